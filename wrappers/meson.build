@@ -28,13 +28,13 @@ workloads = [
 ]
 
 sources = [
+  'workloads.c',
   'device/cache.c', 'device/device.c', 'device/error.c', 'device/info.c', 'device/library.c',
   'device/nvidia.c', 'device/opencl-drivers.c', 'device/opencl-list.c', 'device/opencl.c',
   'measure/bench.c', 'measure/commands.c', 'measure/data.c', 'measure/load.c', 'measure/measure.c',
   'measure/programs.c', 'measure/report.c', 'measure/sizes.c', 'measure/source.c', 'measure/timer.c',
   'measure/tune.c', 'measure/variants.c',
   'vendor/clblast.c', 'vendor/vendor.c',
-  'workloads.c',
   'workloads/common/bus.c', 'workloads/common/chains.c', 'workloads/common/compute-task.c',
   'workloads/common/european.c', 'workloads/common/half.c', 'workloads/common/mechanism.c',
   'workloads/common/memory-task.c', 'workloads/common/neighbours.c', 'workloads/common/packed.c',

@@ -5,8 +5,8 @@
 #include "result-store/analysis/traits.h"
 #include "result-store/formats/report/answer.h"
 #include "result-store/formats/report/words.h"
-#include "runner/cli/output.h"
-#include "runner/cli/table.h"
+#include "runner/terminal/output.h"
+#include "runner/terminal/table.h"
 
 enum {
     DEFAULT_COLUMNS = 120,

@@ -3,9 +3,9 @@
 #include <malloc.h>
 
 #include "result-store/store/derive.h"
-#include "runner/cli/output.h"
 #include "runner/cli/source.h"
-#include "runner/cli/table.h"
+#include "runner/terminal/output.h"
+#include "runner/terminal/table.h"
 
 void br_findings_request_clear(BrFindingsRequest *request)
 {

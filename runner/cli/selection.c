@@ -4,7 +4,7 @@
 
 #include "result-store/analysis/reshape.h"
 #include "runner/cli/source.h"
-#include "runner/cli/suggest.h"
+#include "runner/terminal/suggest.h"
 
 void br_selection_clear(BrSelection *selection)
 {

@@ -5,11 +5,11 @@
 #include "result-store/model/error.h"
 #include "result-store/store/identity.h"
 #include "result-store/store/store.h"
-#include "runner/cli/output.h"
-#include "runner/cli/suggest.h"
 #include "runner/net/openbenchmarking.h"
 #include "runner/net/transfer.h"
 #include "runner/system/memory.h"
+#include "runner/terminal/output.h"
+#include "runner/terminal/suggest.h"
 
 #define OPENBENCHMARKING_PREFIX "openbenchmarking:"
 

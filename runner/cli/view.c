@@ -4,8 +4,8 @@
 #include "result-store/analysis/audit.h"
 #include "result-store/analysis/reshape.h"
 #include "result-store/formats/report/words.h"
-#include "runner/cli/output.h"
 #include "runner/cli/source.h"
+#include "runner/terminal/output.h"
 
 /* In a value's evidence: how many flags it had before the audit appended its own. */
 #define STORED_FLAGS "stored_flags"

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "result-store/store/files.h"
-#include "runner/cli/output.h"
 #include "runner/cluster/script.h"
 #include "runner/cluster/slurm.h"
 #include "runner/system/interrupt.h"
 #include "runner/system/supervisor.h"
+#include "runner/terminal/output.h"
 
 /* The controller is asked ever less often, so a run is never drawn out by more than a tenth. */
 #define SHORTEST_PAUSE_US (G_TIME_SPAN_SECOND / 4)

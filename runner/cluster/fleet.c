@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "runner/cli/output.h"
 #include "runner/cluster/census.h"
 #include "runner/cluster/dispatch.h"
 #include "runner/cluster/hostlist.h"
@@ -10,6 +9,7 @@
 #include "runner/cluster/script.h"
 #include "runner/cluster/slurm.h"
 #include "runner/system/interrupt.h"
+#include "runner/terminal/output.h"
 
 #define MAX_JOBS 1000000
 

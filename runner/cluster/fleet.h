@@ -2,8 +2,9 @@
 #pragma once
 
 #include "result-store/model/result.h"
-#include "runner/cli/command.h"
 #include "runner/cluster/order.h"
+#include "runner/terminal/exit-code.h"
+#include "runner/terminal/option.h"
 
 /* From the command line. */
 typedef struct {

@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "result-store/analysis/groups.h"
-#include "runner/cli/command.h"
-#include "runner/cli/output.h"
 #include "runner/cluster/task.h"
 #include "runner/execute/plan-view.h"
 #include "runner/system/device-choice.h"
 #include "runner/system/interrupt.h"
+#include "runner/terminal/exit-code.h"
+#include "runner/terminal/output.h"
 
 static char *short_host_name(void)
 {

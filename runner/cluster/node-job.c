@@ -1,12 +1,12 @@
 #include "runner/cluster/node-job.h"
 
 #include "result-store/store/journal.h"
-#include "runner/cli/command.h"
-#include "runner/cli/output.h"
 #include "runner/cluster/census.h"
 #include "runner/cluster/task.h"
 #include "runner/system/device-choice.h"
 #include "runner/system/interrupt.h"
+#include "runner/terminal/exit-code.h"
+#include "runner/terminal/output.h"
 
 /* By default, every GPU. The CPU stands in only where neither Slurm nor the PCI bus knows of a GPU. */
 static json_t *choose_devices(const BrBatch *batch, const BrNode *node, GError **error)

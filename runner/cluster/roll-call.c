@@ -1,13 +1,13 @@
 #include "runner/cluster/roll-call.h"
 
 #include "result-store/store/store.h"
-#include "runner/cli/command.h"
-#include "runner/cli/output.h"
-#include "runner/cli/table.h"
 #include "runner/cluster/census.h"
 #include "runner/execute/outcome.h"
 #include "runner/system/device-choice.h"
 #include "runner/system/interrupt.h"
+#include "runner/terminal/exit-code.h"
+#include "runner/terminal/output.h"
+#include "runner/terminal/table.h"
 
 typedef enum {
     DONE,

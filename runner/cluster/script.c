@@ -4,9 +4,9 @@
 
 #include "result-store/model/error.h"
 #include "result-store/store/store.h"
-#include "runner/cli/output.h"
-#include "runner/cli/shell.h"
 #include "runner/system/host.h"
+#include "runner/terminal/output.h"
+#include "runner/terminal/shell.h"
 
 static const struct {
     const char *name;

@@ -6,8 +6,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "runner/cli/command.h"
-#include "runner/cli/output.h"
 #include "runner/execute/display.h"
 #include "runner/execute/execute.h"
 #include "runner/execute/outcome.h"
@@ -15,6 +13,8 @@
 #include "runner/system/device-choice.h"
 #include "runner/system/interrupt.h"
 #include "runner/system/supervisor.h"
+#include "runner/terminal/exit-code.h"
+#include "runner/terminal/output.h"
 
 BrTask *br_task_begin(BrIdentity *identity, json_t *device, GError **error)
 {

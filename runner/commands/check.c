@@ -1,7 +1,7 @@
-#include "runner/cli/output.h"
 #include "runner/cli/text-or-json.h"
 #include "runner/profile/catalog.h"
 #include "runner/profile/validate.h"
+#include "runner/terminal/output.h"
 
 /* Each operand is a folder with definitions at or below it, or else a name. */
 static GPtrArray *find_folders(char **operands, GError **error)

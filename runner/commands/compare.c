@@ -4,9 +4,9 @@
 #include "result-store/formats/report/report.h"
 #include "result-store/formats/report/words.h"
 #include "runner/cli/comparison-table.h"
-#include "runner/cli/output.h"
 #include "runner/cli/source.h"
 #include "runner/cli/view.h"
+#include "runner/terminal/output.h"
 
 #define FORMATS "text, json, markdown, junit, html, svg or latex"
 

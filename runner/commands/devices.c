@@ -1,10 +1,10 @@
 #include <math.h>
 
 #include "runner/cli/command.h"
-#include "runner/cli/output.h"
-#include "runner/cli/table.h"
 #include "runner/system/device-choice.h"
 #include "runner/system/devices.h"
+#include "runner/terminal/output.h"
+#include "runner/terminal/table.h"
 
 static void add_text(BrTable *table, const json_t *device, const char *member)
 {

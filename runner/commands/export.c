@@ -1,8 +1,8 @@
 #include "result-store/formats/report/words.h"
 #include "runner/cli/format-help.h"
-#include "runner/cli/output.h"
 #include "runner/cli/source.h"
 #include "runner/cli/view.h"
+#include "runner/terminal/output.h"
 
 /* Most formats have no place for a status or flag, so whoever publishes the file is told here. */
 static void warn_of_doubtful_rows(const GPtrArray *remarks)

@@ -2,8 +2,8 @@
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
 #include "runner/cli/format-help.h"
-#include "runner/cli/output.h"
 #include "runner/cli/source.h"
+#include "runner/terminal/output.h"
 
 /* All are read before any is stored, so that a bad source leaves the store as it was. */
 static GPtrArray *load_sources(char **sources, const BrFormat *format, GError **error)

@@ -1,10 +1,10 @@
-#include "runner/cli/output.h"
-#include "runner/cli/table.h"
 #include "runner/cli/text-or-json.h"
 #include "runner/profile/catalog.h"
 #include "runner/profile/install.h"
 #include "runner/profile/requirements.h"
 #include "runner/profile/suite.h"
+#include "runner/terminal/output.h"
+#include "runner/terminal/table.h"
 
 /* Takes `text`. */
 static void put(json_t *object, const char *name, char *text)

@@ -1,9 +1,9 @@
 #include "runner/profile/install.h"
 #include "runner/cli/command.h"
-#include "runner/cli/output.h"
 #include "runner/profile/requirements.h"
 #include "runner/profile/selection.h"
 #include "runner/system/interrupt.h"
+#include "runner/terminal/output.h"
 
 static gboolean install_profile(const BrProfile *profile, gboolean again)
 {

@@ -1,9 +1,9 @@
 #include "result-store/store/store.h"
-#include "runner/cli/output.h"
-#include "runner/cli/table.h"
 #include "runner/cli/text-or-json.h"
 #include "runner/profile/catalog.h"
 #include "runner/profile/definition.h"
+#include "runner/terminal/output.h"
+#include "runner/terminal/table.h"
 
 /* Only the head of the definition is read, so a profile with a defect elsewhere is still listed. */
 static json_t *describe_listing(const BrListing *listing)

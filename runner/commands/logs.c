@@ -4,8 +4,8 @@
 #include "result-store/store/journal.h"
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
-#include "runner/cli/output.h"
 #include "runner/cli/source.h"
+#include "runner/terminal/output.h"
 
 typedef struct {
     const char *test;

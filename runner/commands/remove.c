@@ -1,7 +1,7 @@
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
-#include "runner/cli/output.h"
 #include "runner/cli/source.h"
+#include "runner/terminal/output.h"
 
 static int run(const BrCommand *command, char **argv, GError **error)
 {

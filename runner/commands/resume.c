@@ -1,9 +1,9 @@
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
-#include "runner/cli/output.h"
 #include "runner/cli/source.h"
 #include "runner/cluster/fleet.h"
 #include "runner/cluster/local.h"
+#include "runner/terminal/output.h"
 
 static int resume(const BrStored *stored, const char *label, const BrFleetOptions *options, GError **error)
 {

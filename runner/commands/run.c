@@ -1,12 +1,12 @@
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
-#include "runner/cli/output.h"
-#include "runner/cli/shell.h"
 #include "runner/cluster/fleet.h"
 #include "runner/cluster/local.h"
 #include "runner/execute/planner.h"
 #include "runner/system/device-choice.h"
 #include "runner/system/devices.h"
+#include "runner/terminal/output.h"
+#include "runner/terminal/shell.h"
 
 #define MIN_TIMEOUT_S 0.001
 

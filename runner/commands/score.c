@@ -2,10 +2,10 @@
 
 #include "result-store/analysis/score.h"
 #include "result-store/formats/report/words.h"
-#include "runner/cli/output.h"
 #include "runner/cli/source.h"
-#include "runner/cli/table.h"
 #include "runner/cli/view.h"
+#include "runner/terminal/output.h"
+#include "runner/terminal/table.h"
 
 enum {
     FIGURE_DIGITS = 5,

@@ -1,7 +1,7 @@
 #include "runner/cli/command.h"
-#include "runner/cli/output.h"
-#include "runner/cli/result-table.h"
 #include "runner/cli/source.h"
+#include "runner/terminal/output.h"
+#include "runner/terminal/result-table.h"
 
 static int run(const BrCommand *command, char **argv, GError **error)
 {

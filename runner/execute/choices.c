@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "runner/cli/suggest.h"
+#include "runner/terminal/suggest.h"
 
 #define MAX_LISTED 20
 

@@ -1,7 +1,7 @@
 #include "runner/execute/combination.h"
 
-#include "runner/cli/shell.h"
 #include "runner/profile/environment.h"
+#include "runner/terminal/shell.h"
 
 static const BrPick *current_pick(const BrAxis *axis)
 {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "runner/cli/output.h"
+#include "runner/terminal/output.h"
 
 #define DEFAULT_COLUMNS 80
 #define ERASE_LINE "\r\033[K"

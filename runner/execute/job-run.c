@@ -1,11 +1,11 @@
 #include "runner/execute/job-run.h"
 
-#include "runner/cli/output.h"
 #include "runner/execute/hooks.h"
 #include "runner/execute/measure.h"
 #include "runner/profile/install.h"
 #include "runner/system/interrupt.h"
 #include "runner/system/supervisor.h"
+#include "runner/terminal/output.h"
 
 BrJobRun *br_job_run_new(const BrJob *job, guint index)
 {

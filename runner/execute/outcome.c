@@ -4,11 +4,11 @@
 
 #include "result-store/formats/format.h"
 #include "result-store/store/store.h"
-#include "runner/cli/command.h"
-#include "runner/cli/output.h"
-#include "runner/cli/result-table.h"
-#include "runner/cli/shell.h"
 #include "runner/system/interrupt.h"
+#include "runner/terminal/exit-code.h"
+#include "runner/terminal/output.h"
+#include "runner/terminal/result-table.h"
+#include "runner/terminal/shell.h"
 
 char *br_identity_label(const BrIdentity *identity)
 {

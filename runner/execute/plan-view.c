@@ -1,9 +1,9 @@
 #include "runner/execute/plan-view.h"
 
-#include "runner/cli/output.h"
-#include "runner/cli/table.h"
 #include "runner/profile/install.h"
 #include "runner/system/devices.h"
+#include "runner/terminal/output.h"
+#include "runner/terminal/table.h"
 
 static void print_json(const BrPlan *plan, const json_t *device)
 {

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "result-store/model/result.h"
-#include "runner/cli/output.h"
 #include "runner/execute/combination.h"
 #include "runner/system/devices.h"
+#include "runner/terminal/output.h"
 
 #define MAX_COMBINATIONS 50000
 #define QUICK_TRIALS 2

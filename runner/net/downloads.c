@@ -12,8 +12,8 @@
 #include "result-store/model/error.h"
 #include "result-store/store/files.h"
 #include "result-store/store/store.h"
-#include "runner/cli/output.h"
 #include "runner/net/transfer.h"
+#include "runner/terminal/output.h"
 
 #define COPY_STEP_BYTES ((gsize)64 << 20)
 

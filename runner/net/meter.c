@@ -1,6 +1,6 @@
 #include "runner/net/meter.h"
 
-#include "runner/cli/output.h"
+#include "runner/terminal/output.h"
 
 #define TERMINAL_INTERVAL_US (G_USEC_PER_SEC / 5)
 #define PIPE_INTERVAL_US (10 * G_USEC_PER_SEC)

@@ -10,10 +10,10 @@
 #include "result-store/model/json.h"
 #include "result-store/store/files.h"
 #include "result-store/store/store.h"
-#include "runner/cli/output.h"
-#include "runner/cli/suggest.h"
 #include "runner/net/archive.h"
 #include "runner/net/transfer.h"
+#include "runner/terminal/output.h"
+#include "runner/terminal/suggest.h"
 
 #define ADDRESS_VARIABLE "BENCHRUN_OPENBENCHMARKING_URL"
 #define DEFAULT_ADDRESS "https://openbenchmarking.org"

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "result-store/store/files.h"
-#include "runner/cli/suggest.h"
 #include "runner/profile/definition.h"
 #include "runner/system/host.h"
+#include "runner/terminal/suggest.h"
 
 #define MAX_SCAN_DEPTH 3 /* ROOT/test-profiles/REPOSITORY/NAME */
 

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "result-store/store/files.h"
-#include "runner/cli/output.h"
 #include "runner/net/downloads.h"
 #include "runner/profile/environment.h"
 #include "runner/profile/home.h"
@@ -15,6 +14,7 @@
 #include "runner/system/capture.h"
 #include "runner/system/interrupt.h"
 #include "runner/system/supervisor.h"
+#include "runner/terminal/output.h"
 
 #define RECORD_NAME "benchrun-install.json"
 #define LOG_NAME "install.log"

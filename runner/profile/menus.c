@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "runner/cli/shell.h"
 #include "runner/system/host.h"
+#include "runner/terminal/shell.h"
 
 #define SMALLEST_MEMORY_MB 32
 

@@ -1,8 +1,8 @@
 #include "runner/profile/validate.h"
 
-#include "runner/cli/suggest.h"
 #include "runner/net/downloads.h"
 #include "runner/profile/selection.h"
+#include "runner/terminal/suggest.h"
 
 /* The children that each element may have. Others are ignored by a run, so a mistyped one would go unseen. */
 static const char *const vocabulary[][2] = {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "runner/cli/output.h"
+#include "runner/terminal/output.h"
 
 #define MAX_QUOTED_BYTES 200
 

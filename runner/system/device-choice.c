@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "result-store/model/error.h"
-#include "runner/cli/output.h"
 #include "runner/system/devices.h"
 #include "runner/system/pci.h"
+#include "runner/terminal/output.h"
 
 #define MAX_INDEX_DIGITS 2 /* a longer number is part of a name, as in "4090" */
 

@@ -4,10 +4,10 @@
 
 #include "result-store/model/error.h"
 #include "result-store/model/number.h"
-#include "runner/cli/output.h"
 #include "runner/system/capture.h"
 #include "runner/system/host.h"
 #include "runner/system/supervisor.h"
+#include "runner/terminal/output.h"
 
 #define KERNELS "benchrun-kernels"
 /* Waking eight GPUs that have no persistence daemon takes a good part of a minute. */

@@ -1,4 +1,4 @@
-#include "runner/cli/shell.h"
+#include "runner/terminal/shell.h"
 
 #include <string.h>
 

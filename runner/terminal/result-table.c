@@ -1,10 +1,10 @@
-#include "runner/cli/result-table.h"
+#include "runner/terminal/result-table.h"
 
 #include <math.h>
 
 #include "result-store/analysis/statistics.h"
 #include "result-store/model/number.h"
-#include "runner/cli/table.h"
+#include "runner/terminal/table.h"
 
 enum {
     DIGITS = 4

@@ -1,4 +1,4 @@
-#include "runner/cli/output.h"
+#include "runner/terminal/output.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,4 +1,4 @@
-#include "runner/cli/suggest.h"
+#include "runner/terminal/suggest.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
-#include "runner/cli/table.h"
+#include "runner/terminal/table.h"
 
 #include <string.h>
 
-#include "runner/cli/output.h"
+#include "runner/terminal/output.h"
 
 enum {
     GAP = 2
