@@ -29,9 +29,9 @@ sources = [
   'profile/output/rule.c', 'profile/output/template.c', 'profile/output/tool-log.c',
   'sensors/nvml.c', 'sensors/probe.c', 'sensors/recording.c', 'sensors/sampler-process.c',
   'sensors/sampler.c', 'sensors/sysfs-probe.c', 'sensors/sysfs.c',
-  'system/capture.c', 'system/describe.c', 'system/device-choice.c', 'system/devices.c', 'system/host.c',
-  'system/interrupt.c', 'system/keeper.c', 'system/memory.c', 'system/pci.c', 'system/scratch.c',
-  'system/supervisor.c',
+  'system/capture.c', 'system/describe.c', 'system/device-choice.c', 'system/devices.c',
+  'system/gpu-drivers.c', 'system/host.c', 'system/interrupt.c', 'system/keeper.c', 'system/memory.c',
+  'system/pci.c', 'system/scratch.c', 'system/supervisor.c',
   'terminal/option.c', 'terminal/output.c', 'terminal/result-table.c', 'terminal/shell.c',
   'terminal/suggest.c', 'terminal/table.c',
 ]

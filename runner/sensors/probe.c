@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "runner/system/devices.h"
 #include "runner/system/pci.h"
 
 /* RAPL and Intel's cards count about every millisecond, so a shorter step would be mostly rounding. */
@@ -10,7 +11,7 @@
 
 BrProbe *br_probe_open(const json_t *device)
 {
-    if (!device || g_strcmp0(br_json_get_text(device, "type"), "cpu") == 0)
+    if (!device || br_device_is_cpu(device))
         return br_probe_open_processors();
     const char *vendor = br_json_get_text(device, "vendor"), *address = br_json_get_text(device, "pci");
     g_autofree char *pci = address ? br_pci_address(address) : NULL;

@@ -105,7 +105,7 @@ static char *disks(void)
 
 static gboolean is_gpu(const json_t *device)
 {
-    return device && g_strcmp0(br_json_get_text(device, "type"), "cpu") != 0;
+    return device && !br_device_is_cpu(device);
 }
 
 static void describe_hardware(json_t *hardware, const json_t *device)

@@ -3,42 +3,11 @@
 #include <string.h>
 
 #include "result-store/model/error.h"
-#include "runner/system/devices.h"
+#include "runner/system/gpu-drivers.h"
 #include "runner/system/pci.h"
 #include "runner/terminal/output.h"
 
 #define MAX_INDEX_DIGITS 2 /* a longer number is part of a name, as in "4090" */
-
-typedef struct {
-    guint id;
-    const char *name;
-    const char *remedy;
-    const char *masks[4];
-} Vendor;
-
-static const Vendor vendors[] = {
-    {BR_PCI_NVIDIA,
-     "NVIDIA",
-     "Check that NVIDIA's driver is installed and that nvidia-smi sees the card; a container needs --gpus.",
-     {"CUDA_VISIBLE_DEVICES", "NVIDIA_VISIBLE_DEVICES"}},
-    {BR_PCI_AMD,
-     "AMD",
-     "Install ROCm's OpenCL runtime or mesa-opencl-icd, and check your access to /dev/kfd and /dev/dri.",
-     {"ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"}},
-    {BR_PCI_INTEL, "Intel", "Install intel-opencl-icd, and check your access to /dev/dri.", {NULL}},
-};
-
-static gboolean member_is(const json_t *device, const char *member, const char *text)
-{
-    const char *value = br_json_get_text(device, member);
-    return value && text && g_ascii_strcasecmp(value, text) == 0;
-}
-
-static gboolean member_holds(const json_t *device, const char *member, const char *part)
-{
-    const char *value = br_json_get_text(device, member);
-    return value && strcasestr(value, part);
-}
 
 static char *listing(const json_t *devices)
 {
@@ -50,10 +19,10 @@ static char *listing(const json_t *devices)
 
 static gboolean is_stronger(const json_t *device, const json_t *other)
 {
-    if (!other || member_is(device, "type", "cpu") != member_is(other, "type", "cpu"))
-        return !other || member_is(other, "type", "cpu");
-    if (member_is(device, "type", "gpu") != member_is(other, "type", "gpu"))
-        return member_is(device, "type", "gpu");
+    if (!other || br_device_is_cpu(device) != br_device_is_cpu(other))
+        return !other || br_device_is_cpu(other);
+    if (br_device_is(device, "type", "gpu") != br_device_is(other, "type", "gpu"))
+        return br_device_is(device, "type", "gpu");
     return br_json_get_number(device, "strength") > br_json_get_number(other, "strength");
 }
 
@@ -62,15 +31,10 @@ static json_t *strongest(const json_t *devices, const char *type)
     json_t *best = NULL;
     for (gsize i = 0; i < json_array_size(devices); i++) {
         json_t *device = json_array_get(devices, i);
-        if ((!type || member_is(device, "type", type)) && is_stronger(device, best))
+        if ((!type || br_device_is(device, "type", type)) && is_stronger(device, best))
             best = device;
     }
     return best;
-}
-
-static const char *bare_uuid(const char *uuid)
-{
-    return uuid && g_ascii_strncasecmp(uuid, "GPU-", strlen("GPU-")) == 0 ? uuid + strlen("GPU-") : uuid;
 }
 
 static json_t *find_exactly(const json_t *devices, const char *wanted)
@@ -81,9 +45,8 @@ static json_t *find_exactly(const json_t *devices, const char *wanted)
     g_autofree char *address = br_pci_address(wanted);
     for (gsize i = 0; i < json_array_size(devices); i++) {
         json_t *device = json_array_get(devices, i);
-        const char *uuid = bare_uuid(br_json_get_text(device, "uuid"));
-        if (member_is(device, "selector", wanted) || member_is(device, "pci", address) ||
-            member_is(device, "name", wanted) || (uuid && g_ascii_strcasecmp(uuid, bare_uuid(wanted)) == 0))
+        if (br_device_is(device, "selector", wanted) || br_device_is(device, "pci", address) ||
+            br_device_is(device, "name", wanted) || br_device_is(device, "uuid", wanted))
             return device;
     }
     return strongest(devices, wanted);
@@ -97,10 +60,10 @@ static json_t *find_wanted(const json_t *devices, const char *api, const char *w
     gboolean ambiguous = FALSE;
     for (gsize i = 0; by_name && i < json_array_size(devices); i++) {
         json_t *device = json_array_get(devices, i);
-        if (!member_holds(device, "name", wanted))
+        if (!br_device_mentions(device, "name", wanted))
             continue;
         found = found ? found : device;
-        ambiguous |= !member_is(device, "name", br_json_get_text(found, "name"));
+        ambiguous |= !br_device_is(device, "name", br_json_get_text(found, "name"));
     }
     if (found && !ambiguous)
         return found;
@@ -108,64 +71,6 @@ static json_t *find_wanted(const json_t *devices, const char *api, const char *w
     br_fail(error, BR_ERROR_USAGE, "--device '%s' matches %s of the %s devices:%s", wanted,
             ambiguous ? "several" : "none", api, choices);
     return NULL;
-}
-
-/* A mask that names some GPUs is no excuse for finding none: those may be dead. */
-static gboolean is_hidden(const Vendor *vendor)
-{
-    static const char *const nothing[] = {"", "-1", "none", "void", "NoDevFiles", NULL};
-    for (const char *const *mask = vendor->masks; *mask; mask++)
-        if (g_getenv(*mask) && g_strv_contains(nothing, g_getenv(*mask)))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean is_made_by(const json_t *device, const Vendor *vendor)
-{
-    return !member_is(device, "type", "cpu") &&
-           (member_holds(device, "vendor", vendor->name) || member_holds(device, "name", vendor->name) ||
-            (vendor->id == BR_PCI_AMD && member_holds(device, "vendor", "Advanced Micro Devices")));
-}
-
-/* The vendor's first GPU on the bus, if the API offers none of them. A container or a batch job rightly gets
- * only some. */
-static const BrPciDevice *find_unoffered(const GArray *bus, const json_t *devices, const Vendor *vendor)
-{
-    const BrPciDevice *first = NULL;
-    for (guint i = bus->len; i-- > 0;) {
-        const BrPciDevice *gpu = &g_array_index(bus, BrPciDevice, i);
-        if (gpu->vendor != vendor->id || !br_pci_is_compute_gpu(gpu))
-            continue;
-        for (gsize j = 0; j < json_array_size(devices); j++)
-            if (member_is(json_array_get(devices, j), "pci", gpu->address) ||
-                is_made_by(json_array_get(devices, j), vendor))
-                return NULL;
-        first = gpu;
-    }
-    return is_hidden(vendor) ? NULL : first;
-}
-
-/* `vendors` is in order of how likely a GPU is the one meant: many a processor has an idle one built in. So
- * once a vendor's GPU is the default, the later vendors' missing drivers cost only a warning. */
-static gboolean check_bus(const json_t *devices, const json_t *best, const char *api, GError **error)
-{
-    g_autoptr(GArray) bus = br_pci_list();
-    gboolean outranked = FALSE;
-    for (const Vendor *vendor = vendors; vendor < vendors + G_N_ELEMENTS(vendors); vendor++) {
-        outranked |= best && is_made_by(best, vendor);
-        const gboolean serves_api = vendor->id == BR_PCI_NVIDIA || !g_str_equal(api, "cuda");
-        const BrPciDevice *gpu = serves_api ? find_unoffered(bus, devices, vendor) : NULL;
-        if (!gpu)
-            continue;
-        g_autofree char *name = br_pci_name(gpu);
-        g_autofree char *problem = g_strdup_printf("%s is on the PCI bus at %s, but no %s driver offers it",
-                                                   name, gpu->address, api);
-        if (!outranked)
-            return br_fail(error, BR_ERROR_SYSTEM, "%s.\n%s\nTo measure the CPU instead, add %s--device cpu.",
-                           problem, vendor->remedy, g_str_equal(api, "cuda") ? "--api opencl " : "");
-        br_print_warning("%s", problem);
-    }
-    return TRUE;
 }
 
 static void fail_no_device(const char *api, const GError *unusable, GError **error)
@@ -177,7 +82,7 @@ static void fail_no_device(const char *api, const GError *unusable, GError **err
 json_t *br_device_default(const json_t *devices, const char *api, const GError *unusable, GError **error)
 {
     json_t *best = strongest(devices, NULL);
-    if (!check_bus(devices, best, api, error)) {
+    if (!br_gpu_drivers_check(devices, best, api, error)) {
         if (unusable)
             g_prefix_error(error, "%s\n", unusable->message);
         return NULL;
@@ -192,21 +97,19 @@ gboolean br_device_means_many(const char *wanted)
     return g_strcmp0(wanted, BR_DEVICE_ALL) == 0 || g_strcmp0(wanted, BR_DEVICE_ALL_GPUS) == 0;
 }
 
-gboolean br_device_is_cpu(const json_t *device)
-{
-    return member_is(device, "type", "cpu");
-}
-
 static gboolean agree(const json_t *device, const json_t *other, const char *member)
 {
     return json_equal(json_object_get(device, member), json_object_get(other, member));
 }
 
 /* Whether two drivers offer one physical device. Their names for it differ, and so may their UUIDs. What one
- * driver lists twice is two devices, such as the slices of one card. */
+ * driver lists twice is two devices, such as the slices of one card. An API with no platforms has one driver.
+ */
 static gboolean are_twins(const json_t *device, const json_t *other)
 {
-    if (agree(device, other, "platform_index") || !agree(device, other, "type"))
+    const gboolean one_driver =
+        !json_object_get(device, "platform_index") || agree(device, other, "platform_index");
+    if (one_driver || !agree(device, other, "type"))
         return FALSE;
     if (br_device_is_cpu(device) || agree(device, other, "uuid"))
         return TRUE;
@@ -298,7 +201,7 @@ json_t *br_device_find_again(const json_t *description, GError **error)
     const gssize index = br_device_index_of(devices, description);
     json_t *device = index >= 0 ? json_array_get(devices, (gsize)index) : NULL;
     const char *other_driver = br_json_get_text(device, "driver");
-    if (device && (!other_driver || member_is(description, "driver", other_driver)))
+    if (device && (!other_driver || br_device_is(description, "driver", other_driver)))
         return json_incref(device);
     g_autofree char *choices = listing(devices);
     const char *uuid = br_json_get_text(description, "uuid");

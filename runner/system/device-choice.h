@@ -1,14 +1,13 @@
 /* Which of br_devices_list() a run uses. */
 #pragma once
 
-#include "result-store/model/json.h"
+#include "runner/system/devices.h"
 
 /* What --device takes for several devices. */
 #define BR_DEVICE_ALL "all"
 #define BR_DEVICE_ALL_GPUS "all-gpus" /* all but the CPUs */
 
 gboolean br_device_means_many(const char *wanted);
-gboolean br_device_is_cpu(const json_t *device);
 
 /* The strongest GPU of `devices`, borrowed. A CPU is the default only on a machine with no GPU: one on the
  * PCI bus that no driver offers is an error, lest the CPU's figures pass for its own. If listing has failed,

@@ -30,8 +30,9 @@ char *br_companion_path(const char *program)
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
 }
 
-/* Drivers print to standard output too, so a line that is neither a device nor a warning is passed over. */
-static json_t *read_devices(const GString *output)
+/* Drivers print to standard output too, so a line that is neither a device nor a warning is passed over. The
+ * warnings (char *) are added to `warnings`. */
+static json_t *read_devices(const GString *output, GPtrArray *warnings)
 {
     json_t *devices = json_array();
     g_auto(GStrv) lines = g_strsplit(output->str, "\n", -1);
@@ -40,14 +41,14 @@ static json_t *read_devices(const GString *output)
         if (br_json_get_text(device, "name") && br_json_get_text(device, "selector"))
             json_array_append(devices, device);
         else if (br_json_get_text(device, "warning"))
-            br_print_warning("%s", br_json_get_text(device, "warning"));
+            g_ptr_array_add(warnings, g_strdup(br_json_get_text(device, "warning")));
     }
     return devices;
 }
 
 /* Asks again with each driver tried on its own first, so that a broken one does not hide the others' devices.
  * NULL if that gives none. */
-static json_t *list_sound_drivers(BrLaunch launch)
+static json_t *list_sound_drivers(BrLaunch launch, GPtrArray *warnings)
 {
     char seconds[BR_NUMBER_SIZE];
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "BENCHRUN_PROBE_SECONDS",
@@ -56,9 +57,20 @@ static json_t *list_sound_drivers(BrLaunch launch)
     g_autoptr(BrProcess) process = br_process_run(&launch, NULL);
     if (!process)
         return NULL;
-    g_autoptr(json_t) devices = read_devices(process->output);
+    g_autoptr(json_t) devices = read_devices(process->output, warnings);
     const gboolean found = process->ending == BR_ENDING_SUCCESS && json_array_size(devices) > 0;
     return found ? g_steal_pointer(&devices) : NULL;
+}
+
+/* The warnings name the broken drivers. They belong in the error, which is all that a stored result or the
+ * report of a batch job keeps. */
+static void fail_by_driver(const BrProcess *process, const GPtrArray *warnings, GError **error)
+{
+    g_autoptr(GString) reason = g_string_new(process->reason);
+    for (guint i = 0; i < warnings->len; i++)
+        g_string_append_printf(reason, "; %s", (const char *)warnings->pdata[i]);
+    g_set_error(error, BR_DRIVER_ERROR, BR_ERROR_SYSTEM, "the program that lists the devices %s",
+                reason->str);
 }
 
 json_t *br_devices_list(const char *api, GError **error)
@@ -75,18 +87,45 @@ json_t *br_devices_list(const char *api, GError **error)
     g_autoptr(BrProcess) process = br_process_run(&launch, error);
     if (!process)
         return NULL;
-    if (process->ending == BR_ENDING_SUCCESS)
-        return read_devices(process->output);
-    g_autofree char *message = process->exit_code == 1 ? br_last_line(process->errors) : NULL;
-    json_t *devices = !message && g_str_equal(api, "opencl") ? list_sound_drivers(launch) : NULL;
-    if (devices)
-        return devices;
-    if (message)
-        br_fail(error, BR_ERROR_SYSTEM, "%s", message);
-    else
-        g_set_error(error, BR_DRIVER_ERROR, BR_ERROR_SYSTEM, "the program that lists the devices %s",
-                    process->reason);
-    return NULL;
+    g_autofree char *refusal = process->exit_code == 1 ? br_last_line(process->errors) : NULL;
+    if (refusal) {
+        br_fail(error, BR_ERROR_SYSTEM, "%s", refusal);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    json_t *devices = process->ending == BR_ENDING_SUCCESS ? read_devices(process->output, warnings)
+                      : g_str_equal(api, "opencl")         ? list_sound_drivers(launch, warnings)
+                                                           : NULL;
+    if (!devices)
+        fail_by_driver(process, warnings, error);
+    for (guint i = 0; devices && i < warnings->len; i++)
+        br_print_warning("%s", (const char *)warnings->pdata[i]);
+    return devices;
+}
+
+static const char *bare_uuid(const char *uuid)
+{
+    return g_ascii_strncasecmp(uuid, "GPU-", strlen("GPU-")) == 0 ? uuid + strlen("GPU-") : uuid;
+}
+
+gboolean br_device_is(const json_t *device, const char *member, const char *text)
+{
+    const char *value = br_json_get_text(device, member);
+    if (!value || !text)
+        return FALSE;
+    return g_str_equal(member, "uuid") ? g_ascii_strcasecmp(bare_uuid(value), bare_uuid(text)) == 0
+                                       : g_ascii_strcasecmp(value, text) == 0;
+}
+
+gboolean br_device_mentions(const json_t *device, const char *member, const char *part)
+{
+    const char *value = br_json_get_text(device, member);
+    return value && strcasestr(value, part);
+}
+
+gboolean br_device_is_cpu(const json_t *device)
+{
+    return br_device_is(device, "type", "cpu");
 }
 
 /* A card lowers its link's speed when idle, so the current speed alone shows no fault; the width does. */
@@ -147,11 +186,12 @@ gboolean br_device_same(const json_t *device, const json_t *other)
 {
     static const char *const members[] = {"uuid", "pci", "name"};
     for (gsize i = 0; i < G_N_ELEMENTS(members); i++) {
-        const char *first = br_json_get_text(device, members[i]);
-        const char *second = br_json_get_text(other, members[i]);
-        if (first && second && g_ascii_strcasecmp(first, second) != 0)
+        const char *text = br_json_get_text(other, members[i]);
+        if (!text || !br_json_get_text(device, members[i]))
+            continue;
+        if (!br_device_is(device, members[i], text))
             return FALSE;
-        if (first && second && g_str_equal(members[i], "uuid"))
+        if (g_str_equal(members[i], "uuid"))
             break;
     }
     return TRUE;

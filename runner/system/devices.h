@@ -1,5 +1,5 @@
-/* The devices that benchrun-kernels lists. A device is the JSON object that it prints; docs/running.md gives
- * the members. */
+/* The devices that benchrun-kernels lists. A device is the JSON object that `benchrun-kernels devices`
+ * prints. */
 #pragma once
 
 #include "result-store/model/json.h"
@@ -19,6 +19,13 @@ char *br_companion_path(const char *program);
 /* An array of the API's devices, which may be empty. An OpenCL driver that crashes or hangs is left out with
  * a warning. Fails when the API is unusable, or no sound driver has a device. */
 json_t *br_devices_list(const char *api, GError **error);
+
+/* Whether the device's `member` is `text`, which may be NULL, and whether it holds `part`. Case is ignored,
+ * and so is the "GPU-" that NVIDIA's tools put before a UUID. */
+gboolean br_device_is(const json_t *device, const char *member, const char *text);
+gboolean br_device_mentions(const json_t *device, const char *member, const char *part);
+
+gboolean br_device_is_cpu(const json_t *device);
 
 /* What is stored of a device. */
 json_t *br_device_description(const json_t *device);

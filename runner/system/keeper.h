@@ -1,6 +1,6 @@
 /* The keeper is a small process between benchrun and a child. It adopts all of the child's descendants, and
  * ends them when the child ends or the lifeline closes, which the kernel does even if benchrun is killed.
- * Only supervisor.c uses it. */
+ * Only supervisor.c starts one. */
 #pragma once
 
 #include <glib.h>

@@ -98,6 +98,22 @@ def test_a_figure_from_another_device_fails(benchrun):
     assert "another device" in only_value(benchrun.json("run", "t", code=1))["reason"]
 
 
+def test_a_program_may_give_the_uuid_as_nvidia_smi_does(benchrun):
+    machine(benchrun, LARGE)
+    line = {"key": "a", "value": 1e9, "device": {"uuid": "GPU-BBBB-2"}}
+    profile(benchrun, "t", printing(line), json_rows("a"), about={"RequiresDevice": "opencl"})
+    assert only_value(benchrun.json("run", "t"))["value"] == 1
+
+
+def test_slices_of_one_card_are_all_run_through_cuda(benchrun):
+    slices = [device(n, "NVIDIA A100 MIG", api="cuda", uuid=f"aaaa-{n}", pci="0000:3b:00.0") for n in (0, 1)]
+    for each in slices:
+        del each["platform_index"]
+    machine(benchrun, *slices)
+    systems = benchrun.json("run", "t", "--api", "cuda", "--device", "all")["systems"]
+    assert [each["device"]["uuid"] for each in systems] == ["aaaa-0", "aaaa-1"]
+
+
 def test_resume_finds_the_same_device_and_refuses_another(benchrun):
     machine(benchrun, SMALL, LARGE)
     benchrun("run", "t")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from cluster_support import fake_slurm
 from kernel_support import FAKES
 from runner_support import machine, profile, values
 from support import SANITIZER_EXIT
@@ -48,6 +49,20 @@ def test_the_only_driver_costs_only_the_tests_that_need_it(benchrun, vendors, fa
     got = values(benchrun.json("run", "cl-mem-style", "plain", env=env, code=1), "test")
     assert got["cl-mem-style"]["status"] == "failed" and reason in got["cl-mem-style"]["reason"]
     assert got["plain"]["samples"] == [1, 1]
+
+
+@pytest.mark.parametrize("words", [(), ("--device", "all"), ("--device", "all-gpus", "--parallel")])
+def test_the_stored_reason_names_the_only_driver(benchrun, vendors, words):
+    assert f"{BROKEN} crashed" in benchrun("run", "cl-mem-style", *words, code=1).stderr
+    got = values(benchrun.json("run", "cl-mem-style", "plain", *words, code=1), "test")
+    assert f"{BROKEN} crashed" in got["cl-mem-style"]["reason"]
+    assert got["plain"]["samples"] == [1, 1]
+
+
+def test_the_report_of_a_slurm_job_names_the_only_driver(benchrun, vendors):
+    fake_slurm(benchrun, "n1")
+    del benchrun.env["BENCHRUN_KERNELS"]
+    assert f"{BROKEN} crashed" in benchrun("run", "t", "--slurm", code=1).stderr
 
 
 @pytest.mark.parametrize(("fault", "reason"), [("no-compiler", "build"), ("small-memory", "memory")])
