@@ -24,7 +24,8 @@ static void add_trial(BrSensorLog *log, const json_t *sensors)
     log->trials++;
     const json_t *summary = json_object_get(sensors, "summary");
     for (guint i = 0; i < BR_SENSOR_LOG_COUNT; i++) {
-        const json_t *reading = json_object_get(summary, members[i]); /* see br_derive_summaries_only() */
+        /* A run that was read for its summaries has the mean alone. */
+        const json_t *reading = json_object_get(summary, members[i]);
         const double mean =
             json_is_number(reading) ? json_number_value(reading) : br_json_get_number(reading, "mean");
         if (!isnan(mean))

@@ -4,8 +4,6 @@
 
 #include "result-store/store/sensor-series.h"
 
-static gboolean summaries_only;
-
 /* One row of one identity while its readings are added up. */
 typedef struct {
     const BrMetric *row;
@@ -18,18 +16,13 @@ typedef struct {
 struct BrDerivation {
     BrSystem *system;
     const json_t *jobs;
+    BrDepth depth;
     BrResult *rows;     /* the definitions, and the warnings */
     GPtrArray *tallies; /* of Tally, one for each of those rows */
     GHashTable *by_row; /* BrMetric * to its Tally */
-    GPtrArray
-        *planned; /* for each job, an array with the Tally of each of its rows; NULL for a damaged one */
+    GPtrArray *planned; /* for each job, an array of its rows' tallies; NULL for a damaged row */
     guint stray_trials;
 };
-
-void br_derive_summaries_only(gboolean only)
-{
-    summaries_only = only;
-}
 
 static void tally_free(gpointer data)
 {
@@ -70,12 +63,12 @@ static void collect_per_trial(BrValue *figure, json_t *members)
     }
 }
 
-static void merge_details(BrValue *figure, json_t *details)
+static void merge_details(BrValue *figure, json_t *details, BrDepth depth)
 {
     const char *name;
     json_t *member;
     json_object_foreach (details, name, member) {
-        if (summaries_only && !json_is_boolean(member))
+        if (depth == BR_DEPTH_SUMMARIES && !json_is_boolean(member))
             continue;
         const json_t *kept = json_object_get(br_value_details(figure), name);
         const double change = json_number_value(member) - json_number_value(kept);
@@ -87,7 +80,7 @@ static void merge_details(BrValue *figure, json_t *details)
     }
 }
 
-static void add_reading(Tally *tally, const BrValue *reading)
+static void add_reading(Tally *tally, const BrValue *reading, BrDepth depth)
 {
     if (reading->status != BR_STATUS_OK) {
         tally->failures++;
@@ -112,7 +105,7 @@ static void add_reading(Tally *tally, const BrValue *reading)
     figure->limit = fmax(figure->limit, reading->limit);
     for (char **flag = reading->flags; flag && *flag; flag++)
         br_value_add_flag(figure, *flag);
-    merge_details(figure, reading->details);
+    merge_details(figure, reading->details, depth);
 }
 
 static void apply_quantifier(BrValue *figure, const char *quantifier)
@@ -169,12 +162,13 @@ static GPtrArray *plan_job(BrDerivation *derivation, guint job)
     return planned;
 }
 
-BrDerivation *br_derivation_new(BrSystem *system, const json_t *plan)
+BrDerivation *br_derivation_new(BrSystem *system, const json_t *plan, BrDepth depth)
 {
     BrDerivation *derivation = g_new(BrDerivation, 1);
     *derivation = (BrDerivation){
         .system = system,
         .jobs = json_object_get(plan, "jobs"),
+        .depth = depth,
         .rows = br_result_new(NULL),
         .tallies = g_ptr_array_new_with_free_func(tally_free),
         .by_row = g_hash_table_new(NULL, NULL),
@@ -209,19 +203,20 @@ static json_t *brief_sensors(const json_t *sensors)
     return brief;
 }
 
-static void keep_trial_details(BrSystem *system, const json_t *job, const BrTrial *trial)
+static void keep_trial_details(const BrDerivation *derivation, const BrTrial *trial)
 {
     if (json_object_size(trial->details) == 0)
         return;
+    const json_t *job = json_array_get(derivation->jobs, trial->job);
     json_t *entry = json_pack("{s:s?, s:I, s:f}", "test", br_json_get_text(job, "test"), "trial",
                               (json_int_t)trial->number, "seconds", trial->seconds);
     json_object_update(entry, trial->details);
     json_t *sensors = json_object_get(entry, "sensors");
-    if (sensors && summaries_only)
+    if (sensors && derivation->depth == BR_DEPTH_SUMMARIES)
         json_object_set_new(entry, "sensors", brief_sensors(sensors));
     else if (json_object_get(sensors, BR_SENSOR_SERIES_PACKED))
         json_object_set_new(entry, "sensors", br_sensor_series_unpack(sensors));
-    json_array_append_new(member_or_new(system->details, "trials", json_array), entry);
+    json_array_append_new(member_or_new(derivation->system->details, "trials", json_array), entry);
 }
 
 /* NULL when the plan has no such row. */
@@ -238,7 +233,7 @@ static Tally *tally_of_reading(BrDerivation *derivation, guint job, const BrRead
 
 void br_derivation_add(BrDerivation *derivation, const BrTrial *trial)
 {
-    keep_trial_details(derivation->system, json_array_get(derivation->jobs, trial->job), trial);
+    keep_trial_details(derivation, trial);
     if (trial->job >= derivation->planned->len) {
         derivation->stray_trials++;
         return;
@@ -247,7 +242,7 @@ void br_derivation_add(BrDerivation *derivation, const BrTrial *trial)
         const BrReading *reading = trial->readings->pdata[i];
         Tally *tally = tally_of_reading(derivation, trial->job, reading);
         if (tally)
-            add_reading(tally, reading->value);
+            add_reading(tally, reading->value, derivation->depth);
     }
 }
 
@@ -271,12 +266,4 @@ void br_derivation_finish(BrDerivation *derivation, BrResult *result)
     for (guint i = 0; i < derivation->rows->warnings->len; i++)
         br_result_warn(result, "%s:%s: %s", result->title, derivation->system->id,
                        (const char *)derivation->rows->warnings->pdata[i]);
-}
-
-void br_derive_values(BrResult *result, BrSystem *system, const json_t *plan, const GPtrArray *trials)
-{
-    g_autoptr(BrDerivation) derivation = br_derivation_new(system, plan);
-    for (guint i = 0; i < trials->len; i++)
-        br_derivation_add(derivation, trials->pdata[i]);
-    br_derivation_finish(derivation, result);
 }

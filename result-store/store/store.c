@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "result-store/model/error.h"
-#include "result-store/store/derive.h"
 #include "result-store/store/files.h"
 #include "result-store/store/identity.h"
 #include "result-store/store/journal.h"
@@ -117,10 +116,11 @@ static void derive_trial(const BrTrial *trial, gpointer derivation)
     br_derivation_add(derivation, trial);
 }
 
-static gboolean load_run(BrResult *result, BrSystem *system, const BrIdentity *identity, GError **error)
+static gboolean load_run(BrResult *result, BrSystem *system, const BrIdentity *identity, BrDepth depth,
+                         GError **error)
 {
     g_autoptr(BrDerivation) derivation =
-        br_derivation_new(system, json_object_get(identity->content, "plan"));
+        br_derivation_new(system, json_object_get(identity->content, "plan"), depth);
     g_autoptr(BrProgress) progress =
         br_progress_scan(identity->path, derive_trial, derivation, result->warnings, error);
     if (!progress)
@@ -135,14 +135,14 @@ static gboolean load_run(BrResult *result, BrSystem *system, const BrIdentity *i
     return TRUE;
 }
 
-static gboolean load_identity(BrResult *result, BrIdentity *identity, GError **error)
+static gboolean load_identity(BrResult *result, BrIdentity *identity, BrDepth depth, GError **error)
 {
     BrSystem *system = br_result_add_system(result, g_steal_pointer(&identity->system));
     if (!result->description)
         result->description = g_strdup(br_json_get_text(identity->content, "description"));
     json_object_update_missing(result->details, json_object_get(identity->content, "details"));
     if (json_object_get(identity->content, "plan"))
-        return load_run(result, system, identity, error);
+        return load_run(result, system, identity, depth, error);
     load_imported(result, system, identity);
     return TRUE;
 }
@@ -165,7 +165,7 @@ static void sort_by_creation(GPtrArray *paths)
     g_ptr_array_sort_with_data(paths, compare_by_creation, times);
 }
 
-BrResult *br_store_load(const char *path, const char *id, GError **error)
+BrResult *br_store_load_to_depth(const char *path, const char *id, BrDepth depth, GError **error)
 {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autoptr(GPtrArray) paths = identity_paths(absolute, id, error);
@@ -178,7 +178,7 @@ BrResult *br_store_load(const char *path, const char *id, GError **error)
     for (guint i = 0; i < paths->len; i++) {
         g_autoptr(GError) cause = NULL;
         identity = br_identity_open_next(identity, paths->pdata[i], &cause);
-        if (identity && load_identity(result, identity, &cause))
+        if (identity && load_identity(result, identity, depth, &cause))
             continue;
         if (is_too_new(cause) || (result->systems->len == 0 && i + 1 == paths->len)) {
             g_propagate_error(error, g_steal_pointer(&cause));
@@ -188,6 +188,11 @@ BrResult *br_store_load(const char *path, const char *id, GError **error)
     }
     br_result_drop_empty_rows(result);
     return g_steal_pointer(&result);
+}
+
+BrResult *br_store_load(const char *path, const char *id, GError **error)
+{
+    return br_store_load_to_depth(path, id, BR_DEPTH_WHOLE, error);
 }
 
 gboolean br_store_check_version(const char *path, GError **error)

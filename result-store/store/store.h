@@ -2,6 +2,7 @@
 #pragma once
 
 #include "result-store/model/result.h"
+#include "result-store/store/derive.h"
 
 /* $BENCHRUN_HOME, by default $XDG_DATA_HOME/benchrun; absolute. */
 char *br_store_home(void);
@@ -19,6 +20,7 @@ GPtrArray *br_store_list(GError **error);
  * warnings; an identity of a newer format version is an error. An unfinished run has "incomplete" in its
  * details. */
 BrResult *br_store_load(const char *path, const char *id, GError **error);
+BrResult *br_store_load_to_depth(const char *path, const char *id, BrDepth depth, GError **error);
 
 /* Fails if the result holds an identity of a newer format version. Call it before changing a result. */
 gboolean br_store_check_version(const char *path, GError **error);

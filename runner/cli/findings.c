@@ -2,7 +2,6 @@
 
 #include <malloc.h>
 
-#include "result-store/store/derive.h"
 #include "runner/cli/source.h"
 #include "runner/terminal/output.h"
 #include "runner/terminal/table.h"
@@ -32,11 +31,10 @@ gboolean br_findings_request_read(BrFindingsRequest *request, const BrCommand *c
         !br_option_number("--threshold", threshold, 0, 99, &percent, error))
         return FALSE;
     request->threshold = percent / 100;
-    br_derive_summaries_only(TRUE);
 #ifdef M_MXFAST
     mallopt(M_MXFAST, 0); /* glibc keeps sweeping its fast bins, at a cost that grows with the heap */
 #endif
-    request->result = br_source_load_all(sources, error);
+    request->result = br_source_load_all_to_depth(sources, BR_DEPTH_SUMMARIES, error);
     return request->result != NULL;
 }
 

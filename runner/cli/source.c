@@ -122,8 +122,8 @@ static BrInput *load_input(const char *name, GError **error)
     return input;
 }
 
-static BrResult *read_named(const char *name, const char *id, const BrFormat *format, char **origin,
-                            GError **error)
+static BrResult *read_named(const char *name, const char *id, const BrFormat *format, BrDepth depth,
+                            char **origin, GError **error)
 {
     if (!br_is_url(name))
         br_memory_guard(name);
@@ -132,7 +132,7 @@ static BrResult *read_named(const char *name, const char *id, const BrFormat *fo
         name = composite;
     if (br_store_has(name) || g_file_test(name, G_FILE_TEST_IS_DIR)) {
         g_autofree char *path = br_store_has(name) ? br_store_result_path(name, NULL) : g_strdup(name);
-        BrResult *result = br_store_load(path, id, error);
+        BrResult *result = br_store_load_to_depth(path, id, depth, error);
         *origin = result ? g_strdup(result->title) : NULL;
         return result;
     }
@@ -153,7 +153,7 @@ static void print_warnings(BrResult *result)
     g_ptr_array_set_size(result->warnings, 0);
 }
 
-BrResult *br_source_load(const char *source, const BrFormat *format, GError **error)
+static BrResult *load_source(const char *source, const BrFormat *format, BrDepth depth, GError **error)
 {
     const char *id;
     g_autofree char *name = split_source(source, &id);
@@ -164,7 +164,7 @@ BrResult *br_source_load(const char *source, const BrFormat *format, GError **er
         return NULL;
     }
     g_autofree char *origin = NULL;
-    g_autoptr(BrResult) result = read_named(name, id, format, &origin, error);
+    g_autoptr(BrResult) result = read_named(name, id, format, depth, &origin, error);
     if (!result)
         return NULL;
     print_warnings(result);
@@ -184,6 +184,11 @@ BrResult *br_source_load(const char *source, const BrFormat *format, GError **er
         system->origin_id = g_strdup(system->id);
     }
     return g_steal_pointer(&result);
+}
+
+BrResult *br_source_load(const char *source, const BrFormat *format, GError **error)
+{
+    return load_source(source, format, BR_DEPTH_WHOLE, error);
 }
 
 static guint count_of(GHashTable *counts, const char *name)
@@ -240,11 +245,11 @@ static char *joint_title(const GPtrArray *results)
     return g_string_free(title, FALSE);
 }
 
-BrResult *br_source_load_all(char *const *sources, GError **error)
+BrResult *br_source_load_all_to_depth(char *const *sources, BrDepth depth, GError **error)
 {
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)br_result_free);
     for (char *const *source = sources; *source; source++) {
-        BrResult *result = br_source_load(*source, NULL, error);
+        BrResult *result = load_source(*source, NULL, depth, error);
         if (!result)
             return NULL;
         g_ptr_array_add(results, result);
@@ -258,6 +263,11 @@ BrResult *br_source_load_all(char *const *sources, GError **error)
         br_result_merge(all, g_steal_pointer(&results->pdata[i]));
     print_warnings(all);
     return all;
+}
+
+BrResult *br_source_load_all(char *const *sources, GError **error)
+{
+    return br_source_load_all_to_depth(sources, BR_DEPTH_WHOLE, error);
 }
 
 static gboolean answers_to(const BrSystem *system, const char *name)

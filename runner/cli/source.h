@@ -3,6 +3,7 @@
 #pragma once
 
 #include "result-store/formats/format.h"
+#include "result-store/store/derive.h"
 
 #define BR_SOURCE_HELP                                                                                       \
     "A SOURCE is a stored RESULT, RESULT:ID, RESULT:latest, a file in any readable format,\n"                \
@@ -14,6 +15,7 @@ BrResult *br_source_load(const char *source, const BrFormat *format, GError **er
 /* Reads the sources into one result. Where two hold the same id, their names tell the identities apart: NAME
  * for a source with one identity, NAME:ID for one with several. */
 BrResult *br_source_load_all(char *const *sources, GError **error);
+BrResult *br_source_load_all_to_depth(char *const *sources, BrDepth depth, GError **error);
 
 /* The identity that a user means by `name`: its id, or NAME, NAME:ID or the original ID where only one fits.
  * Fails with a usage error that lists the ids. */

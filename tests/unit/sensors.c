@@ -102,14 +102,14 @@ UNIT_TEST(a_fleet_is_read_without_curves)
     BrValue *reading = br_value_new(1);
     reading->details = json_pack("{s:b, s:{s:i}}", "cached", TRUE, "trial", "watts", 500);
     br_trial_add_reading(trial, 0, br_metric_new("test", "row", "GB/s", BR_PROPORTION_HIB), reading);
-    g_autoptr(GPtrArray) trials = g_ptr_array_new();
-    g_ptr_array_add(trials, trial);
     g_autoptr(json_t) plan = json_pack("{s:[{s:s}]}", "jobs", "test", "test");
     for (int whole = 0; whole <= 1; whole++) {
         g_autoptr(BrResult) result = br_result_new("result");
         BrSystem *system = br_result_add_system(result, br_system_new("a"));
-        br_derive_summaries_only(!whole);
-        br_derive_values(result, system, plan, trials);
+        g_autoptr(BrDerivation) derivation =
+            br_derivation_new(system, plan, whole ? BR_DEPTH_WHOLE : BR_DEPTH_SUMMARIES);
+        br_derivation_add(derivation, trial);
+        br_derivation_finish(derivation, result);
         const json_t *sensors =
             json_object_get(json_array_get(json_object_get(system->details, "trials"), 0), "sensors");
         const json_t *details = br_metric_value(result->metrics->pdata[0], system)->details;
