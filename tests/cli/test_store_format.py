@@ -6,6 +6,8 @@ import shutil
 
 import pytest
 
+from cluster_support import fake_slurm, lines, trial_counts
+from runner_support import json_rows, printing, profile
 from support import FIXTURES, metric, result
 
 VERSION_1 = FIXTURES / "version-1"
@@ -27,11 +29,30 @@ def contents(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
-@pytest.mark.parametrize("source", ["store", "result.json"])
-def test_version_1_opens_whole(benchrun, source):
+@pytest.mark.parametrize(
+    ("source", "expected"), [("store", "result.json"), ("result.json", "result.json"), ("cluster", "cluster.json")]
+)
+def test_version_1_opens_whole(benchrun, source, expected):
     done = benchrun("show", VERSION_1 / source, "--format", "json")
     assert done.stderr == ""
-    assert json.loads(done.stdout) == json.loads((VERSION_1 / "result.json").read_text())
+    assert json.loads(done.stdout) == json.loads((VERSION_1 / expected).read_text())
+
+
+def test_version_1_keeps_its_sensor_curves(benchrun):
+    sensors = benchrun.json("show", VERSION_1 / "cluster")["systems"][0]["details"]["trials"][0]["sensors"]
+    assert sensors["time_s"] == [0, 0.06, 0.12, 0.19, 0.25, 0.31, 0.33]
+    assert sensors["series"]["power_w"] == [70.5] * 3 + [80.5] * 4
+
+
+def test_a_slurm_run_of_version_1_is_resumed_on_the_node_that_it_lacks(benchrun):
+    fake_slurm(benchrun, "n1", "n2", "n3")
+    profile(benchrun, "t", printing({"key": "rate", "value": 1e9}), json_rows("rate"))
+    cluster = shutil.copytree(VERSION_1 / "cluster", benchrun.home / "results" / "cluster")
+    (order,) = cluster.glob("slurm-*.json")
+    order.write_text(order.read_text().replace("/srv/bench", str(benchrun.folder)))
+    benchrun("resume", "cluster")
+    assert lines(benchrun, "submitted") == ["n3 2"]
+    assert trial_counts(benchrun, "cluster") == dict.fromkeys(["n1-gpu0", "n2-gpu0", "n3-gpu0", "n3-gpu1"], [2])
 
 
 @pytest.mark.parametrize(
