@@ -110,51 +110,70 @@ BrMetric *br_result_row_for(BrResult *result, const BrMetric *definition)
     return row ? row : br_result_add_metric(result, br_metric_copy_definition(definition));
 }
 
-/* The row that can take the values of `definition`, and the factor that brings them to its unit. */
-static BrMetric *compatible_row(BrResult *result, const BrMetric *definition, double *factor)
+static gboolean holds_any(const BrMetric *row, const BrSystem *const *systems, guint count)
 {
-    g_autoptr(BrMetric) apart = NULL;
-    for (const BrMetric *wanted = definition;; wanted = apart) {
-        BrMetric *row = br_result_row_for(result, wanted);
-        *factor = br_unit_factor(definition->unit, row->unit);
-        if (row->proportion == BR_PROPORTION_UNKNOWN)
-            row->proportion = definition->proportion;
-        if (!isnan(*factor) &&
-            (definition->proportion == row->proportion || definition->proportion == BR_PROPORTION_UNKNOWN)) {
-            if (!row->quantity)
-                row->quantity = g_strdup(definition->quantity);
-            return row;
-        }
-        if (!apart) {
-            g_autofree char *label = br_metric_label(definition);
-            br_result_warn(result, "%s: the sources disagree on its %s, so its rows are kept apart", label,
-                           isnan(*factor) ? "unit" : "direction");
-            apart = br_metric_copy_definition(definition);
-        }
-        apart->occurrence++;
+    for (guint i = 0; i < count; i++)
+        if (br_metric_value(row, systems[i]))
+            return TRUE;
+    return FALSE;
+}
+
+/* "unit" or "direction"; NULL when the rows can be joined. */
+static const char *disagreement(const BrMetric *row, const BrMetric *other)
+{
+    if (isnan(br_unit_factor(other->unit, row->unit)))
+        return "unit";
+    const gboolean both_known =
+        row->proportion != BR_PROPORTION_UNKNOWN && other->proportion != BR_PROPORTION_UNKNOWN;
+    return both_known && row->proportion != other->proportion ? "direction" : NULL;
+}
+
+/* The row that can take the values that `systems` have for `definition`. A row that is kept apart takes the
+ * next occurrence, so the one whose place that was must move on too. */
+static BrMetric *compatible_row(BrResult *result, const BrMetric *definition, const BrSystem *const *systems,
+                                guint count)
+{
+    BrMetric *row = br_result_row_for(result, definition);
+    const char *conflict = disagreement(row, definition);
+    if (conflict) {
+        g_autofree char *label = br_metric_label(definition);
+        br_result_warn(result, "%s: the sources disagree on its %s, so its rows are kept apart", label,
+                       conflict);
     }
+    g_autoptr(BrMetric) apart = NULL;
+    while (disagreement(row, definition) || holds_any(row, systems, count)) {
+        if (!apart)
+            apart = br_metric_copy_definition(definition);
+        apart->occurrence++;
+        row = br_result_row_for(result, apart);
+    }
+    if (row->proportion == BR_PROPORTION_UNKNOWN)
+        row->proportion = definition->proportion;
+    if (!row->quantity)
+        row->quantity = g_strdup(definition->quantity);
+    return row;
 }
 
 void br_result_put_value(BrResult *result, const BrMetric *definition, const BrSystem *system, BrValue *value)
 {
-    double factor;
-    BrMetric *row = compatible_row(result, definition, &factor);
-    br_value_scale(value, factor);
+    BrMetric *row = compatible_row(result, definition, &system, 1);
+    br_value_scale(value, br_unit_factor(definition->unit, row->unit));
     br_metric_set_value(row, system, value);
 }
 
 static void move_values(BrResult *result, BrMetric *metric)
 {
-    double factor;
-    BrMetric *row = compatible_row(result, metric, &factor);
-    GHashTableIter iterator;
-    gpointer system, value;
-    g_hash_table_iter_init(&iterator, metric->values);
-    while (g_hash_table_iter_next(&iterator, &system, &value)) {
-        g_hash_table_iter_steal(&iterator);
+    guint count = 0;
+    g_autofree const BrSystem **systems =
+        (const BrSystem **)g_hash_table_get_keys_as_array(metric->values, &count);
+    BrMetric *row = compatible_row(result, metric, systems, count);
+    const double factor = br_unit_factor(metric->unit, row->unit);
+    for (guint i = 0; i < count; i++) {
+        BrValue *value = br_metric_value(metric, systems[i]);
         br_value_scale(value, factor);
-        br_metric_set_value(row, system, value);
+        br_metric_set_value(row, systems[i], value);
     }
+    g_hash_table_steal_all(metric->values);
 }
 
 void br_result_merge(BrResult *result, BrResult *other)

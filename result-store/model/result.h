@@ -39,7 +39,8 @@ BrMetric *br_result_add_metric(BrResult *result, BrMetric *metric);
 /* The row that pairs with `definition`, which is copied in when there is none. */
 BrMetric *br_result_row_for(BrResult *result, const BrMetric *definition);
 
-/* Takes `value` into the row that pairs with `definition`, converting it to that row's unit. */
+/* Takes `value` into the row that pairs with `definition`, converting it to that row's unit. It
+ * replaces no value: a row that has one, or whose unit or direction disagrees, gets a further occurrence. */
 void br_result_put_value(BrResult *result, const BrMetric *definition, const BrSystem *system,
                          BrValue *value);
 

@@ -61,10 +61,11 @@ GPtrArray *br_store_list(GError **error)
 /* The folders of the identities at `path`: itself, or those in it. */
 static GPtrArray *identity_paths(const char *path, const char *id, GError **error)
 {
-    g_autofree char *chosen = id ? br_identity_path(path, id, NULL) : g_strdup(path);
-    if (chosen && br_identity_exists(chosen)) {
+    g_autofree char *named = id ? br_identity_path(path, id, NULL) : NULL;
+    const char *only = named && br_identity_exists(named) ? named : path;
+    if (br_identity_exists(only)) {
         GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-        g_ptr_array_add(paths, g_steal_pointer(&chosen));
+        g_ptr_array_add(paths, g_strdup(only));
         return paths;
     }
     GPtrArray *paths = br_folder_list(path, error);

@@ -2,6 +2,7 @@
 
 import pytest
 
+from runner_support import profile
 from support import metric, result
 
 
@@ -36,6 +37,29 @@ def test_result_names_tell_equal_ids_apart(stored):
     assert ids(stored.json("show", "second", "third")) == ["second", "third"]
     assert ids(stored.json("show", "first", "second")) == ["first:a", "first:b", "second"]
     assert ids(stored.json("show", "first:latest", "second")) == ["b", "a"]
+
+
+@pytest.mark.parametrize("sources", [["a.json", "b.json"], ["both"]])
+def test_a_row_that_is_kept_apart_overwrites_no_other(benchrun, sources):
+    benchrun.write("a.json", result(metric("Copy", {"a": 1})))
+    benchrun.write("b.json", result(*(metric("Copy", {"b": figure}, proportion="LIB") for figure in (2, 3))))
+    benchrun("import", "a.json", "b.json", "--save", "both")
+    rows = benchrun.json("show", *sources)["metrics"]
+    assert [value["value"] for row in rows for value in row["values"].values()] == [1, 2, 3]
+
+
+def test_the_folder_of_an_identity_takes_an_id_too(stored):
+    folder = stored.home / "results" / "first" / "b"
+    assert ids(stored.json("show", f"{folder}:b")) == ids(stored.json("show", f"{folder}:latest")) == ["b"]
+    assert "it has b" in stored("show", f"{folder}:a", code=1).stderr
+
+
+def test_a_run_takes_the_first_free_letter(benchrun):
+    profile(benchrun, "t", "echo score: 1")
+    benchrun("import", benchrun.write("in.json", result(metric("Copy", dict.fromkeys("abd", 1)))), "--save", "t")
+    for _ in range(2):
+        benchrun("run", "t")
+    assert ids(benchrun.json("show", "t")) == list("abdce")
 
 
 def test_rename_overwrites_nothing(stored):
