@@ -82,22 +82,37 @@ static gboolean write_content(const char *folder, const BrSystem *system, json_t
 /* rename() refuses a folder that has content, atomically and on NFS too: that is the claim. */
 static char *claim(const char *staged, const char *result_path, const char *id, GError **error)
 {
+    g_autofree char *path = br_identity_path(result_path, id, error);
+    if (!path || rename(staged, path) == 0)
+        return g_steal_pointer(&path);
+    if (errno != ENOTEMPTY && errno != EEXIST && errno != ENOTDIR) {
+        br_fail_errno(error, "cannot make %s", path);
+        return NULL;
+    }
+    g_autofree char *result = g_path_get_basename(result_path);
+    br_fail(error, BR_ERROR_EXISTS, "%s:%s exists already, and nothing is overwritten", result, id);
+    return NULL;
+}
+
+/* One listing spares a rename for each letter that is taken. It is only a hint, since others may be claiming
+ * too. */
+static char *claim_letter(const char *staged, const char *result_path, GError **error)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GDir) folder = g_dir_open(result_path, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        g_hash_table_add(taken, g_strdup(name));
     for (guint index = 0;; index++) {
         g_autofree char *letter = br_system_letter_id(index);
-        g_autofree char *path = br_identity_path(result_path, id ? id : letter, error);
-        if (!path)
-            return NULL;
-        if (rename(staged, path) == 0)
-            return g_steal_pointer(&path);
-        if (errno != ENOTEMPTY && errno != EEXIST && errno != ENOTDIR) {
-            br_fail_errno(error, "cannot make %s", path);
-            return NULL;
-        }
-        if (id) {
-            g_autofree char *result = g_path_get_basename(result_path);
-            br_fail(error, BR_ERROR_EXISTS, "%s:%s exists already, and nothing is overwritten", result, id);
-            return NULL;
-        }
+        if (g_hash_table_contains(taken, letter))
+            continue;
+        g_autoptr(GError) cause = NULL;
+        char *path = claim(staged, result_path, letter, &cause);
+        if (g_error_matches(cause, BR_ERROR, BR_ERROR_EXISTS))
+            continue;
+        if (cause)
+            g_propagate_error(error, g_steal_pointer(&cause));
+        return path;
     }
 }
 
@@ -111,8 +126,9 @@ BrIdentity *br_identity_create(const char *result_path, const char *id, const Br
         br_fail_errno(error, "cannot write in %s", result_path);
         return NULL;
     }
-    g_autofree char *path =
-        write_content(staged, system, content, error) ? claim(staged, result_path, id, error) : NULL;
+    g_autofree char *path = NULL;
+    if (write_content(staged, system, content, error))
+        path = id ? claim(staged, result_path, id, error) : claim_letter(staged, result_path, error);
     if (!path) {
         br_folder_remove(staged, NULL);
         return NULL;
