@@ -44,9 +44,12 @@ gboolean br_file_replace(const char *path, const char *bytes, gsize size, GError
     const char *target = resolved ? resolved : path;
     g_autofree char *folder = g_path_get_dirname(target);
     g_autofree char *temporary = g_build_filename(folder, ".benchrun-XXXXXX", NULL);
-    const int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, exists ? (int)(old.st_mode & 0777) : 0666);
+    const mode_t mode = exists ? old.st_mode & 0777 : 0666;
+    const int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, (int)mode);
     if (fd < 0)
         return br_fail_errno(error, "cannot write %s", path);
+    if (exists) /* the umask may have narrowed it; a file system that has no modes refuses, harmlessly */
+        (void)fchmod(fd, mode);
     gboolean ok = br_file_write_all(fd, path, bytes, size, error) &&
                   (fsync(fd) == 0 || br_fail_errno(error, "cannot sync %s", path));
     if (close(fd) != 0 && ok)

@@ -6,7 +6,8 @@
 /* Writes all of `bytes` to `fd`. */
 gboolean br_file_write_all(int fd, const char *path, const char *bytes, gsize size, GError **error);
 
-/* Replaces the file whole or not at all, and syncs it. Follows a link; a device or pipe is simply written. */
+/* Replaces the file whole or not at all, keeps its permissions, and syncs it. Follows a link; a device or
+ * pipe is simply written. */
 gboolean br_file_replace(const char *path, const char *bytes, gsize size, GError **error);
 
 /* Makes the folder's entries durable. */

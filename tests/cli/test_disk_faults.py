@@ -88,6 +88,14 @@ def test_an_export_is_whole_or_absent(benchrun, earlier, fault):
     assert target.read_bytes() == whole
 
 
+def test_an_export_keeps_the_permissions_of_the_file_that_it_replaces(benchrun, earlier):
+    target = benchrun.write("r.csv", "shared with the group")
+    target.chmod(0o664)
+    with benchrun.start("export", "r", "-o", target, umask=0o077) as process:
+        assert process.wait() == 0
+    assert target.stat().st_mode & 0o777 == 0o664
+
+
 PRINTERS = pytest.mark.parametrize("words", ["export r", "show r", "show r --format json", "list", "run t", "--help"])
 
 
