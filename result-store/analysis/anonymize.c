@@ -56,34 +56,33 @@ static void add_secret(BrSecrets *secrets, Kind kind, const char *text)
         add_alias(secrets, text + strlen("GPU-"), strlen(text) - strlen("GPU-"), alias);
 }
 
-static void find_secrets(BrSecrets *secrets, json_t *object)
+/* `kind` is that of the member which holds `json`, directly or in a list. */
+static void find_secrets(BrSecrets *secrets, Kind kind, json_t *json)
 {
+    if (kind != KIND_COUNT && json_is_string(json))
+        add_secret(secrets, kind, json_string_value(json));
+    if (kind == KIND_SERIAL && json_is_integer(json)) {
+        g_autofree char *digits = g_strdup_printf("%" JSON_INTEGER_FORMAT, json_integer_value(json));
+        add_secret(secrets, kind, digits);
+    }
     const char *name;
     json_t *member;
-    json_object_foreach (object, name, member) {
-        const Kind kind = kind_of_member(name);
-        g_autofree char *digits = json_is_integer(member)
-                                      ? g_strdup_printf("%" JSON_INTEGER_FORMAT, json_integer_value(member))
-                                      : NULL;
-        if (kind != KIND_COUNT && json_is_string(member))
-            add_secret(secrets, kind, json_string_value(member));
-        else if (kind == KIND_SERIAL && digits)
-            add_secret(secrets, kind, digits);
-        else
-            find_secrets(secrets, member);
-    }
+    json_object_foreach (json, name, member)
+        find_secrets(secrets, kind_of_member(name), member);
+    for (gsize i = 0; i < json_array_size(json); i++)
+        find_secrets(secrets, kind, json_array_get(json, i));
 }
 
 BrSecrets *br_secrets_find(const BrResult *result)
 {
     BrSecrets *secrets = g_new0(BrSecrets, 1);
     secrets->aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    find_secrets(secrets, result->details);
+    find_secrets(secrets, KIND_COUNT, result->details);
     for (guint i = 0; i < result->systems->len; i++) {
         const BrSystem *system = result->systems->pdata[i];
         json_t *parts[] = {system->details, system->device, system->hardware, system->software};
         for (gsize part = 0; part < G_N_ELEMENTS(parts); part++)
-            find_secrets(secrets, parts[part]);
+            find_secrets(secrets, KIND_COUNT, parts[part]);
     }
     return secrets;
 }
@@ -133,8 +132,10 @@ static void scrub_text(const BrSecrets *secrets, char **text)
 }
 
 /* A copy, since rows may share their JSON. Names of members are the format's, and stay. */
-static json_t *scrubbed_json(const BrSecrets *secrets, json_t *json)
+static json_t *scrubbed_json(const BrSecrets *secrets, Kind kind, json_t *json)
 {
+    if (kind == KIND_SERIAL && json_is_number(json))
+        return json_null();
     if (json_is_string(json)) {
         g_autofree char *text = scrubbed(secrets, json_string_value(json));
         return br_json_text(text);
@@ -142,19 +143,16 @@ static json_t *scrubbed_json(const BrSecrets *secrets, json_t *json)
     json_t *copy = json_copy(json), *member;
     const char *name;
     json_object_foreach (json, name, member)
-        json_object_set_new(copy, name,
-                            json_is_number(member) && kind_of_member(name) == KIND_SERIAL
-                                ? json_null()
-                                : scrubbed_json(secrets, member));
+        json_object_set_new(copy, name, scrubbed_json(secrets, kind_of_member(name), member));
     for (gsize i = 0; i < json_array_size(json); i++)
-        json_array_set_new(copy, i, scrubbed_json(secrets, json_array_get(json, i)));
+        json_array_set_new(copy, i, scrubbed_json(secrets, kind, json_array_get(json, i)));
     return copy;
 }
 
 static void scrub_json(const BrSecrets *secrets, json_t **json)
 {
     g_autoptr(json_t) old = *json;
-    *json = scrubbed_json(secrets, old);
+    *json = scrubbed_json(secrets, KIND_COUNT, old);
 }
 
 static void scrub_value(G_GNUC_UNUSED gpointer system, gpointer data, gpointer secrets)
