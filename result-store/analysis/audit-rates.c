@@ -65,7 +65,7 @@ void br_rate_audit_free(BrRateAudit *audit)
 static gboolean is_small(const Rate *rate)
 {
     return json_object_get(rate->row->metric->options, BR_OPTION_QUICK) ||
-           json_is_true(json_object_get(rate->value->details, "cached"));
+           json_is_true(json_object_get(rate->value->details, BR_DETAIL_CACHED));
 }
 
 static double limit_in(const json_t *limits, const BrAuditRow *row)

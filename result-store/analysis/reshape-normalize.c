@@ -51,6 +51,7 @@ static gboolean normalize_row(BrMetric *metric, const BrSystem *baseline)
         if (has_figure(value->data))
             rescale(value->data, base, invert);
     br_json_set_text(metric->details, BR_DETAIL_NORMALIZED_FROM, metric->unit);
+    json_object_del(metric->details, BR_DETAIL_TRUE_UNIT);
     g_free(metric->unit);
     metric->unit = g_strdup("relative");
     metric->proportion = invert ? BR_PROPORTION_HIB : metric->proportion;

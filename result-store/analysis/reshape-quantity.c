@@ -11,10 +11,11 @@ static gboolean pairs_by_quantity(const BrMetric *metric)
 
 static char *quantity_key(const BrMetric *metric)
 {
-    const BrDimension dimension = br_unit_parse(metric->unit).dimension;
+    const char *unit = br_metric_true_unit(metric);
+    const BrDimension dimension = br_unit_parse(unit).dimension;
     return g_strdup_printf("%d %d %d %s\n%s", dimension, metric->proportion,
                            json_object_get(metric->options, BR_OPTION_QUICK) != NULL, metric->quantity,
-                           dimension == BR_DIMENSION_UNKNOWN ? metric->unit : "");
+                           dimension == BR_DIMENSION_UNKNOWN ? unit : "");
 }
 
 static BrMetric *quantity_row(const BrMetric *first)

@@ -5,6 +5,14 @@
 #include "result-store/model/quantity.h"
 #include "result-store/model/unit.h"
 
+static gboolean shows_roof(const BrValue *value, BrDimension dimension)
+{
+    if (!br_value_is_number(value) || value->value <= 0 || br_value_has_flag(value, BR_FLAG_IMPOSSIBLE))
+        return FALSE;
+    return dimension != BR_DIMENSION_BYTES_PER_SECOND ||
+           !json_is_true(json_object_get(value->details, BR_DETAIL_CACHED));
+}
+
 /* Takes the best of the rows that the limit of this name bounds. */
 static BrRoof find_roof(const BrResult *result, const GPtrArray *systems, const char *name, const char *limit,
                         BrDimension dimension)
@@ -20,11 +28,10 @@ static BrRoof find_roof(const BrResult *result, const GPtrArray *systems, const 
         const BrQuantity *quantity = br_quantity_find(metric->quantity);
         if (!quantity || g_strcmp0(quantity->limit, limit) != 0)
             continue;
-        const BrUnit unit = br_unit_parse(metric->unit);
+        const BrUnit unit = br_unit_parse(br_metric_true_unit(metric));
         for (guint i = 0; unit.dimension == dimension && i < systems->len; i++) {
             const BrValue *value = br_metric_value(metric, systems->pdata[i]);
-            if (br_value_is_number(value) && value->value > 0 && isnormal(value->value * unit.scale) &&
-                !br_value_has_flag(value, BR_FLAG_IMPOSSIBLE))
+            if (shows_roof(value, dimension) && isnormal(value->value * unit.scale))
                 roof.measured = fmax(roof.measured, value->value * unit.scale);
         }
     }

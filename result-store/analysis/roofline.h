@@ -7,7 +7,7 @@
 /* In base units; NAN when unknown. */
 typedef struct {
     const char *name;
-    double measured; /* the best figure that is not flagged impossible */
+    double measured; /* the best figure that is not flagged impossible, nor a cache's */
     double limit;    /* the hardware's */
 } BrRoof;
 

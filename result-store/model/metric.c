@@ -107,7 +107,7 @@ char *br_metric_pairing_key(const BrMetric *metric)
 
 const char *br_metric_true_unit(const BrMetric *metric)
 {
-    const char *unit = br_json_get_text(metric->details, "true_unit");
+    const char *unit = br_json_get_text(metric->details, BR_DETAIL_TRUE_UNIT);
     return unit ? unit : metric->unit;
 }
 

@@ -13,6 +13,9 @@ typedef enum {
 /* The option that marks rows of a --quick run, so that they never pair with full ones. */
 #define BR_OPTION_QUICK "quick"
 
+/* In a row's details: see br_metric_true_unit(). */
+#define BR_DETAIL_TRUE_UNIT "true_unit"
+
 /* `test`, `description`, `unit`, `options`, `details` and `values` are never NULL; the other strings may be.
  */
 typedef struct {
@@ -26,8 +29,7 @@ typedef struct {
     char *unit;
     BrProportion proportion;
     char *quantity;
-    json_t
-        *options; /* text by name: the options that differ from their defaults and change the measurement */
+    json_t *options;  /* text by name: those that differ from their defaults and change the measurement */
     json_t *details;  /* anything else worth keeping: "arguments", "parent", "analogue", "quantifier", ... */
     guint occurrence; /* tells apart rows of one file that are named alike; 0 for the first */
     GHashTable *values; /* BrSystem * (borrowed) to BrValue * (owned) */
@@ -51,7 +53,7 @@ void br_metric_set_value(BrMetric *metric, const BrSystem *system, BrValue *valu
  * options. */
 char *br_metric_pairing_key(const BrMetric *metric);
 
-/* The unit that the figures are really in. It is the detail "true_unit" where a tool prints a wrong one, as
+/* The unit that the figures are really in. It is BR_DETAIL_TRUE_UNIT where a tool prints a wrong one, as
  * cl-mem does for its GiB/s. */
 const char *br_metric_true_unit(const BrMetric *metric);
 

@@ -63,10 +63,21 @@ void br_value_add_sample(BrValue *value, double sample)
         value->value += sample / count - value->value / count;
 }
 
+static void scale_detail(BrValue *value, const char *name, double factor)
+{
+    if (!json_is_number(json_object_get(value->details, name)))
+        return;
+    g_autoptr(json_t) old = value->details; /* which others may hold too */
+    value->details = json_copy(old);
+    br_json_set_number(value->details, name, br_json_get_number(old, name) * factor);
+}
+
 void br_value_scale(BrValue *value, double factor)
 {
-    if (value->kind == BR_VALUE_PASS_FAIL)
+    if (value->kind == BR_VALUE_PASS_FAIL || factor == 1)
         return;
+    scale_detail(value, "min", factor);
+    scale_detail(value, "max", factor);
     value->value *= factor;
     value->limit *= factor;
     for (guint i = 0; i < value->samples->len; i++)

@@ -22,6 +22,9 @@ typedef enum {
 #define BR_FLAG_FAILED_TRIALS "failed-trials" /* the figure comes from the trials that did not fail */
 #define BR_FLAG_WRONG_ANSWER "wrong-answer"   /* the output check failed */
 
+/* In a value's details: true when its data fitted a cache, so that it says nothing of the memory. */
+#define BR_DETAIL_CACHED "cached"
+
 typedef struct {
     BrStatus status;
     BrValueKind kind;
@@ -43,7 +46,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrValue, br_value_free)
 /* Appends a finite trial and makes `value` the mean; a pass/fail value fails if any trial did. */
 void br_value_add_sample(BrValue *value, double sample);
 
-/* Multiplies the figure, its trials and its limit, as a change of unit does. */
+/* Multiplies the figure, its trials, its limit and its details "min" and "max", as a change of unit does. */
 void br_value_scale(BrValue *value, double factor);
 
 /* Whether `value`, which may be NULL, is an ok value of kind number. */

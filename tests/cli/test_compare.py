@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 
 import pytest
 
@@ -210,6 +211,47 @@ def test_by_quantity_converts_units_and_keeps_analogues_apart(compare, benchrun)
     assert [row["against"]["b"]["ratio"] for row in document["metrics"]] == [pytest.approx(1.073741824)] + [None] * 3
     text = benchrun("compare", "in.json", "--by-quantity").stdout
     assert "methods differ" in text and 'a from "one - float4"; b from "two - Read"' in text
+
+
+def test_a_change_of_unit_takes_the_extremes_along(benchrun):
+    for name, unit, size in [("a", "GB/s", 1), ("b", "MB/s", 1000)]:
+        value = {"value": 5 * size, "details": {"min": 4 * size, "max": 6 * size}}
+        benchrun.write(f"{name}.json", result(metric("Copy", {name: value}, unit=unit, key="copy", revision=1)))
+    (row,) = benchrun.json("show", "a.json", "b.json")["metrics"]
+    assert row["values"]["b"]["details"] == pytest.approx({"min": 4, "max": 6})
+
+
+def test_a_normalized_row_forgets_its_true_unit(benchrun):
+    row = metric("Read", {"a": 100, "b": 50}, quantity="memory-read", details={"true_unit": "GiB/s"})
+    benchrun("export", benchrun.write("in.json", result(row)), "--normalize", "-o", "relative.json")
+    assert benchrun.json("compare", "relative.json", "--by-quantity")["metrics"][0]["unit"] == "relative"
+
+
+@pytest.mark.parametrize(
+    ("row", "roof"),
+    [
+        (metric("Other", {"a": 1000}, quantity="memory-copy", details={"true_unit": "GiB/s"}), "1074"),
+        (metric("Other", {"a": {"value": 7000, "details": {"cached": True}}}, quantity="memory-copy"), "900"),
+    ],
+    ids=["binary unit", "cached"],
+)
+def test_the_memorys_roof_is_the_memorys_true_rate(benchrun, row, roof):
+    rows = [
+        metric("FP32", {"a": 9000}, unit="GFLOPS", quantity="fp32"),
+        metric("Read", {"a": 900}, quantity="memory-read"),
+    ]
+    page = benchrun("export", benchrun.write("in.json", result(*rows, row)), "--format", "html").stdout
+    assert re.search(r"memory ([\d,]+)", page[page.index('id="roofline"') :])[1].replace(",", "") == roof
+
+
+def test_anonymize_finds_the_secrets_in_lists(benchrun):
+    details = {"cards": [{"uuid": "GPU-7f3a"}], "serials": ["1650723", 1650724], "workers": [{"host": "merlin"}]}
+    source = benchrun.write("in.json", result(metric("m", {"a": 1}), systems=[{"id": "a", "details": details}]))
+    assert benchrun.json("export", source, "--anonymize")["systems"][0]["details"] == {
+        "cards": [{"uuid": "serial-1"}],
+        "serials": ["serial-2", None],
+        "workers": [{"host": "host-1"}],
+    }
 
 
 def test_groups_measure_the_drift_between_runs(compare):
