@@ -9,9 +9,8 @@ commands = [
 ]
 
 sources = [
-  'cli/candidates.c', 'cli/command.c', 'cli/comparison-table.c', 'cli/findings.c', 'cli/format-help.c',
-  'cli/phoronix-verbs.c', 'cli/selection.c', 'cli/source.c', 'cli/text-or-json.c', 'cli/usage.c',
-  'cli/view.c',
+  'cli/candidates.c', 'cli/command.c', 'cli/filter.c', 'cli/findings.c', 'cli/format-help.c',
+  'cli/phoronix-verbs.c', 'cli/source.c', 'cli/usage.c', 'cli/view.c',
   'cluster/batch.c', 'cluster/census.c', 'cluster/dispatch.c', 'cluster/fleet.c', 'cluster/hostlist.c',
   'cluster/local.c', 'cluster/node-job.c', 'cluster/order.c', 'cluster/roll-call.c', 'cluster/script.c',
   'cluster/slurm.c', 'cluster/task.c',
@@ -32,8 +31,8 @@ sources = [
   'system/capture.c', 'system/describe.c', 'system/device-choice.c', 'system/devices.c',
   'system/gpu-drivers.c', 'system/host.c', 'system/interrupt.c', 'system/keeper.c', 'system/memory.c',
   'system/pci.c', 'system/scratch.c', 'system/supervisor.c',
-  'terminal/option.c', 'terminal/output.c', 'terminal/result-table.c', 'terminal/shell.c',
-  'terminal/suggest.c', 'terminal/table.c',
+  'terminal/comparison-table.c', 'terminal/option.c', 'terminal/output.c', 'terminal/result-table.c',
+  'terminal/shell.c', 'terminal/suggest.c', 'terminal/table.c',
 ]
 
 rows = []

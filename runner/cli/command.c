@@ -20,7 +20,9 @@ static BrUsage **wanted_usage;
 
 static void describe(const BrCommand *command, const GOptionEntry *entries, GError **error)
 {
-    g_autoptr(BrUsage) usage = br_usage_new(command->help, entries);
+    g_autofree char *more = command->more_help ? command->more_help() : NULL;
+    g_autofree char *help = g_strconcat(command->help ? command->help : "", more, NULL);
+    g_autoptr(BrUsage) usage = br_usage_new(help, entries);
     if (wanted_usage)
         *wanted_usage = g_steal_pointer(&usage);
     else
@@ -70,6 +72,20 @@ GStrv br_command_parse(const BrCommand *command, char **argv, const GOptionEntry
     else
         return g_steal_pointer(&operands);
     return NULL;
+}
+
+GStrv br_command_parse_text_or_json(const BrCommand *command, char **argv, const GOptionEntry *entries,
+                                    gboolean *json, GError **error)
+{
+    g_autofree char *format = NULL;
+    const GOptionEntry format_entry =
+        BR_OPTION_TEXT("format", 0, &format, "FORMAT", "text (the default) or json");
+    g_autoptr(GArray) all = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
+    for (; entries && entries->long_name; entries++)
+        g_array_append_vals(all, entries, 1);
+    g_array_append_val(all, format_entry);
+    g_auto(GStrv) operands = br_command_parse(command, argv, &g_array_index(all, GOptionEntry, 0), error);
+    return operands && br_option_wants_json(format, json, error) ? g_steal_pointer(&operands) : NULL;
 }
 
 const BrCommand *br_command_find(const char *name)

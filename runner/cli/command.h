@@ -8,9 +8,10 @@
 typedef struct BrCommand BrCommand;
 struct BrCommand {
     const char *name;
-    const char *operands; /* "SOURCE..." */
-    const char *summary;  /* one line, for the list of commands */
-    const char *help;     /* what --help prints after the options, with examples; ASCII */
+    const char *operands;     /* "SOURCE..." */
+    const char *summary;      /* one line, for the list of commands */
+    const char *help;         /* what --help prints after the options, with examples; ASCII */
+    char *(*more_help)(void); /* makes what follows `help`; may be NULL */
     guint min_operands;
     guint max_operands; /* BR_ANY for no limit */
     gboolean hidden;    /* left out of the list of commands */
@@ -26,6 +27,10 @@ struct BrCommand {
  * For --help it prints the help, and returns NULL with an error that br_command_main() takes for success.
  * A command calls this before it does anything else: the manual and the completions learn its options so. */
 GStrv br_command_parse(const BrCommand *command, char **argv, const GOptionEntry *entries, GError **error);
+
+/* The same for a command that prints data: after `entries` it also takes --format text|json. */
+GStrv br_command_parse_text_or_json(const BrCommand *command, char **argv, const GOptionEntry *entries,
+                                    gboolean *json, GError **error);
 
 /* All commands; NULL ends the list. */
 extern const BrCommand *const br_commands[];

@@ -1,6 +1,5 @@
+/* The tables of formats that end a command's help. */
 #pragma once
 
-#include <glib.h>
-
-/* `help` followed by the list of the formats that are written, or read. */
-char *br_help_with_formats(const char *help, gboolean writers);
+char *br_help_written_formats(void);
+char *br_help_read_formats(void);

@@ -12,7 +12,7 @@
 
 void br_view_clear(BrView *view)
 {
-    br_selection_clear(&view->selection);
+    br_filter_clear(&view->filter);
     g_strfreev(view->groups);
     char *texts[] = {view->baseline_name, view->threshold, view->drift,
                      view->chart,         view->format,    view->path};
@@ -40,8 +40,8 @@ static gboolean read_chart(const char *text, BrChart *chart, GError **error)
                    text);
 }
 
-GStrv br_view_parse(BrView *view, const BrCommand *command, const char *help, char **argv,
-                    const GOptionEntry *extra, GError **error)
+GStrv br_view_parse(BrView *view, const BrCommand *command, char **argv, const GOptionEntry *extra,
+                    GError **error)
 {
     const GOptionEntry entries[] = {
         BR_OPTION_TEXT("format", 0, &view->format, "FORMAT",
@@ -57,7 +57,7 @@ GStrv br_view_parse(BrView *view, const BrCommand *command, const char *help, ch
                        "Treat these runs as one side, and measure their drift"),
         BR_OPTION_FLAG("by-quantity", 0, &view->by_quantity,
                        "Line up different tools' rows that measure the same thing"),
-        BR_SELECTION_OPTIONS(view->selection),
+        BR_FILTER_OPTIONS(view->filter),
         BR_OPTION_FLAG("normalize", 0, &view->normalize,
                        "Rescale so that the baseline is 1 and higher is better"),
         BR_OPTION_FLAG("anonymize", 0, &view->anonymize, "Replace host names, user names and serial numbers"),
@@ -66,10 +66,8 @@ GStrv br_view_parse(BrView *view, const BrCommand *command, const char *help, ch
         extra ? *extra : (GOptionEntry)BR_OPTION_END,
         BR_OPTION_END,
     };
-    BrCommand described = *command;
-    described.help = help;
     view->rules = BR_DEFAULT_RULES;
-    g_auto(GStrv) sources = br_command_parse(&described, argv, entries, error);
+    g_auto(GStrv) sources = br_command_parse(command, argv, entries, error);
     const gboolean ok = sources &&
                         read_percent("--threshold", view->threshold, &view->rules.threshold, error) &&
                         read_percent("--drift", view->drift, &view->rules.drift, error) &&
@@ -118,8 +116,7 @@ void br_view_forget_audit(BrView *view)
 void br_view_audit(BrResult *result)
 {
     br_audit_mark(result);
-    for (guint i = 0; i < result->warnings->len; i++)
-        br_print_warning("%s", (const char *)result->warnings->pdata[i]);
+    br_print_warnings(result->warnings);
     g_ptr_array_set_size(result->warnings, 0);
 }
 
@@ -133,11 +130,11 @@ gboolean br_view_load(BrView *view, char *const *sources, GError **error)
     br_view_audit(result);
 
     g_autoptr(BrSecrets) secrets = view->anonymize ? br_secrets_find(result) : NULL;
-    if (!br_selection_apply(&view->selection, result, error))
+    if (!br_filter_apply(&view->filter, result, error))
         return FALSE;
     if (view->by_quantity)
         br_reshape_by_quantity(result);
-    if (!br_selection_pool(view->groups, result, error))
+    if (!br_filter_pool(view->groups, result, error))
         return FALSE;
     const BrSystem *baseline = view->baseline_name
                                    ? br_source_find_identity(result, view->baseline_name, error)

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "result-store/formats/format.h"
-#include "runner/cli/selection.h"
+#include "runner/cli/filter.h"
 
 typedef struct {
     /* As typed. */
-    BrSelection selection;
+    BrFilter filter;
     GStrv groups;
     char *baseline_name, *threshold, *drift, *chart, *format, *path;
     gboolean by_quantity, normalize, anonymize;
@@ -16,10 +16,9 @@ typedef struct {
     BrWriteOptions options;
 } BrView;
 
-/* Parses the shared options and one `extra`, which may be NULL, and returns the sources. `help` replaces the
- * command's own. */
-GStrv br_view_parse(BrView *view, const BrCommand *command, const char *help, char **argv,
-                    const GOptionEntry *extra, GError **error);
+/* Parses the shared options and one `extra`, which may be NULL, and returns the sources. */
+GStrv br_view_parse(BrView *view, const BrCommand *command, char **argv, const GOptionEntry *extra,
+                    GError **error);
 
 /* Reads and audits the sources, and then applies the options. The audit leaves flags and their evidence on
  * the values that it doubts. */

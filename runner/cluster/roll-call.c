@@ -7,6 +7,7 @@
 #include "runner/system/interrupt.h"
 #include "runner/terminal/exit-code.h"
 #include "runner/terminal/output.h"
+#include "runner/terminal/result-table.h"
 #include "runner/terminal/table.h"
 
 typedef enum {
@@ -71,7 +72,7 @@ static gboolean print_json(const BrBatch *batch, BrResult *result, GError **erro
         json_array_append_new(nodes, entry);
     }
     json_object_set_new(result->details, "nodes", nodes);
-    return br_outcome_print_json(result, error);
+    return br_print_result_json(result, error);
 }
 
 /* Nodes with one complaint share a line, since a wrong setting gives it to hundreds. */

@@ -1,4 +1,4 @@
-#include "runner/cli/text-or-json.h"
+#include "runner/cli/command.h"
 #include "runner/profile/catalog.h"
 #include "runner/profile/validate.h"
 #include "runner/terminal/output.h"
@@ -45,7 +45,7 @@ static void print_verdict(const json_t *verdict)
 static int run(const BrCommand *command, char **argv, GError **error)
 {
     gboolean json = FALSE;
-    g_auto(GStrv) operands = br_command_parse_text_or_json(command, argv, &json, error);
+    g_auto(GStrv) operands = br_command_parse_text_or_json(command, argv, NULL, &json, error);
     if (!operands)
         return BR_EXIT_USAGE;
     g_autoptr(GPtrArray) folders = find_folders(operands, error);
@@ -73,10 +73,10 @@ const BrCommand br_command_check = {
     .name = "check",
     .operands = "DIR...",
     .summary = "Validate profiles and suites without running them",
-    .help = "A DIR is a profile, a suite, or a folder with many of them below it. The exit code is 1 only if "
-            "one\n"
-            "is invalid; a feature that benchrun refuses is a warning. Nothing is run or fetched.\n\n"
-            "Example:\n  benchrun check my-profiles/\n",
+    .help =
+        "A DIR is a profile, a suite, or a folder with many of them below it. The exit code is 1 only if\n"
+        "one is invalid; a feature that benchrun refuses is a warning. Nothing is run or fetched.\n\n"
+        "Example:\n  benchrun check my-profiles/\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
     .run = run,

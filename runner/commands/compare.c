@@ -3,9 +3,9 @@
 #include "result-store/formats/report/comparison-json.h"
 #include "result-store/formats/report/report.h"
 #include "result-store/formats/report/words.h"
-#include "runner/cli/comparison-table.h"
 #include "runner/cli/source.h"
 #include "runner/cli/view.h"
+#include "runner/terminal/comparison-table.h"
 #include "runner/terminal/output.h"
 
 #define FORMATS "text, json, markdown, junit, html, svg or latex"
@@ -81,7 +81,7 @@ static int run(const BrCommand *command, char **argv, GError **error)
     gboolean gate = FALSE;
     const GOptionEntry gate_entry = BR_OPTION_FLAG(
         "fail-on-regression", 0, &gate, "Exit with 3 if a row is worse or lost, or none is shared");
-    g_auto(GStrv) sources = br_view_parse(&view, command, command->help, argv, &gate_entry, error);
+    g_auto(GStrv) sources = br_view_parse(&view, command, argv, &gate_entry, error);
     const char *format = sources ? choose_format(&view, error) : NULL;
     if (!format || !br_view_load(&view, sources, error))
         return BR_EXIT_FAILED;

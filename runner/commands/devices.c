@@ -62,15 +62,13 @@ static void list_api(const char *api, json_t *devices, json_t *problems)
 static int run(const BrCommand *command, char **argv, GError **error)
 {
     g_autofree char *only = NULL;
-    g_autofree char *format = NULL;
     const GOptionEntry entries[] = {
         BR_OPTION_TEXT("api", 0, &only, "API", "Only opencl, or only cuda"),
-        BR_OPTION_TEXT("format", 0, &format, "FORMAT", "text (the default) or json"),
         BR_OPTION_END,
     };
     gboolean json = FALSE;
-    g_auto(GStrv) operands = br_command_parse(command, argv, entries, error);
-    if (!operands || !br_option_wants_json(format, &json, error) || !br_api_check(only, error))
+    g_auto(GStrv) operands = br_command_parse_text_or_json(command, argv, entries, &json, error);
+    if (!operands || !br_api_check(only, error))
         return BR_EXIT_USAGE;
     g_autoptr(json_t) report = json_pack("{s:[], s:{}}", "devices", "problems");
     json_t *devices = json_object_get(report, "devices"), *problems = json_object_get(report, "problems");

@@ -30,8 +30,7 @@ static gboolean is_lossless(const BrFormat *format)
 static int run(const BrCommand *command, char **argv, GError **error)
 {
     g_auto(BrView) view = {0};
-    g_autofree char *help = br_help_with_formats(command->help, TRUE);
-    g_auto(GStrv) sources = br_view_parse(&view, command, help, argv, NULL, error);
+    g_auto(GStrv) sources = br_view_parse(&view, command, argv, NULL, error);
     const BrFormat *format = sources ? choose_format(view.format, view.path, error) : NULL;
     if (!format || !br_view_load(&view, sources, error))
         return BR_EXIT_FAILED;
@@ -53,6 +52,7 @@ const BrCommand br_command_export = {
                            "  benchrun export result-a result-b -o results.csv\n"
                            "  benchrun export result-a result-b --anonymize -o report.html\n"
                            "  benchrun export nightly --only a,c --test stream -o stream.svg\n",
+    .more_help = br_help_written_formats,
     .min_operands = 1,
     .max_operands = BR_ANY,
     .run = run,

@@ -42,10 +42,7 @@ static int run(const BrCommand *command, char **argv, GError **error)
         BR_OPTION_TEXT("from", 0, &format_name, "FORMAT", "Read files as FORMAT instead of detecting it"),
         BR_OPTION_END,
     };
-    g_autofree char *help = br_help_with_formats(command->help, FALSE);
-    BrCommand described = *command;
-    described.help = help;
-    g_auto(GStrv) sources = br_command_parse(&described, argv, entries, error);
+    g_auto(GStrv) sources = br_command_parse(command, argv, entries, error);
     if (!sources || (!name && !br_fail(error, BR_ERROR_USAGE, "import needs --save RESULT")))
         return BR_EXIT_USAGE;
     const BrFormat *format = format_name ? br_format_find_reader(format_name, error) : NULL;
@@ -69,6 +66,7 @@ const BrCommand br_command_import = {
     .help = BR_SOURCE_HELP
     "Importing the same run twice adds nothing. A different run under a taken id gets -2, -3, ...\n\n"
     "Example:\n  benchrun import node1.json node2.json --save fleet\n",
+    .more_help = br_help_read_formats,
     .min_operands = 1,
     .max_operands = BR_ANY,
     .run = run,

@@ -1,4 +1,4 @@
-#include "runner/cli/text-or-json.h"
+#include "runner/cli/command.h"
 #include "runner/profile/catalog.h"
 #include "runner/profile/install.h"
 #include "runner/profile/requirements.h"
@@ -139,7 +139,7 @@ static void print_text(json_t *info)
 static int run(const BrCommand *command, char **argv, GError **error)
 {
     gboolean json = FALSE;
-    g_auto(GStrv) operands = br_command_parse_text_or_json(command, argv, &json, error);
+    g_auto(GStrv) operands = br_command_parse_text_or_json(command, argv, NULL, &json, error);
     if (!operands)
         return BR_EXIT_USAGE;
     g_autoptr(BrListing) listing = br_catalog_find(operands[0], &(BrSearch){.kinds = BR_REMOTE_ANY}, error);

@@ -1,5 +1,5 @@
 #include "result-store/store/store.h"
-#include "runner/cli/text-or-json.h"
+#include "runner/cli/command.h"
 #include "runner/profile/catalog.h"
 #include "runner/profile/definition.h"
 #include "runner/terminal/output.h"
@@ -108,7 +108,7 @@ static void print_text(json_t *lists)
 static int run(const BrCommand *command, char **argv, GError **error)
 {
     gboolean json = FALSE;
-    g_auto(GStrv) operands = br_command_parse_text_or_json(command, argv, &json, error);
+    g_auto(GStrv) operands = br_command_parse_text_or_json(command, argv, NULL, &json, error);
     if (!operands)
         return BR_EXIT_USAGE;
     const char *only = operands[0];
@@ -134,9 +134,9 @@ const BrCommand br_command_list = {
     .name = "list",
     .operands = "[tests|suites|results]",
     .summary = "List the tests, the suites and the stored results",
-    .help = "Tests and suites come from $BENCHRUN_PROFILE_PATH, from benchrun itself, and from the folder of "
-            "the\n"
-            "Phoronix Test Suite if there is one. Results lie in $BENCHRUN_HOME.\n",
+    .help =
+        "Tests and suites come from $BENCHRUN_PROFILE_PATH, from benchrun itself, and from the folder of\n"
+        "the Phoronix Test Suite if there is one. Results lie in $BENCHRUN_HOME.\n",
     .max_operands = 1,
     .run = run,
 };

@@ -62,8 +62,7 @@ static gboolean show_identity(const char *result_path, const char *id, const Que
     g_autoptr(BrIdentity) identity = path ? br_identity_open(path, error) : NULL;
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(BrProgress) progress = identity ? br_progress_read(path, warnings, error) : NULL;
-    for (guint i = 0; i < warnings->len; i++)
-        br_print_warning("%s", (const char *)warnings->pdata[i]);
+    br_print_warnings(warnings);
     if (progress && !json_object_get(identity->content, "plan"))
         br_print_note("%s was imported, and has no logs.", id);
     for (guint i = 0; progress && i < progress->trials->len; i++)
@@ -74,16 +73,14 @@ static gboolean show_identity(const char *result_path, const char *id, const Que
 static int run(const BrCommand *command, char **argv, GError **error)
 {
     g_autofree char *test = NULL;
-    g_autofree char *format = NULL;
     gboolean failed = FALSE, json = FALSE;
     const GOptionEntry entries[] = {
         BR_OPTION_TEXT("test", 0, &test, "TEST", "Only the tests whose name holds this text"),
         BR_OPTION_FLAG("failed", 0, &failed, "Only the trials that failed or timed out"),
-        BR_OPTION_TEXT("format", 0, &format, "FORMAT", "text (the default) or json"),
         BR_OPTION_END,
     };
-    g_auto(GStrv) operands = br_command_parse(command, argv, entries, error);
-    if (!operands || !br_option_wants_json(format, &json, error))
+    g_auto(GStrv) operands = br_command_parse_text_or_json(command, argv, entries, &json, error);
+    if (!operands)
         return BR_EXIT_USAGE;
     g_autoptr(BrStored) stored = br_stored_find(operands[0], error);
     g_autofree char *result_path = stored ? br_store_result_path(stored->name, error) : NULL;
@@ -101,8 +98,8 @@ const BrCommand br_command_logs = {
     .name = "logs",
     .operands = "RESULT[:ID]",
     .summary = "Show what each trial printed",
-    .help = "Of a long output, the start and the end are kept.\n\nExample:\n  benchrun logs result-a:latest "
-            "--failed\n",
+    .help = "Of a long output, the start and the end are kept.\n\n"
+            "Example:\n  benchrun logs result-a:latest --failed\n",
     .min_operands = 1,
     .max_operands = 1,
     .run = run,

@@ -23,8 +23,7 @@ static int resume(const BrStored *stored, const char *label, const BrFleetOption
         return BR_EXIT_USAGE;
     }
     if (fleet.resumed + unfinished->len == 0) {
-        for (guint i = 0; i < result->warnings->len; i++)
-            br_print_warning("%s", (const char *)result->warnings->pdata[i]);
+        br_print_warnings(result->warnings);
         br_print_note("%s is complete: there is nothing to resume.", label);
     }
     const int code = br_local_resume(result_path, unfinished, options->json);
@@ -33,15 +32,13 @@ static int resume(const BrStored *stored, const char *label, const BrFleetOption
 
 static int run(const BrCommand *command, char **argv, GError **error)
 {
-    g_autofree char *format = NULL;
     g_auto(BrFleetOptions) options = {0};
     const GOptionEntry entries[] = {
         BR_FLEET_OPTIONS(options),
-        BR_OPTION_TEXT("format", 0, &format, "FORMAT", "text (the default) or json"),
         BR_OPTION_END,
     };
-    g_auto(GStrv) operands = br_command_parse(command, argv, entries, error);
-    if (!operands || !br_option_wants_json(format, &options.json, error))
+    g_auto(GStrv) operands = br_command_parse_text_or_json(command, argv, entries, &options.json, error);
+    if (!operands)
         return BR_EXIT_USAGE;
     g_autoptr(BrStored) stored = br_stored_find(operands[0], error);
     return stored ? resume(stored, operands[0], &options, error) : BR_EXIT_FAILED;

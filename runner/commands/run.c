@@ -20,7 +20,6 @@ typedef struct {
     GStrv options;
     char *trials;
     char *timeout;
-    char *format;
     gboolean quick;
     gboolean defaults;
     gboolean power;
@@ -39,7 +38,6 @@ static void request_clear(Request *request)
     g_strfreev(request->options);
     g_free(request->trials);
     g_free(request->timeout);
-    g_free(request->format);
     br_fleet_options_clear(&request->fleet);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
@@ -81,12 +79,11 @@ static gboolean parse(const BrCommand *command, Request *request, GError **error
         BR_FLEET_OPTIONS(request->fleet),
         BR_OPTION_FLAG("dry-run", 0, &request->fleet.dry_run,
                        "Show the plan or the job scripts, and run and store nothing"),
-        BR_OPTION_TEXT("format", 0, &request->format, "FORMAT", "text (the default) or json"),
         BR_OPTION_END,
     };
-    request->names = br_command_parse(command, request->argv, entries, error);
-    return request->names && br_option_wants_json(request->format, &request->fleet.json, error) &&
-           br_api_check(request->api, error) && check_combination(request, error);
+    request->names =
+        br_command_parse_text_or_json(command, request->argv, entries, &request->fleet.json, error);
+    return request->names && br_api_check(request->api, error) && check_combination(request, error);
 }
 
 /* The Phoronix Test Suite's variables stand in for options that are not given. */

@@ -105,26 +105,24 @@ static int report(const BrScores *scores, const BrSystem *reference, gboolean js
 
 static int run(const BrCommand *command, char **argv, GError **error)
 {
-    g_auto(BrSelection) selection = {0};
+    g_auto(BrFilter) filter = {0};
     g_autofree char *reference_name = NULL;
-    g_autofree char *format_name = NULL;
     const GOptionEntry entries[] = {
         BR_OPTION_TEXT("reference", 0, &reference_name, "ID", "The identity that scores 1"),
-        BR_SELECTION_OPTIONS(selection),
-        BR_OPTION_TEXT("format", 0, &format_name, "FORMAT", "text (the default) or json"),
+        BR_FILTER_OPTIONS(filter),
         BR_OPTION_END,
     };
     gboolean json = FALSE;
-    g_auto(GStrv) sources = br_command_parse(command, argv, entries, error);
+    g_auto(GStrv) sources = br_command_parse_text_or_json(command, argv, entries, &json, error);
     if (sources && !reference_name)
         br_fail(error, BR_ERROR_USAGE, "score needs --reference ID");
-    if (*error || !br_option_wants_json(format_name, &json, error))
+    if (*error)
         return BR_EXIT_USAGE;
     g_autoptr(BrResult) result = br_source_load_all(sources, error);
     if (!result)
         return BR_EXIT_FAILED;
     br_view_audit(result);
-    const BrSystem *reference = br_selection_apply(&selection, result, error)
+    const BrSystem *reference = br_filter_apply(&filter, result, error)
                                     ? br_source_find_identity(result, reference_name, error)
                                     : NULL;
     if (reference && result->systems->len < 2)

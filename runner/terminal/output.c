@@ -45,6 +45,12 @@ void br_print_warning(const char *format, ...)
     va_end(arguments);
 }
 
+void br_print_warnings(const GPtrArray *warnings)
+{
+    for (guint i = 0; i < warnings->len; i++)
+        br_print_warning("%s", (const char *)warnings->pdata[i]);
+}
+
 void br_print_note(const char *format, ...)
 {
     va_list arguments;

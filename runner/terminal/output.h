@@ -10,6 +10,10 @@ void br_print_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void br_print_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void br_print_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* A warning for each of `warnings` (char *). */
+void br_print_warnings(const GPtrArray *warnings);
+
+/* Indented, to standard output. br_output_finish() reports a failed write. */
 void br_print_json(const json_t *json);
 
 /* Writes a document to `path`, whole or not at all; to standard output for NULL or "-". */

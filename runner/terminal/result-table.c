@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "result-store/analysis/statistics.h"
+#include "result-store/formats/format.h"
 #include "result-store/model/number.h"
+#include "runner/terminal/output.h"
 #include "runner/terminal/table.h"
 
 enum {
@@ -109,4 +111,11 @@ void br_print_result_table(const BrResult *result, gboolean describe, FILE *stre
         fputs(i > 0 ? "\n" : "", stream);
         print_identity(result, result->systems->pdata[i], describe, stream);
     }
+}
+
+gboolean br_print_result_json(const BrResult *result, GError **error)
+{
+    g_autoptr(GString) document = g_string_new(NULL);
+    return br_format_find_writer("json", NULL)->write(result, &(BrWriteOptions){0}, document, error) &&
+           br_output_write(NULL, document, error);
 }

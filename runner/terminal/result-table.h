@@ -1,4 +1,4 @@
-/* A result as people read it in a terminal. */
+/* Printing a result. */
 #pragma once
 
 #include <stdio.h>
@@ -8,3 +8,6 @@
 /* For each identity: its device, then a line per row with value, spread, trials and share of the limit. With
  * `describe`, its hardware and software too. */
 void br_print_result_table(const BrResult *result, gboolean describe, FILE *stream);
+
+/* Its JSON form, to standard output. */
+gboolean br_print_result_json(const BrResult *result, GError **error);

@@ -1,4 +1,4 @@
-#include "runner/cli/selection.h"
+#include "runner/cli/filter.h"
 
 #include <string.h>
 
@@ -6,11 +6,11 @@
 #include "runner/cli/source.h"
 #include "runner/terminal/suggest.h"
 
-void br_selection_clear(BrSelection *selection)
+void br_filter_clear(BrFilter *filter)
 {
-    g_strfreev(selection->only);
-    g_strfreev(selection->tests);
-    g_strfreev(selection->metrics);
+    g_strfreev(filter->only);
+    g_strfreev(filter->tests);
+    g_strfreev(filter->metrics);
 }
 
 /* FALSE when `name` is neither an id nor a source's name. */
@@ -112,13 +112,13 @@ static gboolean select_rows(const char *option, char *const *names,
     return result->metrics->len > 0 || fail_no_row(result, option, "", error);
 }
 
-gboolean br_selection_apply(const BrSelection *selection, BrResult *result, GError **error)
+gboolean br_filter_apply(const BrFilter *filter, BrResult *result, GError **error)
 {
-    g_autofree char *joined = selection->tests ? g_strjoinv(",", selection->tests) : NULL;
+    g_autofree char *joined = filter->tests ? g_strjoinv(",", filter->tests) : NULL;
     g_auto(GStrv) tests = joined ? g_strsplit(joined, ",", -1) : NULL;
-    return (!selection->only || select_systems(selection->only, result, error)) &&
+    return (!filter->only || select_systems(filter->only, result, error)) &&
            (!tests || select_rows("--test", tests, is_of_test, result, error)) &&
-           (!selection->metrics || select_rows("--metric", selection->metrics, is_named, result, error));
+           (!filter->metrics || select_rows("--metric", filter->metrics, is_named, result, error));
 }
 
 static void group_clear(gpointer data)
@@ -128,7 +128,7 @@ static void group_clear(gpointer data)
     g_ptr_array_unref(group->systems);
 }
 
-gboolean br_selection_pool(char *const *groups, BrResult *result, GError **error)
+gboolean br_filter_pool(char *const *groups, BrResult *result, GError **error)
 {
     g_autoptr(GArray) parsed = g_array_new(FALSE, FALSE, sizeof(BrGroup));
     g_array_set_clear_func(parsed, group_clear);

@@ -1,4 +1,4 @@
-#include "runner/cli/comparison-table.h"
+#include "runner/terminal/comparison-table.h"
 
 #include <math.h>
 
