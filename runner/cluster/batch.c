@@ -171,6 +171,13 @@ BrNode *br_batch_node_of(const BrBatch *batch, const BrSystem *system)
     return node && br_order_owns(&batch->order, host, system) ? node : NULL;
 }
 
+gboolean br_batch_path_is_of(const char *path, const BrSystem *system)
+{
+    const char *token = br_json_get_text(system->details, BR_DETAIL_BATCH);
+    g_autofree char *ending = token ? g_strconcat("/" PREFIX, token, SUFFIX, NULL) : NULL;
+    return ending && g_str_has_suffix(path, ending);
+}
+
 char *br_batch_file(const BrBatch *batch, const char *node, const char *extension)
 {
     return g_strconcat(batch->folder, "/", node, ".", extension, NULL);

@@ -56,6 +56,9 @@ GPtrArray *br_batch_list(const char *result_path, GError **error);
 /* The node that made `system`, or NULL if it is not of this batch. */
 BrNode *br_batch_node_of(const BrBatch *batch, const BrSystem *system);
 
+/* Whether the name of the file at `path` says that its batch made `system`. */
+gboolean br_batch_path_is_of(const char *path, const BrSystem *system);
+
 /* A node's file in the batch's folder. */
 char *br_batch_file(const BrBatch *batch, const char *node, const char *extension);
 

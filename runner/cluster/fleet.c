@@ -80,7 +80,8 @@ static gboolean add_nodes(BrBatch *batch, const GPtrArray *names, GHashTable *cl
 
 static gboolean choose_nodes(BrBatch *batch, const BrFleetOptions *options, GError **error)
 {
-    const char *partition = options->partition ? options->partition : g_getenv("SBATCH_PARTITION");
+    const char *usual = g_getenv("SBATCH_PARTITION");
+    const char *partition = options->partition || !usual || !*usual ? options->partition : usual;
     g_autoptr(GPtrArray) listed = options->nodelist ? br_hostlist_expand(options->nodelist, error) : NULL;
     if (options->nodelist && !listed)
         return FALSE;
@@ -135,7 +136,7 @@ int br_fleet_run(const BrOrder *order, const BrFleetOptions *options, GError **e
 }
 
 /* Returns whether any node is wanted. */
-static gboolean want_missing(BrBatch *batch, const BrResult *result, const char *id, GPtrArray *unfinished)
+static gboolean want_missing(BrBatch *batch, const BrResult *result, const char *id)
 {
     const BrSystem *chosen = id ? br_result_find_system(result, id) : NULL;
     const BrNode *only = chosen ? br_batch_node_of(batch, chosen) : NULL;
@@ -149,12 +150,20 @@ static gboolean want_missing(BrBatch *batch, const BrResult *result, const char 
             br_print_note("Resuming %s: %s", node->name, node->lack);
         any |= node->wanted;
     }
-    guint kept = 0;
-    for (guint i = 0; i < unfinished->len; i++)
-        if (!br_batch_node_of(batch, unfinished->pdata[i]))
-            unfinished->pdata[kept++] = unfinished->pdata[i];
-    g_ptr_array_set_size(unfinished, (int)kept);
     return any;
+}
+
+/* `batch` is NULL if the file at `path` is damaged. Its identities are still the nodes', and must not be
+ * finished on the login node. */
+static void take_out_own(const char *path, const BrBatch *batch, GPtrArray *unfinished)
+{
+    guint kept = 0;
+    for (guint i = 0; i < unfinished->len; i++) {
+        BrSystem *system = unfinished->pdata[i];
+        if (batch ? !br_batch_node_of(batch, system) : !br_batch_path_is_of(path, system))
+            unfinished->pdata[kept++] = system;
+    }
+    g_ptr_array_set_size(unfinished, (int)kept);
 }
 
 static int resume_batch(BrBatch *batch, const BrFleetOptions *options, GError **error)
@@ -177,7 +186,8 @@ gboolean br_fleet_resume(const char *result_path, const BrResult *result, const 
         g_autoptr(BrBatch) batch = br_batch_open(paths->pdata[i], &cause);
         if (batch && !apply_options(batch, options, error))
             return FALSE;
-        if (batch && !want_missing(batch, result, id, unfinished))
+        take_out_own(paths->pdata[i], batch, unfinished);
+        if (batch && !want_missing(batch, result, id))
             continue;
         const int code = batch ? resume_batch(batch, options, &cause) : BR_EXIT_FAILED;
         if (cause)

@@ -132,6 +132,7 @@ int br_roll_call(BrBatch *batch, gboolean json, GError **error)
     g_autoptr(BrResult) result = br_store_load(batch->order.result_path, NULL, error);
     if (!result)
         return BR_EXIT_FAILED;
+    br_print_warnings(result->warnings);
     br_census_take(batch, result);
     br_result_filter_systems(result, is_of_batch, batch);
     if (!json)

@@ -213,6 +213,29 @@ def test_a_damaged_batch_is_reported(benchrun):
     assert f"{path}: the node '../n1'" in benchrun("resume", "t", code=1).stderr
 
 
+def test_a_damaged_batch_leaves_its_identities_to_the_nodes(benchrun):
+    fake_slurm(benchrun, "n1")
+    profile(benchrun, "t", 'echo "${SLURMD_NODENAME-login}" >> "$RIG/trials"; echo score: 1')
+    benchrun(*RUN)
+    (benchrun.home / "results/t/n1/journal-1.jsonl").unlink()
+    (path,) = benchrun.home.glob("results/t/slurm-*.json")
+    path.write_text("{")
+    assert str(path) in benchrun("resume", "t", code=1).stderr
+    assert lines(benchrun, "trials") == ["n1"]
+
+
+def test_damage_to_an_identity_is_named(benchrun):
+    fake_slurm(benchrun, "n1")
+    benchrun(*RUN)
+    benchrun.write("home/results/t/n1-gpu1/identity.json", "{")
+    assert "n1-gpu1/identity.json" in benchrun("resume", "t").stderr
+
+
+def test_an_empty_partition_variable_is_unset(benchrun):
+    fake_slurm(benchrun, "n1")
+    assert [job["node"] for job in benchrun.json(*RUN, "--dry-run", env={"SBATCH_PARTITION": ""})["jobs"]] == ["n1"]
+
+
 def test_results_copied_from_the_nodes_merge(benchrun):
     make_nodes(benchrun, *NODES)
     for node in NODES:
