@@ -6,6 +6,7 @@
 #include "runner/cluster/task.h"
 #include "runner/execute/plan-view.h"
 #include "runner/system/device-choice.h"
+#include "runner/system/devices.h"
 #include "runner/system/interrupt.h"
 #include "runner/terminal/exit-code.h"
 #include "runner/terminal/output.h"
@@ -19,6 +20,8 @@ int br_local_run(const BrOrder *order, gboolean json, GError **error)
 {
     g_autoptr(json_t) devices =
         br_device_choose_many(br_json_get_text(order->plan, "api"), order->device, error);
+    if (!devices)
+        return BR_EXIT_FAILED;
     g_autofree char *host = short_host_name();
     g_autoptr(GPtrArray) tasks = br_tasks_new();
     for (gsize i = 0; i < json_array_size(devices); i++) {
@@ -31,14 +34,29 @@ int br_local_run(const BrOrder *order, gboolean json, GError **error)
             return BR_EXIT_FAILED;
         g_ptr_array_add(tasks, task);
     }
-    return devices ? br_tasks_run(tasks, order->parallel, json, error) : BR_EXIT_FAILED;
+    return br_tasks_report(tasks, br_tasks_execute(tasks, order->parallel), json, error);
+}
+
+/* For an order with a token: the plan as it is stored, with each job's obstacle and the devices. */
+static void print_many_json(const BrPlan *plan, const json_t *devices)
+{
+    g_autoptr(json_t) json = br_plan_to_json(plan);
+    for (guint i = 0; i < plan->jobs->len; i++) {
+        g_autofree char *obstacle = br_job_obstacle(plan->jobs->pdata[i]);
+        br_json_set_text(json_array_get(json_object_get(json, "jobs"), i), "unsupported", obstacle);
+    }
+    json_t *described = json_array();
+    for (gsize i = 0; i < json_array_size(devices); i++)
+        json_array_append_new(described, br_device_description(json_array_get(devices, i)));
+    json_object_set_new(json, "devices", described);
+    br_print_json(json);
 }
 
 int br_local_show(const BrOrder *order, const BrPlan *plan, gboolean json, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     g_autoptr(json_t) devices =
-        br_device_choose_many(plan->api, order->device, order->device ? error : &cause);
+        plan->api ? br_device_choose_many(plan->api, order->device, order->device ? error : &cause) : NULL;
     if (cause)
         br_print_warning("%s", cause->message);
     if (*error)
@@ -46,7 +64,10 @@ int br_local_show(const BrOrder *order, const BrPlan *plan, gboolean json, GErro
     for (gsize i = 0; order->token && i < json_array_size(devices); i++)
         br_print_note("Device: %s (%s)", br_json_get_text(json_array_get(devices, i), "name"),
                       br_json_get_text(json_array_get(devices, i), "selector"));
-    br_plan_print(plan, plan->api && !order->token ? json_array_get(devices, 0) : NULL, json);
+    if (order->token && json)
+        print_many_json(plan, devices);
+    else
+        br_plan_print(plan, order->token ? NULL : json_array_get(devices, 0), json);
     return BR_EXIT_OK;
 }
 
@@ -69,10 +90,10 @@ static BrTask *reopen(const char *result_path, const BrSystem *system, GError **
     return task;
 }
 
-/* `systems` are of one order. */
-static int resume_order(const char *result_path, const GPtrArray *systems, gboolean json)
+/* The tasks of those of `systems` that can go on here. It says why the others cannot. */
+static GPtrArray *reopen_all(const char *result_path, const GPtrArray *systems)
 {
-    g_autoptr(GPtrArray) tasks = br_tasks_new();
+    GPtrArray *tasks = br_tasks_new();
     for (guint i = 0; i < systems->len; i++) {
         g_autoptr(GError) cause = NULL;
         BrTask *task = reopen(result_path, systems->pdata[i], &cause);
@@ -81,13 +102,7 @@ static int resume_order(const char *result_path, const GPtrArray *systems, gbool
         else
             br_print_error("%s", cause->message);
     }
-    if (tasks->len == 0)
-        return BR_EXIT_FAILED;
-    g_autoptr(GError) cause = NULL;
-    const int code = br_tasks_run(tasks, br_system_ran_in_parallel(systems->pdata[0]), json, &cause);
-    if (cause)
-        br_print_error("%s", cause->message);
-    return tasks->len == systems->len ? code : MAX(code, BR_EXIT_FAILED);
+    return tasks;
 }
 
 static char *order_of(const BrSystem *system)
@@ -96,13 +111,21 @@ static char *order_of(const BrSystem *system)
     return token ? g_strconcat("batch ", token, NULL) : g_strconcat("single ", system->id, NULL);
 }
 
-int br_local_resume(const char *result_path, const GPtrArray *systems, gboolean json)
+int br_local_resume(const char *result_path, const GPtrArray *systems, gboolean json, GError **error)
 {
     g_autoptr(GPtrArray) orders = br_groups(systems, order_of);
-    int code = BR_EXIT_OK;
-    for (guint i = 0; i < orders->len && !br_interrupt_signal(); i++) {
-        const int outcome = resume_order(result_path, ((const BrGroup *)orders->pdata[i])->systems, json);
-        code = MAX(code, outcome);
+    /* All are opened first, so that the report after an interrupt covers those that had no turn. */
+    g_autofree GPtrArray **tasks = g_new(GPtrArray *, orders->len);
+    for (guint i = 0; i < orders->len; i++)
+        tasks[i] = reopen_all(result_path, ((const BrGroup *)orders->pdata[i])->systems);
+    g_autoptr(GPtrArray) all = br_tasks_new();
+    gboolean stored = TRUE;
+    for (guint i = 0; i < orders->len; i++) {
+        const BrSystem *first = ((const BrGroup *)orders->pdata[i])->systems->pdata[0];
+        if (!br_interrupt_signal())
+            stored &= br_tasks_execute(tasks[i], br_system_ran_in_parallel(first));
+        g_ptr_array_extend_and_steal(all, tasks[i]);
     }
-    return code;
+    const int code = all->len > 0 ? br_tasks_report(all, stored, json, error) : BR_EXIT_OK;
+    return all->len == systems->len ? code : MAX(code, BR_EXIT_FAILED);
 }

@@ -12,5 +12,5 @@ int br_local_run(const BrOrder *order, gboolean json, GError **error);
 int br_local_show(const BrOrder *order, const BrPlan *plan, gboolean json, GError **error);
 
 /* Finishes `systems` (of BrSystem). Those that began together go on together. One that cannot go on here is
- * reported, and does not hold up the others. */
-int br_local_resume(const char *result_path, const GPtrArray *systems, gboolean json);
+ * reported, and does not hold up the others. One report covers them all. */
+int br_local_resume(const char *result_path, const GPtrArray *systems, gboolean json, GError **error);

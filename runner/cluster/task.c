@@ -141,9 +141,8 @@ gboolean br_tasks_execute(const GPtrArray *tasks, gboolean parallel)
     return ok;
 }
 
-int br_tasks_run(const GPtrArray *tasks, gboolean parallel, gboolean json, GError **error)
+int br_tasks_report(const GPtrArray *tasks, gboolean stored, gboolean json, GError **error)
 {
-    const gboolean stored = br_tasks_execute(tasks, parallel);
     if (!stored && tasks->len == 1)
         return BR_EXIT_FAILED;
     g_autoptr(GPtrArray) identities = g_ptr_array_new();

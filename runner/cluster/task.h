@@ -28,5 +28,5 @@ GPtrArray *br_tasks_new(void);
  * others; an interrupt does. */
 gboolean br_tasks_execute(const GPtrArray *tasks, gboolean parallel);
 
-/* The same, then reports as br_outcome_report() does. Returns the exit code. */
-int br_tasks_run(const GPtrArray *tasks, gboolean parallel, gboolean json, GError **error);
+/* Reports as br_outcome_report() does, and returns the exit code. `stored` is from br_tasks_execute(). */
+int br_tasks_report(const GPtrArray *tasks, gboolean stored, gboolean json, GError **error);

@@ -3,7 +3,17 @@
 #include "runner/cli/source.h"
 #include "runner/cluster/fleet.h"
 #include "runner/cluster/local.h"
+#include "runner/system/interrupt.h"
 #include "runner/terminal/output.h"
+#include "runner/terminal/result-table.h"
+
+/* A script that resumes after any mishap still gets its document. */
+static int report_complete(const BrResult *result, const char *label, gboolean json, GError **error)
+{
+    br_print_warnings(result->warnings);
+    br_print_note("%s is complete: there is nothing to resume.", label);
+    return !json || br_print_result_json(result, error) ? BR_EXIT_OK : BR_EXIT_FAILED;
+}
 
 static int resume(const BrStored *stored, const char *label, const BrFleetOptions *options, GError **error)
 {
@@ -22,11 +32,10 @@ static int resume(const BrStored *stored, const char *label, const BrFleetOption
         br_fail(error, BR_ERROR_USAGE, "%s was not run with --slurm", stored->name);
         return BR_EXIT_USAGE;
     }
-    if (fleet.resumed + unfinished->len == 0) {
-        br_print_warnings(result->warnings);
-        br_print_note("%s is complete: there is nothing to resume.", label);
-    }
-    const int code = br_local_resume(result_path, unfinished, options->json);
+    if (fleet.resumed + unfinished->len == 0)
+        return report_complete(result, label, options->json, error);
+    const int code =
+        br_interrupt_signal() ? BR_EXIT_OK : br_local_resume(result_path, unfinished, options->json, error);
     return MAX(code, fleet.code);
 }
 

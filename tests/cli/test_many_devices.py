@@ -27,6 +27,14 @@ def test_devices_run_in_turn_under_the_names_of_host_and_device(benchrun):
     assert [each["id"] for each in again] == [f"{HOST}-gpu0-2", f"{HOST}-gpu1-2"]
 
 
+def test_a_dry_run_lists_the_devices_that_would_run(benchrun):
+    planned = benchrun.json("run", "t", "--device", "all-gpus", "--dry-run")
+    assert not benchrun.home.exists()
+    assert planned["jobs"] == benchrun.json("run", "t", "--dry-run")["jobs"]
+    ran = benchrun.json("run", "t", "--device", "all-gpus")["systems"]
+    assert planned["devices"] == [each["device"] for each in ran] and len(ran) == 2
+
+
 def test_a_device_that_two_drivers_offer_runs_once(benchrun):
     other = {"platform_index": 1}
     devices = [
