@@ -1,6 +1,7 @@
 #include "runner/cli/command.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "runner/command-table.h"
 #include "runner/terminal/output.h"
@@ -42,6 +43,37 @@ static GStrv without_separator(char **words)
     return g_strv_builder_end(builder);
 }
 
+/* GLib takes --FLAG=VALUE for --FLAG whatever the value, so --quick=false would mean its opposite. */
+static gboolean check_flags(char **words, const GOptionEntry *entries, GError **error)
+{
+    static const char *const yes[] = {"", "1", "on", "true", "y", "yes", NULL};
+    for (; *words && !g_str_equal(*words, "--"); words++) {
+        for (const GOptionEntry *entry = entries; entry && entry->long_name; entry++) {
+            g_autofree char *start = g_strconcat("--", entry->long_name, "=", NULL);
+            if (entry->arg != G_OPTION_ARG_NONE || !g_str_has_prefix(*words, start))
+                continue;
+            g_autofree char *value = g_ascii_strdown(*words + strlen(start), -1);
+            if (!g_strv_contains(yes, value))
+                return br_fail(error, BR_ERROR_USAGE, "--%s takes no value; to turn it off, leave it out",
+                               entry->long_name);
+        }
+    }
+    return TRUE;
+}
+
+/* GLib's message ends with the option as it was typed. */
+static char *suggest_option(const GError *cause, const GOptionEntry *entries)
+{
+    const char *word = strstr(cause->message, " --");
+    if (!word || cause->code != G_OPTION_ERROR_UNKNOWN_OPTION)
+        return g_strdup("");
+    g_autofree char *typed = g_strndup(word + 1, strcspn(word + 1, "="));
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (; entries && entries->long_name; entries++)
+        g_ptr_array_add(names, g_strconcat("--", entries->long_name, NULL));
+    return br_suggest(typed, names);
+}
+
 GStrv br_command_parse(const BrCommand *command, char **argv, const GOptionEntry *entries, GError **error)
 {
     gboolean help = FALSE;
@@ -55,13 +87,16 @@ GStrv br_command_parse(const BrCommand *command, char **argv, const GOptionEntry
     g_auto(GStrv) rest = g_strdupv(argv);
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse_strv(context, &rest, &cause)) {
-        br_fail(error, BR_ERROR_USAGE, "%s", cause->message);
+        g_autofree char *suggestion = suggest_option(cause, entries);
+        br_fail(error, BR_ERROR_USAGE, "%s%s", cause->message, suggestion);
         return NULL;
     }
     if (help) {
         describe(command, entries, error);
         return NULL;
     }
+    if (!check_flags(argv, entries, error))
+        return NULL;
     g_auto(GStrv) operands = without_separator(rest + 1);
     const guint count = g_strv_length(operands);
     if (count < command->min_operands)
@@ -96,6 +131,11 @@ const BrCommand *br_command_find(const char *name)
     return NULL;
 }
 
+gboolean br_command_is_internal(const BrCommand *command)
+{
+    return g_str_has_prefix(command->name, "__");
+}
+
 BrUsage *br_command_usage(const BrCommand *command)
 {
     BrUsage *usage = NULL;
@@ -128,7 +168,8 @@ static int refuse_unknown(const char *name)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const BrCommand *const *command = br_commands; *command; command++)
-        g_ptr_array_add(names, (gpointer)(*command)->name);
+        if (!br_command_is_internal(*command))
+            g_ptr_array_add(names, (gpointer)(*command)->name);
     g_autofree char *suggestion = br_suggest(name, names);
     br_print_error("there is no command '%s'%s", name, suggestion);
     br_print_note("'benchrun --help' lists the commands.");
@@ -163,9 +204,10 @@ static int dispatch(char **words)
         puts("benchrun " BR_VERSION);
         return BR_EXIT_OK;
     }
-    if (!g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, words[0]))
+    static const char *const help[] = {"--help", "-h", "help", NULL};
+    if (!g_strv_contains(help, words[0]))
         return run_command(words);
-    if (words[1])
+    if (words[1] && !g_strv_contains(help, words[1]))
         return run_command((char *[]){words[1], (char[]){"--help"}, NULL});
     print_overview(stdout);
     return BR_EXIT_OK;

@@ -38,6 +38,9 @@ extern const BrCommand *const br_commands[];
 /* NULL when there is no such command. */
 const BrCommand *br_command_find(const char *name);
 
+/* Whether it serves the build or the shells' completion, and so is never offered to a user. */
+gboolean br_command_is_internal(const BrCommand *command);
+
 /* What the command's --help would show. */
 BrUsage *br_command_usage(const BrCommand *command);
 

@@ -82,34 +82,51 @@ static gboolean is_chosen_metric(const BrMetric *metric, gconstpointer chosen)
     return g_hash_table_contains((GHashTable *)chosen, metric);
 }
 
-static gboolean fail_no_row(const BrResult *result, const char *option, const char *name, GError **error)
+static const char *test_of(const BrMetric *metric)
 {
-    g_autoptr(GPtrArray) tests = g_ptr_array_new();
+    return metric->test;
+}
+
+static const char *key_of(const BrMetric *metric)
+{
+    return metric->key ? metric->key : metric->description;
+}
+
+/* An option that chooses rows. */
+typedef struct {
+    const char *option;
+    gboolean (*matches)(const BrMetric *metric, const char *name);
+    const char *(*name_of)(const BrMetric *metric); /* what to suggest */
+} Criterion;
+
+static const Criterion by_test = {"--test", is_of_test, test_of}, by_metric = {"--metric", is_named, key_of};
+
+static gboolean fail_no_row(const BrResult *result, const Criterion *by, const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < result->metrics->len; i++)
-        g_ptr_array_add(tests, ((BrMetric *)result->metrics->pdata[i])->test);
-    g_autofree char *suggestion = br_suggest(name, tests);
-    return br_fail(error, BR_ERROR_USAGE, "%s '%s' matches no row of %s%s", option, name, result->title,
+        g_ptr_array_add(names, (gpointer)by->name_of(result->metrics->pdata[i]));
+    g_autofree char *suggestion = br_suggest(name, names);
+    return br_fail(error, BR_ERROR_USAGE, "%s '%s' matches no row of %s%s", by->option, name, result->title,
                    suggestion);
 }
 
-static gboolean select_rows(const char *option, char *const *names,
-                            gboolean (*matches)(const BrMetric *, const char *), BrResult *result,
-                            GError **error)
+static gboolean select_rows(const Criterion *by, char *const *names, BrResult *result, GError **error)
 {
     g_autoptr(GHashTable) chosen = g_hash_table_new(NULL, NULL);
     for (char *const *name = names; *name; name++) {
         gboolean any = FALSE;
         for (guint i = 0; i < result->metrics->len; i++) {
-            if (matches(result->metrics->pdata[i], *name)) {
+            if (by->matches(result->metrics->pdata[i], *name)) {
                 g_hash_table_add(chosen, result->metrics->pdata[i]);
                 any = TRUE;
             }
         }
         if (!any)
-            return fail_no_row(result, option, *name, error);
+            return fail_no_row(result, by, *name, error);
     }
     br_result_filter_metrics(result, is_chosen_metric, chosen);
-    return result->metrics->len > 0 || fail_no_row(result, option, "", error);
+    return result->metrics->len > 0 || fail_no_row(result, by, "", error);
 }
 
 gboolean br_filter_apply(const BrFilter *filter, BrResult *result, GError **error)
@@ -117,8 +134,17 @@ gboolean br_filter_apply(const BrFilter *filter, BrResult *result, GError **erro
     g_autofree char *joined = filter->tests ? g_strjoinv(",", filter->tests) : NULL;
     g_auto(GStrv) tests = joined ? g_strsplit(joined, ",", -1) : NULL;
     return (!filter->only || select_systems(filter->only, result, error)) &&
-           (!tests || select_rows("--test", tests, is_of_test, result, error)) &&
-           (!filter->metrics || select_rows("--metric", filter->metrics, is_named, result, error));
+           (!tests || select_rows(&by_test, tests, result, error)) &&
+           (!filter->metrics || select_rows(&by_metric, filter->metrics, result, error));
+}
+
+BrSystem *br_filter_find_identity(const BrFilter *filter, const BrResult *result, const char *name,
+                                  GError **error)
+{
+    BrSystem *system = br_source_find_identity(result, name, error);
+    if (!system && filter->only)
+        g_prefix_error(error, "after --only, ");
+    return system;
 }
 
 static void group_clear(gpointer data)

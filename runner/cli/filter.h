@@ -24,5 +24,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BrFilter, br_filter_clear)
 
 gboolean br_filter_apply(const BrFilter *filter, BrResult *result, GError **error);
 
+/* br_source_find_identity() in a result that `filter` has been applied to. */
+BrSystem *br_filter_find_identity(const BrFilter *filter, const BrResult *result, const char *name,
+                                  GError **error);
+
 /* Makes one side of each "[NAME=]ID,ID,..." in `groups`, which may be NULL. */
 gboolean br_filter_pool(char *const *groups, BrResult *result, GError **error);

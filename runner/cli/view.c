@@ -136,9 +136,9 @@ gboolean br_view_load(BrView *view, char *const *sources, GError **error)
         br_reshape_by_quantity(result);
     if (!br_filter_pool(view->groups, result, error))
         return FALSE;
-    const BrSystem *baseline = view->baseline_name
-                                   ? br_source_find_identity(result, view->baseline_name, error)
-                                   : result->systems->pdata[0];
+    const BrSystem *baseline =
+        view->baseline_name ? br_filter_find_identity(&view->filter, result, view->baseline_name, error)
+                            : result->systems->pdata[0];
     if (!baseline)
         return FALSE;
     if (secrets)

@@ -98,7 +98,7 @@ static void add_for_line(BrCandidates *candidates, char **words, guint count)
         br_candidates_add(candidates, "--version", "Print the version");
     } else if (count == 1 || (count == 2 && g_str_equal(words[0], "help"))) {
         add_commands(candidates);
-    } else if (command && !g_str_has_prefix(command->name, "__")) {
+    } else if (command && !br_command_is_internal(command)) {
         add_arguments(candidates, command, words + 1);
     }
 }

@@ -22,7 +22,10 @@ static void add_device(BrTable *table, const json_t *device)
                   br_json_get_number(device, "index"));
     add_text(table, device, "name");
     add_text(table, device, "type");
-    br_table_cell(table, BR_STYLE_PLAIN, "%.1f GiB", isfinite(memory_gib) ? memory_gib : 0);
+    if (isfinite(memory_gib))
+        br_table_cell(table, BR_STYLE_PLAIN, "%.1f GiB", memory_gib);
+    else
+        br_table_cell(table, BR_STYLE_PLAIN, "unknown");
     add_text(table, device, "driver");
     add_text(table, device, "pci");
     add_text(table, device, "uuid");

@@ -11,6 +11,7 @@ typedef struct {
     const char *test;
     gboolean failed;
     json_t *entries; /* takes the trials for JSON; NULL prints each at once */
+    guint shown;
 } Query;
 
 /* Valid UTF-8, with no control character but tab and newline: a log may hold anything. */
@@ -26,12 +27,12 @@ static char *read_log(const BrIdentity *identity, const BrTrial *trial)
         return NULL;
     }
     for (gsize i = 0; i < size; i++)
-        if (g_ascii_iscntrl(bytes[i]) && bytes[i] != '\t' && bytes[i] != '\n')
+        if (bytes[i] == '\0')
             bytes[i] = ' ';
-    return g_utf8_make_valid(bytes, (gssize)size);
+    return br_output_printable_lines(bytes);
 }
 
-static void show_trial(const BrIdentity *identity, const BrTrial *trial, const Query *query)
+static void show_trial(const BrIdentity *identity, const BrTrial *trial, Query *query)
 {
     const json_t *job =
         json_array_get(json_object_get(json_object_get(identity->content, "plan"), "jobs"), trial->job);
@@ -39,6 +40,7 @@ static void show_trial(const BrIdentity *identity, const BrTrial *trial, const Q
     const gboolean failed = trial->status == BR_STATUS_FAILED || trial->status == BR_STATUS_TIMEOUT;
     if (!test || !description || (query->failed && !failed) || (query->test && !strstr(test, query->test)))
         return;
+    query->shown++;
     g_autofree char *log = trial->log ? read_log(identity, trial) : NULL;
     if (query->entries) {
         json_array_append_new(
@@ -56,7 +58,7 @@ static void show_trial(const BrIdentity *identity, const BrTrial *trial, const Q
     printf("=== %s\n%s\n", printable, log ? log : "");
 }
 
-static gboolean show_identity(const char *result_path, const char *id, const Query *query, GError **error)
+static gboolean show_identity(const char *result_path, const char *id, Query *query, GError **error)
 {
     g_autofree char *path = br_identity_path(result_path, id, error);
     g_autoptr(BrIdentity) identity = path ? br_identity_open(path, error) : NULL;
@@ -86,11 +88,16 @@ static int run(const BrCommand *command, char **argv, GError **error)
     g_autofree char *result_path = stored ? br_store_result_path(stored->name, error) : NULL;
     g_autoptr(BrResult) result = result_path ? br_store_load(result_path, stored->id, error) : NULL;
     g_autoptr(json_t) report = json_pack("{s:[]}", "trials");
-    const Query query = {test, failed, json ? json_object_get(report, "trials") : NULL};
+    Query query = {
+        .test = test, .failed = failed, .entries = json ? json_object_get(report, "trials") : NULL};
     for (guint i = 0; result && !*error && i < result->systems->len; i++)
         show_identity(result_path, ((BrSystem *)result->systems->pdata[i])->id, &query, error);
-    if (json && !*error)
+    if (*error)
+        return BR_EXIT_FAILED;
+    if (json)
         br_print_json(report);
+    else if (query.shown == 0 && (test || failed))
+        br_print_note("%s has no such trial.", operands[0]);
     return BR_EXIT_OK;
 }
 

@@ -123,7 +123,7 @@ static int run(const BrCommand *command, char **argv, GError **error)
         return BR_EXIT_FAILED;
     br_view_audit(result);
     const BrSystem *reference = br_filter_apply(&filter, result, error)
-                                    ? br_source_find_identity(result, reference_name, error)
+                                    ? br_filter_find_identity(&filter, result, reference_name, error)
                                     : NULL;
     if (reference && result->systems->len < 2)
         br_fail(error, BR_ERROR_USAGE, "there is no identity to score beside the reference");

@@ -83,12 +83,17 @@ static gboolean has_figure(const BrMetric *metric, const BrSystem *system)
     return value && value->status == BR_STATUS_OK;
 }
 
+/* Whether a side of the block has a figure, and any other identity has one too, even in another block. */
 static gboolean is_shared(const Block *block, const BrMetric *metric)
 {
-    guint count = has_figure(metric, block->comparison->baseline);
-    for (const BrSide *side = block->first; side < block->end; side++)
-        count += has_figure(metric, side->system);
-    return count > 1;
+    const BrSide *owner = block->first;
+    while (owner < block->end && !has_figure(metric, owner->system))
+        owner++;
+    const GPtrArray *systems = block->comparison->result->systems;
+    for (guint i = 0; owner < block->end && i < systems->len; i++)
+        if (systems->pdata[i] != owner->system && has_figure(metric, systems->pdata[i]))
+            return TRUE;
+    return FALSE;
 }
 
 static void add_name(BrTable *table, const BrMetric *metric)

@@ -2,31 +2,42 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "result-store/model/error.h"
 #include "result-store/store/files.h"
 
-char *br_output_printable(const char *text)
+/* Control characters become spaces, except the ASCII ones in `kept`. */
+static char *make_printable(const char *text, const char *kept)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *printable = g_string_new(NULL);
-    for (const char *at = valid; *at; at = g_utf8_next_char(at))
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char(at);
         g_string_append_unichar(printable,
-                                g_unichar_iscntrl(g_utf8_get_char(at)) ? ' ' : g_utf8_get_char(at));
+                                g_unichar_iscntrl(character) && !strchr(kept, *at) ? ' ' : character);
+    }
     return g_string_free(printable, FALSE);
+}
+
+char *br_output_printable(const char *text)
+{
+    return make_printable(text, "");
+}
+
+char *br_output_printable_lines(const char *text)
+{
+    return make_printable(text, "\t\n");
 }
 
 G_GNUC_PRINTF(2, 0) static void print_message(const char *prefix, const char *format, va_list arguments)
 {
     g_autofree char *message = g_strdup_vprintf(format, arguments);
-    g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
+    g_autofree char *printable = make_printable(message, "\n");
     fflush(stdout);
-    for (char **line = lines; *line; line++) {
-        g_autofree char *printable = br_output_printable(*line);
-        fprintf(stderr, "%s%s\n", line == lines ? prefix : "", printable);
-    }
+    fprintf(stderr, "%s%s\n", prefix, printable);
 }
 
 void br_print_error(const char *format, ...)

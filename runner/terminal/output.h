@@ -30,3 +30,6 @@ guint br_output_columns(FILE *stream);
 
 /* `text` as valid UTF-8 on one line, with no control character that a terminal would obey. */
 char *br_output_printable(const char *text);
+
+/* The same, but it keeps tabs and newlines. */
+char *br_output_printable_lines(const char *text);
