@@ -115,8 +115,9 @@ static gboolean fetch_from_mirror(const BrPackage *package, const char *url, con
         return TRUE;
     if (!empty_file(file, error))
         return FALSE;
+    g_autofree char *shown = br_url_for_messages(url);
     return resumed ? fetch_from_mirror(package, url, file, error)
-                   : br_fail(error, BR_ERROR_INPUT, "%s: %s", url, fault->message);
+                   : br_fail(error, BR_ERROR_INPUT, "%s: %s", shown, fault->message);
 }
 
 static gboolean download(const BrPackage *package, const char *path, GError **error)

@@ -3,6 +3,7 @@
  */
 #include "runner/net/openbenchmarking.h"
 
+#include <errno.h>
 #include <glib/gstdio.h>
 #include <string.h>
 
@@ -157,8 +158,9 @@ static gboolean install_archive(const Kind *kind, const guchar *zip, gsize size,
         ok = br_fail(error, BR_ERROR_INPUT, "the archive has no %s", kind->definition);
     if (ok && g_rename(staging, folder) == 0)
         return TRUE;
-    if (ok) /* another process may have been quicker */
-        ok = holds_definition(kind, folder) || br_fail(error, BR_ERROR_SYSTEM, "cannot make %s", folder);
+    const char *cause = g_strerror(errno);
+    if (ok && !holds_definition(kind, folder)) /* else another process has been quicker */
+        ok = br_fail(error, BR_ERROR_SYSTEM, "cannot make %s: %s", folder, cause);
     br_folder_remove(staging, NULL);
     return ok;
 }

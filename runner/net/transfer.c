@@ -47,6 +47,13 @@ gboolean br_is_url(const char *text)
     return scheme && g_strv_contains(schemes, scheme) && g_str_has_prefix(text + strlen(scheme), "://");
 }
 
+char *br_url_for_messages(const char *url)
+{
+    const GUriFlags flags = G_URI_FLAGS_HAS_PASSWORD | G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED;
+    g_autoptr(GUri) uri = g_uri_parse(url, flags, NULL);
+    return uri && g_uri_get_password(uri) ? g_uri_to_string_partial(uri, G_URI_HIDE_PASSWORD) : g_strdup(url);
+}
+
 static gboolean fits(Transfer *transfer, guint64 size_bytes)
 {
     return size_bytes <= transfer->max_bytes ||
@@ -160,12 +167,11 @@ static gboolean read_stall_seconds(double *seconds, GError **error)
            br_fail(error, BR_ERROR_USAGE, STALL_VARIABLE " is '%s', which is not a number of seconds", text);
 }
 
-/* Takes the transfer's fault. An address may hold a password, which stays out of messages and logs. */
+/* Takes the transfer's fault. */
 static gboolean fail(Transfer *transfer, CURLcode code, const char *message, GError **error)
 {
     g_autoptr(GError) fault = g_steal_pointer(&transfer->fault);
-    g_autoptr(GUri) uri = g_uri_parse(transfer->url, G_URI_FLAGS_HAS_PASSWORD | G_URI_FLAGS_ENCODED, NULL);
-    g_autofree char *url = uri ? g_uri_to_string_partial(uri, G_URI_HIDE_PASSWORD) : g_strdup(transfer->url);
+    g_autofree char *url = br_url_for_messages(transfer->url);
     if (fault)
         return br_fail(error, (BrErrorCode)fault->code, "%s: %s", url, fault->message);
     if (code == CURLE_ABORTED_BY_CALLBACK)

@@ -7,6 +7,9 @@
 /* Whether `text` starts with a scheme that can be fetched over a network. */
 gboolean br_is_url(const char *text);
 
+/* `url` without its password, which must stay out of messages: they reach logs and stored results. */
+char *br_url_for_messages(const char *url);
+
 /* The whole reply to a GET, or to a POST of `form` (URL-encoded) unless that is NULL. */
 GString *br_transfer_to_memory(const char *url, const char *form, gsize max_bytes, GError **error);
 

@@ -76,6 +76,15 @@ def test_a_wrong_file_is_refused_and_the_install_can_be_run_again(benchrun, serv
     assert got(benchrun) == DATA
 
 
+@pytest.mark.parametrize("path", ["/wrong", "/missing", "/100% missing"])
+def test_a_password_stays_out_of_what_is_stored(benchrun, server, path):
+    server.routes["/wrong"] = DATA[::-1]
+    output = install(benchrun, package(server.url.replace("//", "//me:secret@") + path), code=1)
+    (log,) = benchrun.home.rglob("install.log")
+    assert "//me@127.0.0.1" in output.stderr
+    assert "secret" not in output.stderr + log.read_text()
+
+
 def test_a_cut_connection_is_resumed(benchrun, server):
     server.routes["/f"] = lambda request: request.reply_range(DATA, cut_at=80_000)
     install(benchrun, package(server.url + "/f"))

@@ -117,6 +117,24 @@ def test_profiles_and_suites_are_fetched_once(benchrun, server, name, minor):
     assert len(server.requests) == asked
 
 
+def test_one_command_fetches_downloads_installs_runs_and_stores(benchrun, server):
+    server.routes["/data"] = data = b"v: 42\n"
+    package = (
+        f"<URL>{server.url}/data</URL><FileSize>{len(data)}</FileSize>"
+        f"<SHA256>{hashlib.sha256(data).hexdigest()}</SHA256>"
+    )
+    files = {
+        "downloads.xml": f"<PhoronixTestSuite><Downloads><Package>{package}</Package></Downloads></PhoronixTestSuite>",
+        "install.sh": "mv data unpacked\nprintf '#!/bin/sh\\ncat unpacked > $LOG_FILE\\n' > tiny\nchmod +x tiny\n",
+    }
+    server.items["pts/tiny-1.10.0"] = packed(profile("1.10.0") | files)
+    benchrun("run", "pts/tiny")
+    benchrun("run", "pts/tiny", env={"BENCHRUN_OPENBENCHMARKING_URL": "off"})
+    assert [each.form.get("r", each.path) for each in server.requests] == ["repo_index", "acquire_test", "/data"]
+    (row,) = benchrun.json("show", "tiny")["metrics"]
+    assert (row["test"], row["version"], values(benchrun, "tiny")) == ("pts/tiny", "1.10.0", {"a": 42, "b": 42})
+
+
 def test_an_unknown_name_or_version_is_explained(benchrun, server):
     assert "did you mean 'tiny'" in benchrun("install", "pts/tinny", code=1).stderr
     assert "the newest is 1.10.0" in benchrun("install", "pts/tiny-2.0.0", code=1).stderr
