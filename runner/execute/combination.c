@@ -1,5 +1,7 @@
 #include "runner/execute/combination.h"
 
+#include <string.h>
+
 #include "runner/profile/environment.h"
 #include "runner/terminal/shell.h"
 
@@ -47,6 +49,18 @@ static void append_pick(const BrOption *option, const BrPick *pick, GString *arg
         g_string_append_printf(implied, "%s%s", implied->len > 0 ? " - " : "", pick->entry->name);
 }
 
+/* Only where they stand as whole words: "-s 4" is no part of "-s 40". */
+static void remove_words(GString *text, const char *words)
+{
+    const gsize length = strlen(words);
+    for (const char *at = text->str; (at = strstr(at, words));) {
+        if ((at == text->str || g_ascii_isspace(at[-1])) && (!at[length] || g_ascii_isspace(at[length])))
+            g_string_erase(text, at - text->str, (gssize)length);
+        else
+            at++;
+    }
+}
+
 static void spell_options(const BrCombination *combination, const char *first, BrJob *job)
 {
     const BrSuiteEntry *written = combination->written;
@@ -54,8 +68,8 @@ static void spell_options(const BrCombination *combination, const char *first, B
     g_autofree char *described =
         written && written->description ? br_expand_system_variables(written->description) : NULL;
     GString *description = g_string_new(described), *implied = g_string_new(described);
-    if (written && first)
-        g_string_replace(arguments, first, "", 0);
+    if (written && first) /* a suite may repeat the default arguments */
+        remove_words(arguments, first);
     for (guint i = 0; !written && i < combination->axes->len; i++) {
         const BrAxis *axis = &g_array_index(combination->axes, BrAxis, i);
         if (axis->option->role != BR_ROLE_SELECT && (current_pick(axis)->entry || current_pick(axis)->text))

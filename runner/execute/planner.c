@@ -74,14 +74,31 @@ static void pick_from_suite(const BrSuiteEntry *entry, const BrOption *option, G
     }
 }
 
+static gboolean selects(const char *item, const BrOption *option)
+{
+    g_autofree char *name = g_strndup(item, strcspn(item, "="));
+    return br_option_is_called(option, name);
+}
+
 static gboolean suite_selects(const BrSuiteEntry *entry, const BrOption *option)
 {
-    for (char **item = entry ? entry->option_select : NULL; item && *item; item++) {
-        g_autofree char *name = g_strndup(*item, strcspn(*item, "="));
-        if (br_option_is_called(option, name))
+    for (char **item = entry ? entry->option_select : NULL; item && *item; item++)
+        if (selects(*item, option))
             return TRUE;
-    }
     return FALSE;
+}
+
+/* A mistyped name leaves the option that was meant to run all its entries. */
+static void warn_of_unknown_options(const BrSuiteEntry *entry, const GPtrArray *options)
+{
+    for (char **item = entry->option_select; *item; item++) {
+        gboolean known = FALSE;
+        for (guint i = 0; i < options->len; i++)
+            known |= selects(*item, options->pdata[i]);
+        if (!known)
+            br_print_warning("%s: %s has no option for '%s', which is ignored", entry->place, entry->test,
+                             *item);
+    }
 }
 
 /* The defaults of a two-entry menu are both its entries, as in the Phoronix Test Suite. */
@@ -210,6 +227,8 @@ static gboolean add_test(Planner *planner, const BrSelected *test, GError **erro
     const gboolean written = test->entry && (test->entry->arguments || test->entry->description);
     BrCombination combination = {test->profile, written ? test->entry : NULL, axes, keys,
                                  planner->plan->quick};
+    if (test->entry)
+        warn_of_unknown_options(test->entry, test->profile->options);
     gboolean has_values = TRUE;
     for (guint i = 0; i < test->profile->options->len; i++) {
         if (!add_axis(planner, &combination, test->entry, test->profile->options->pdata[i], error))

@@ -37,6 +37,7 @@ static void set_video(GStrv *variables)
     set_or(variables, "GPU_DEVICE_ID", br_sysfs_read("class/drm/card0/device/device"), "");
 }
 
+/* What the caller has set stands in for the machine's own. */
 static GStrv system_variables(void)
 {
     static GStrv variables;
@@ -60,6 +61,13 @@ static GStrv system_variables(void)
     set(&variables, "THIS_RUN_TIME", "%" G_GINT64_FORMAT, g_get_real_time() / G_USEC_PER_SEC);
     set(&variables, "DEBUG_REAL_HOME", "%s/", g_get_home_dir());
     set_video(&variables);
+    for (char **variable = variables; *variable; variable++) {
+        g_autofree char *name = g_strndup(*variable, strcspn(*variable, "="));
+        if (g_getenv(name)) {
+            g_free(*variable);
+            *variable = g_strconcat(name, "=", g_getenv(name), NULL);
+        }
+    }
     return variables;
 }
 
@@ -125,7 +133,7 @@ GStrv br_profile_environment(const BrProfile *profile)
     set(&environment, "BENCHRUN_PROFILE_DIR", "%s", profile->folder);
     for (char **variable = system_variables(); *variable; variable++) {
         g_auto(GStrv) sides = g_strsplit(*variable, "=", 2);
-        environment = g_environ_setenv(environment, sides[0], sides[1], FALSE); /* the user may set them */
+        environment = g_environ_setenv(environment, sides[0], sides[1], TRUE);
     }
     if (profile->installs)
         set_for_installed(&environment, profile);

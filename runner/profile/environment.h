@@ -7,5 +7,6 @@
  * gets its install folder as HOME. */
 GStrv br_profile_environment(const BrProfile *profile);
 
-/* `text` with $NUM_CPU_CORES, $VIDEO_WIDTH and the machine's other facts filled in. */
+/* `text` with $NUM_CPU_CORES, $VIDEO_WIDTH and the machine's other facts filled in, as a program gets them.
+ */
 char *br_expand_system_variables(const char *text);

@@ -30,13 +30,20 @@ static const char *const vocabulary[][2] = {
     {"Execute", "Test Arguments Description Mode OptionSelect OverrideTestOptions"},
 };
 
-static GPtrArray *known_children(const xmlNode *node)
+/* The words that an element may hold. A run takes any other as if the element were blank. */
+static const char *const choices[][2] = {
+    {"Proportion", "HIB LIB ABSTRACT"},
+    {"ResultQuantifier", "AVG MIN MAX"},
+};
+
+/* The words that `table` has for the element, or NULL. */
+static GPtrArray *look_up(const char *const table[][2], gsize rows, const xmlNode *node)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(vocabulary); i++) {
-        if (!g_str_equal(node->name, vocabulary[i][0]))
+    for (gsize i = 0; i < rows; i++) {
+        if (!g_str_equal(node->name, table[i][0]))
             continue;
         GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-        g_autofree char **words = g_strsplit(vocabulary[i][1], " ", -1);
+        g_autofree char **words = g_strsplit(table[i][1], " ", -1);
         for (char **word = words; *word; word++)
             g_ptr_array_add(names, *word);
         return names;
@@ -44,9 +51,21 @@ static GPtrArray *known_children(const xmlNode *node)
     return NULL;
 }
 
+static void warn_of_unknown_word(const xmlNode *node, GPtrArray *warnings)
+{
+    g_autoptr(GPtrArray) known = look_up(choices, G_N_ELEMENTS(choices), node);
+    g_autofree char *word = known ? br_definition_word(node, NULL) : NULL;
+    if (!word || g_ptr_array_find_with_equal_func(known, word, g_str_equal, NULL))
+        return;
+    g_autofree char *suggestion = br_suggest(word, known);
+    br_definition_warn(warnings, node, "'%s' means nothing in <%s>, and is ignored%s", word,
+                       (const char *)node->name, suggestion);
+}
+
 static void warn_of_unknown_elements(const xmlNode *node, GPtrArray *warnings)
 {
-    g_autoptr(GPtrArray) known = known_children(node);
+    warn_of_unknown_word(node, warnings);
+    g_autoptr(GPtrArray) known = look_up(vocabulary, G_N_ELEMENTS(vocabulary), node);
     for (const xmlNode *child = node->children; child; child = child->next) {
         if (child->type != XML_ELEMENT_NODE)
             continue;
