@@ -121,8 +121,9 @@ BrTrial *br_job_run_trial(BrJobRun *run, GString *log, BrDisplay *display, GErro
     g_autoptr(BrValue) rejection = end(run, log);
     if (rejection && br_interrupt_signal())
         return NULL;
+    const BrRowContext rows = rows_of(run);
     if (rejection && !objection)
-        br_readings_revoke(trial, rejection->reason);
+        br_readings_revoke(trial, &rows, rejection->reason);
     show_message(run, "TestInformation/PostRunMessage", display);
     return g_steal_pointer(&trial);
 }

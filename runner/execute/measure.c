@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 #include <stdio.h>
 
+#include "runner/execute/conditions.h"
 #include "runner/execute/json-lines.h"
 #include "runner/execute/monitor.h"
 #include "runner/execute/trial-log.h"
@@ -137,12 +138,28 @@ static char *check_length(const BrProfile *profile, double seconds)
                : NULL;
 }
 
+/* Whether the figures are to be read from standard output, for want of anything in $LOG_FILE. */
+static gboolean output_is_log(const Run *run)
+{
+    g_autofree char *installer = br_profile_script(run->job->profile, "install");
+    return run->log_file->len == 0 && (run->job->rows->len > 0 || !installer);
+}
+
+/* What the program said last, unless the process's reason quotes its standard error. JSON lines explain
+ * nothing there. */
+static char *last_words(const Run *run)
+{
+    if (run->process->reason && run->process->errors->len > 0)
+        return NULL;
+    return br_last_line(output_is_log(run) && run->job->rows->len == 0 ? run->process->output
+                                                                       : run->log_file);
+}
+
 static BrValue *find_failure(const Run *run)
 {
     const BrProcess *process = run->process;
     const int status = br_home_take_status(run->job->profile, "test");
-    g_autofree char *said =
-        process->errors->len == 0 || !process->reason ? br_last_line(run->log_file) : NULL;
+    g_autofree char *said = last_words(run);
     g_autofree char *cause = process->reason ? g_strconcat("it ", process->reason, NULL)
                              : status > 0    ? g_strdup_printf("it reported exit status %d", status)
                                              : NULL;
@@ -150,6 +167,14 @@ static BrValue *find_failure(const Run *run)
         cause ? g_strjoin(": ", cause, said, NULL) : check_length(run->job->profile, process->seconds);
     const BrStatus verdict = process->ending == BR_ENDING_TIMEOUT ? BR_STATUS_TIMEOUT : BR_STATUS_FAILED;
     return reason ? br_value_new_missing(verdict, reason) : NULL;
+}
+
+/* In a log that was `cut`, a parser that gathers many lines may have missed some. */
+static void read_log(const Run *run, const GString *log, gboolean cut, BrTrial *trial)
+{
+    br_readings_from_log(trial, &run->measurement->rows, log);
+    for (guint i = 0; cut && i < trial->readings->len; i++)
+        br_value_add_flag(((BrReading *)trial->readings->pdata[i])->value, FLAG_OUTPUT_CUT);
 }
 
 /* Under AllowCacheShare one log holds the results of all the profile's option combinations. */
@@ -166,7 +191,7 @@ static gboolean read_shared_log(const Run *run, const char *path, BrTrial *trial
 {
     gboolean cut = FALSE;
     g_autoptr(GString) log = read_bounded(path, &cut);
-    br_readings_from_log(trial, &run->measurement->rows, log);
+    read_log(run, log, cut, trial);
     if (trial->status == BR_STATUS_OK)
         br_trial_log_add(run->measurement->log, "$LOG_FILE, shared with an earlier option combination", log);
     else
@@ -178,8 +203,7 @@ static void read_figures(Run *run, BrTrial *trial)
 {
     const BrRowContext *rows = &run->measurement->rows;
     const gboolean json = run->job->rows->len > 0;
-    g_autofree char *installer = br_profile_script(run->job->profile, "install");
-    const gboolean use_output = run->log_file->len == 0 && (json || !installer);
+    const gboolean use_output = output_is_log(run);
     const GString *text = use_output ? run->process->output : run->log_file;
     g_autoptr(BrValue) failure = find_failure(run);
     if (json) {
@@ -193,11 +217,7 @@ static void read_figures(Run *run, BrTrial *trial)
             values[i] = br_monitor_finish(run->monitors->pdata[i], trial->seconds);
         br_readings_from_monitors(trial, rows, values);
     } else {
-        br_readings_from_log(trial, rows, text);
-        /* A parser that gathers many lines may have missed some. */
-        for (guint i = 0;
-             (use_output ? run->process->output_cut : run->log_file_cut) && i < trial->readings->len; i++)
-            br_value_add_flag(((BrReading *)trial->readings->pdata[i])->value, FLAG_OUTPUT_CUT);
+        read_log(run, text, use_output ? run->process->output_cut : run->log_file_cut, trial);
     }
 }
 
@@ -216,7 +236,7 @@ gboolean br_measure(const BrMeasurement *measurement, BrTrial *trial, GError **e
     trial->seconds = run.process->seconds;
     read_figures(&run, trial);
     if (run.recording)
-        br_readings_add_sensors(trial, &measurement->rows, run.lines, run.recording);
+        br_conditions_add(trial, &measurement->rows, run.lines, run.recording);
     if (shared && trial->status == BR_STATUS_OK)
         g_rename(run.log_path, shared);
     return TRUE;

@@ -1,13 +1,9 @@
 #include "runner/execute/readings.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "result-store/store/sensor-series.h"
 #include "runner/execute/json-lines.h"
 #include "runner/execute/monitor.h"
-
-#define WATTS_DECIMALS 2
 
 static BrValue *copy_failure(const BrValue *failure)
 {
@@ -214,48 +210,20 @@ void br_readings_fail(BrTrial *trial, const BrRowContext *context, const BrValue
     set_status(trial, failure);
 }
 
-/* What the program has measured itself stands. */
-static void add_per_trial(BrValue *value, const char *name, double number, int decimals)
+void br_readings_revoke(BrTrial *trial, const BrRowContext *context, const char *reason)
 {
-    if (!isfinite(number))
-        return;
-    if (!json_is_object(json_object_get(value->details, "trial")))
-        json_object_set_new(br_value_details(value), "trial", json_object());
-    json_t *members = json_object_get(value->details, "trial");
-    if (!json_object_get(members, name))
-        json_object_set_new(members, name, br_sensor_number(number, decimals));
-}
-
-void br_readings_add_sensors(BrTrial *trial, const BrRowContext *context, const json_t *lines,
-                             const BrRecording *recording)
-{
-    g_autoptr(json_t) sensors = br_recording_to_json(recording);
-    br_json_set_filled(trial->details, "sensors", sensors);
-    for (guint i = 0; i < trial->readings->len; i++) {
-        const BrReading *reading = trial->readings->pdata[i];
-        if (reading->value->status != BR_STATUS_OK)
-            continue;
-        double region_s[2];
-        br_json_line_region(lines ? json_object_get(lines, context->job->keys->pdata[reading->row]) : NULL,
-                            region_s);
-        const BrConditions conditions = br_recording_conditions(recording, region_s[0], region_s[1]);
-        if (conditions.throttled)
-            br_value_add_flag(reading->value, BR_FLAG_THROTTLED);
-        /* With no device the sensors are the processors', and the work may have been done elsewhere. */
-        if (context->device) {
-            add_per_trial(reading->value, "watts", conditions.watts, WATTS_DECIMALS);
-            add_per_trial(reading->value, "core_mhz", conditions.core_mhz, 0);
-        }
-    }
-}
-
-void br_readings_revoke(BrTrial *trial, const char *reason)
-{
+    /* An added trial is only for the noisy ones of the planned rows. A log's trial has every row. */
+    const guint planned = context->job->rows->len;
+    if (planned > 0)
+        g_ptr_array_set_size(trial->readings, 0);
+    for (guint i = 0; i < planned; i++)
+        br_trial_add_reading(trial, i, NULL, NULL);
     for (guint i = 0; i < trial->readings->len; i++) {
         BrReading *reading = trial->readings->pdata[i];
         br_value_free(reading->value);
         reading->value = br_value_new_missing(BR_STATUS_FAILED, reason);
         br_value_add_flag(reading->value, BR_FLAG_WRONG_ANSWER);
     }
+    trial->ignored = FALSE;
     derive_status(trial);
 }

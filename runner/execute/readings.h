@@ -3,7 +3,6 @@
 
 #include "runner/execute/plan.h"
 #include "runner/execute/stopping.h"
-#include "runner/sensors/recording.h"
 
 /* What the readings of a job's trial depend on. */
 typedef struct {
@@ -30,10 +29,5 @@ void br_readings_from_monitors(BrTrial *trial, const BrRowContext *context, BrVa
 /* Gives every row that the trial was for the status and reason of `failure`, in place of any readings. */
 void br_readings_fail(BrTrial *trial, const BrRowContext *context, const BrValue *failure);
 
-/* Adds the sensors' record to the trial, and to each figure the conditions of its own region, which its line
- * gives. `lines` may be NULL. */
-void br_readings_add_sensors(BrTrial *trial, const BrRowContext *context, const json_t *lines,
-                             const BrRecording *recording);
-
-/* Fails the rows that the trial has readings for, whatever other trials gave them. */
-void br_readings_revoke(BrTrial *trial, const char *reason);
+/* Fails all of the job's rows, whatever other trials gave them, even if this one is a warm-up. */
+void br_readings_revoke(BrTrial *trial, const BrRowContext *context, const char *reason);

@@ -227,6 +227,7 @@ def test_financebench_does_not_count_a_time_after_an_error(machine):
     machine.add("monteCarloEngine.exe", "echo 'Error in launching kernel\nProcessing time on GPU: 0.01 (ms)'")
     found = machine.run("financebench", FIRST, "--option", "benchmark=Monte-Carlo", code=1)
     assert [row["status"] for row in found] == ["failed"]
+    assert "its time does not count" in found[0]["reason"]
 
 
 def test_arrayfire_is_pointed_at_the_device_by_name(machine):

@@ -105,6 +105,18 @@ def test_scripts_can_reject_a_test(benchrun, members, status, reason):
     assert value["status"] == status and reason in value["reason"]
 
 
+def test_post_sh_rejects_the_rows_that_the_last_trial_was_not_for(benchrun):
+    body = """echo '{"key":"steady","value":1}'; echo "{\\"key\\":\\"noisy\\",\\"value\\":$BENCHRUN_TRIAL}" """
+    profile(benchrun, "t", body, json_rows("steady", "noisy"), post="exit 1")
+    got = values(benchrun.json("run", "t", code=1), "key")
+    assert [got[key].get("reason") for key in ("steady", "noisy")] == ["post.sh exited with status 1"] * 2
+
+
+def test_post_sh_rejects_a_test_whose_last_trial_is_ignored(benchrun):
+    profile(benchrun, "t", "echo score: 1", info={"IgnoreRuns": 2}, post="exit 1")
+    assert only_value(benchrun.json("run", "t", "--trials", 2, code=1))["status"] == "failed"
+
+
 def test_notes_reword_the_row_in_every_run(benchrun):
     body = f"{SCORE}; echo frames > ~/pts-results-scale; echo Custom > ~/pts-test-description; echo N > ~/pts-footnote"
     installed(benchrun, body, "echo 4.2 > ~/pts-test-version", info={"AppVersion": "1"})
@@ -176,6 +188,20 @@ def test_combinations_may_share_one_log(benchrun):
     assert (got["Kind: read"]["samples"], got["Kind: copy"]["samples"], len(calls(benchrun))) == ([1, 1], [2, 2], 2)
 
 
+def test_a_shared_log_that_was_cut_flags_every_combination(benchrun):
+    settings = {"Default": {"AllowCacheShare": "TRUE"}, "Option": menu("kind", "read", "copy")}
+    profile(benchrun, "t", "(yes chatter | head -c 5000000; echo score: 1) > $LOG_FILE", settings=settings)
+    got = values(benchrun.json("run", "t", "--trials", 1))
+    assert [value["flags"] for value in got.values()] == [["output-cut"]] * 2
+
+
+def test_a_row_is_described_by_the_facts_that_its_program_got(benchrun):
+    settings = {"Option": menu("threads", ("$NUM_CPU_CORES", "$NUM_CPU_CORES"))}
+    profile(benchrun, "t", 'echo "score: $1"', settings=settings)
+    got = values(benchrun.json("run", "t", env={"NUM_CPU_CORES": "777"}))
+    assert {description: value["value"] for description, value in got.items()} == {"Threads: 777": 777}
+
+
 def test_arguments_are_shell_text_but_what_a_user_types_is_not(benchrun):
     options = [
         menu("size", ("Small (quick)", "1 $OS_TYPE"), ArgumentPrefix="-n "),
@@ -206,6 +232,20 @@ def test_suites_choose_options_in_three_ways(benchrun):
     assert descriptions(benchrun, "some") == ["A: 1 - B: y", "A: 2 - B: y"]
     rows = benchrun.json("run", "written", "--trials", 1)["metrics"]
     assert ([row["description"] for row in rows], calls(benchrun)) == (["On Linux"] * 2, ["<-q><7>", "<-q><8>"])
+
+
+def test_default_arguments_that_a_suite_repeats_go_only_as_whole_words(benchrun):
+    profile(benchrun, "t", settings={"Default": {"Arguments": "-s 4"}})
+    suite(benchrun, "s", *({"Test": "t", "Arguments": text} for text in ("-s 4 -x", "-s 40", "--max-s 4")))
+    jobs = benchrun.json("run", "s", "--dry-run")["jobs"]
+    assert [job["arguments"] for job in jobs] == ["-s 4 -x", "-s 4 -s 40", "-s 4 --max-s 4"]
+
+
+def test_a_suite_that_selects_an_unknown_option_is_warned_of(benchrun):
+    profile(benchrun, "t", settings={"Option": menu("size", "1", "2")})
+    suite(benchrun, "s", {"Test": "t", "OptionSelect": "Size = 1, szie = 2"})
+    (warning,) = benchrun("run", "s", "--dry-run").stderr.splitlines()
+    assert "suite-definition.xml: line 4: t has no option for 'szie = 2'" in warning
 
 
 def test_menus_are_made_for_the_machine(benchrun):
@@ -272,6 +312,13 @@ def test_what_is_refused_or_mistyped_is_a_warning(benchrun):
     assert "2 valid" in checked.stdout and "<ImageParser>" in checked.stderr and "mean 'TimesToRun'" in checked.stderr
     assert "<ImageParser>" in benchrun("run", "image", code=1).stderr
     assert not (benchrun.folder / "calls").exists()
+
+
+@pytest.mark.parametrize(("element", "word"), [("Proportion", "HIGH"), ("ResultQuantifier", "min")])
+def test_a_word_that_a_run_would_ignore_is_a_warning(benchrun, element, word):
+    assert "warning" not in benchrun("check", profile(benchrun, "good", info={"ResultQuantifier": "MIN"})).stderr
+    folder = profile(benchrun, "t", info={element: word})
+    assert f"'{word}' means nothing in <{element}>" in benchrun("check", folder).stderr
 
 
 def test_scripts_written_for_the_other_suite_work(benchrun):

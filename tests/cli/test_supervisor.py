@@ -36,6 +36,7 @@ def cut_off(benchrun, number, *words):
     ("body", "reason"),
     [
         ("echo score: 1; echo out of luck >&2; exit 3", "exited with status 3: out of luck"),
+        ("echo no such scene; exit 3", "exited with status 3: no such scene"),
         ("echo score: 1; kill -ABRT $$", "killed by signal 6"),
         ("echo something else", "no result was found"),
         ("read answer || exit 4", "exited with status 4"),
@@ -48,7 +49,7 @@ def test_a_failure_is_stored_and_the_run_goes_on(benchrun, body, reason):
     assert got["bad"]["status"] == "failed" and reason in got["bad"]["reason"]
     assert got["good"]["samples"] == [2, 2]
     logs = benchrun("logs", "bad:a", "--failed").stdout
-    assert logs.count("evidence") == 2 and "good" not in logs
+    assert logs.splitlines().count("evidence") == 2 and "good" not in logs
 
 
 def test_a_hang_times_out_and_is_given_up(benchrun):
