@@ -1,4 +1,4 @@
-/* The files that a profile's downloads.xml lists. docs/downloads.md describes the cache and the limits. */
+/* Fetching the files that a profile needs. docs/downloads.md describes the cache and the limits. */
 #pragma once
 
 #include <glib.h>
@@ -13,11 +13,6 @@ typedef struct {
     char *md5;
     gboolean optional;
 } BrPackage;
-
-/* The packages of the downloads.xml at `path` that apply to this platform and architecture, as BrPackage. A
- * missing file lists none. The error, and each warning added to `warnings` (of char *; may be NULL), names
- * the file and the line. Touches no network. */
-GPtrArray *br_downloads_read(const char *path, GPtrArray *warnings, GError **error);
 
 /* Puts a checked copy of each package in `folder`, which exists, from the cache or else from its mirrors.
  * Progress goes to standard error. An optional package that cannot be had costs only a warning. A download

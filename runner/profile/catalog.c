@@ -9,47 +9,6 @@
 
 #define MAX_SCAN_DEPTH 3 /* ROOT/test-profiles/REPOSITORY/NAME */
 
-/* In the order in which a bare name prefers them. */
-static const char *const repositories[] = {"local", "pts", "system", "git", "windows", NULL};
-
-/* Cuts "-1.2.3" or "-1.2.x" off the end of `name`, and returns that version, or NULL. */
-static char *cut_version(char *name)
-{
-    char *dash = strrchr(name, '-');
-    if (!dash || dash == name || !g_ascii_isdigit(dash[1]) ||
-        !g_regex_match_simple("^[0-9]+\\.[0-9]+\\.([0-9]+|x)$", dash + 1, G_REGEX_RAW, 0))
-        return NULL;
-    *dash = '\0';
-    return g_strdup(dash + 1);
-}
-
-BrListing *br_listing_new(const char *folder)
-{
-    BrListing *listing = g_new0(BrListing, 1);
-    listing->folder = g_canonicalize_filename(folder, NULL);
-    g_autofree char *name = g_path_get_basename(listing->folder);
-    g_autofree char *parent = g_path_get_dirname(listing->folder);
-    g_autofree char *repository = g_path_get_basename(parent);
-    g_autofree char *store = g_path_get_dirname(parent);
-    listing->version = cut_version(name);
-    const gboolean in_repository = g_strv_contains(repositories, repository) ||
-                                   g_str_has_suffix(store, "/test-profiles") ||
-                                   g_str_has_suffix(store, "/test-suites");
-    listing->name = in_repository ? g_build_filename(repository, name, NULL) : g_steal_pointer(&name);
-    listing->is_suite = br_folder_has(folder, BR_SUITE_DEFINITION);
-    return listing;
-}
-
-void br_listing_free(BrListing *listing)
-{
-    if (!listing)
-        return;
-    g_free(listing->folder);
-    g_free(listing->name);
-    g_free(listing->version);
-    g_free(listing);
-}
-
 static gboolean holds_definition(const char *folder)
 {
     return br_folder_has(folder, BR_TEST_DEFINITION) || br_folder_has(folder, BR_SUITE_DEFINITION);
@@ -110,28 +69,13 @@ static const GPtrArray *listings_below(const char *root, guint depth)
     GPtrArray *listings = g_hash_table_lookup(scanned, key);
     if (listings)
         return listings;
-    listings = g_ptr_array_new_with_free_func(g_free);
-    scan(root, depth, listings);
-    g_ptr_array_set_free_func(listings, (GDestroyNotify)br_listing_free);
-    for (guint i = 0; i < listings->len; i++) {
-        g_autofree char *folder = listings->pdata[i];
-        listings->pdata[i] = br_listing_new(folder);
-    }
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    scan(root, depth, folders);
+    listings = g_ptr_array_new_with_free_func((GDestroyNotify)br_listing_free);
+    for (guint i = 0; i < folders->len; i++)
+        g_ptr_array_add(listings, br_listing_new(folders->pdata[i]));
     g_hash_table_insert(scanned, g_steal_pointer(&key), listings);
     return listings;
-}
-
-static gboolean is_newer(const BrListing *listing, const BrListing *other)
-{
-    return other->version && (!listing->version || strverscmp(listing->version, other->version) > 0);
-}
-
-static gboolean has_version(const BrListing *listing, const char *version)
-{
-    if (!version || !listing->version)
-        return !version;
-    return g_str_has_suffix(version, "x") ? strncmp(listing->version, version, strlen(version) - 1) == 0
-                                          : g_str_equal(listing->version, version);
 }
 
 static const BrListing *newest(const GPtrArray *listings, const char *name, const char *version,
@@ -140,9 +84,9 @@ static const BrListing *newest(const GPtrArray *listings, const char *name, cons
     const BrListing *best = NULL;
     for (guint i = 0; i < listings->len; i++) {
         const BrListing *listing = listings->pdata[i];
-        if (g_str_equal(listing->name, name) && has_version(listing, version) &&
+        if (g_str_equal(listing->name, name) && br_listing_has_version(listing, version) &&
             search->kinds & (listing->is_suite ? BR_REMOTE_SUITE : BR_REMOTE_PROFILE) &&
-            (!best || is_newer(listing, best)))
+            (!best || br_listing_is_newer(listing, best)))
             best = listing;
     }
     return best;
@@ -179,10 +123,10 @@ static const BrListing *find_on_shelves(const GPtrArray *shelves, const char *na
 static const BrListing *find_here(const char *typed, const BrSearch *search)
 {
     g_autofree char *name = g_strdup(typed);
-    g_autofree char *version = cut_version(name);
+    g_autofree char *version = br_name_cut_version(name);
     g_autoptr(GPtrArray) shelves = shelves_for(search->referrer);
     const BrListing *found = find_on_shelves(shelves, name, version, search);
-    for (const char *const *repository = repositories; !found && *repository; repository++) {
+    for (const char *const *repository = br_repositories; !found && *repository; repository++) {
         g_autofree char *qualified = g_build_filename(*repository, name, NULL);
         found = find_on_shelves(shelves, qualified, version, search);
     }
@@ -207,7 +151,7 @@ GPtrArray *br_catalog_list(void)
         for (guint j = 0; j < shelf->len; j++) {
             BrListing *listing = shelf->pdata[j];
             const BrListing *rival = g_hash_table_lookup(best, listing->name);
-            if (!rival || is_newer(listing, rival))
+            if (!rival || br_listing_is_newer(listing, rival))
                 g_hash_table_insert(best, listing->name, listing);
         }
         for (guint j = 0; j < shelf->len; j++) {

@@ -1,20 +1,8 @@
-/* Where profiles and suites are found, and what they are called. docs/running.md gives the order of search.
- */
+/* Where profiles and suites are found. docs/running.md gives the order of search. */
 #pragma once
 
 #include "runner/net/openbenchmarking.h"
-
-typedef struct {
-    char *folder;  /* absolute */
-    char *name;    /* "clpeak-style" or "pts/clpeak" */
-    char *version; /* from the folder's name, or NULL */
-    gboolean is_suite;
-} BrListing;
-
-/* What the folder is called, from its path alone. */
-BrListing *br_listing_new(const char *folder);
-void br_listing_free(BrListing *listing);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrListing, br_listing_free)
+#include "runner/profile/listing.h"
 
 /* All that lies on this machine, as BrListing by name; of each name only the one that a run would use. */
 GPtrArray *br_catalog_list(void);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "result-store/model/number.h"
+#include "runner/system/host.h"
 #include "runner/system/memory.h"
 
 #define MAX_DEFINITION_MB 8
@@ -114,6 +115,20 @@ GStrv br_definition_list(const xmlNode *node, const char *path)
 {
     g_autofree char *text = br_xml_text(node, path);
     return br_split_list(text);
+}
+
+gboolean br_definition_admits_platform(const xmlNode *node, const char *path)
+{
+    g_auto(GStrv) platforms = br_definition_list(node, path);
+    return !platforms[0] || br_list_has(platforms, "Linux");
+}
+
+gboolean br_definition_admits_architecture(const xmlNode *node, const char *path)
+{
+    g_auto(GStrv) architectures = br_definition_list(node, path);
+    const char *machine = br_host()->architecture;
+    return !architectures[0] || br_list_has(architectures, machine) ||
+           (g_pattern_match_simple("i?86", machine) && br_list_has(architectures, "x86"));
 }
 
 gboolean br_same_word(const char *first, const char *second)

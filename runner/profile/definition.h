@@ -37,6 +37,10 @@ gboolean br_definition_count(const xmlNode *node, const char *path, guint min, g
 GStrv br_split_list(const char *text);
 GStrv br_definition_list(const xmlNode *node, const char *path);
 
+/* Whether a list of platforms, or of architectures, is empty or names this machine's. */
+gboolean br_definition_admits_platform(const xmlNode *node, const char *path);
+gboolean br_definition_admits_architecture(const xmlNode *node, const char *path);
+
 /* Whether two texts, which may be NULL, are there and equal but for ASCII case and surrounding spaces. */
 gboolean br_same_word(const char *first, const char *second);
 gboolean br_list_has(char *const *list, const char *word);

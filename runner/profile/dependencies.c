@@ -45,7 +45,8 @@ gboolean br_dependency_is_present(const char *item)
     return FALSE;
 }
 
-gboolean br_package_is_present(const char *name)
+/* `name` is a generic one, such as "build-utilities". */
+static gboolean package_is_present(const char *name)
 {
     static const char *const programs[] = {"autoconf", "bc",    "bison", "clang", "cmake", "csh",  "curl",
                                            "flex",     "git",   "java",  "meson", "nasm",  "perl", "ruby",
@@ -96,4 +97,24 @@ gboolean br_package_is_present(const char *name)
         if (g_str_equal(name, witnesses[i][0]))
             return br_dependency_is_present(witnesses[i][1]);
     return !g_strv_contains(programs, name) || is_present(name);
+}
+
+static char *list_missing(const BrProfile *profile, const char *path, gboolean (*look_for)(const char *))
+{
+    g_auto(GStrv) names = br_profile_list(profile, path);
+    GString *missing = g_string_new(NULL);
+    for (char **name = names; *name; name++)
+        if (!look_for(*name))
+            g_string_append_printf(missing, "%s%s", missing->len > 0 ? ", " : "", *name);
+    return g_string_free(missing, missing->len == 0);
+}
+
+char *br_dependencies_missing_packages(const BrProfile *profile)
+{
+    return list_missing(profile, "TestProfile/ExternalDependencies", package_is_present);
+}
+
+char *br_dependencies_missing(const BrProfile *profile)
+{
+    return list_missing(profile, "TestProfile/SystemDependencies", br_dependency_is_present);
 }

@@ -2,10 +2,14 @@
  * present. */
 #pragma once
 
-#include <glib.h>
+#include "runner/profile/profile.h"
 
 /* An item of SystemDependencies: a program, header, library or absolute path, or several with " OR ". */
 gboolean br_dependency_is_present(const char *item);
 
-/* An item of ExternalDependencies: a generic package name, such as "build-utilities". */
-gboolean br_package_is_present(const char *name);
+/* The SystemDependencies that are absent, as a list for people; NULL when none is. */
+char *br_dependencies_missing(const BrProfile *profile);
+
+/* Likewise the ExternalDependencies that seem absent. These generic names are only a guide, so an
+ * installation is tried all the same. */
+char *br_dependencies_missing_packages(const BrProfile *profile);

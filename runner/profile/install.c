@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "result-store/store/files.h"
-#include "runner/net/downloads.h"
+#include "runner/profile/dependencies.h"
 #include "runner/profile/environment.h"
 #include "runner/profile/home.h"
-#include "runner/profile/requirements.h"
+#include "runner/profile/package-list.h"
 #include "runner/system/capture.h"
 #include "runner/system/interrupt.h"
 #include "runner/system/supervisor.h"
@@ -101,7 +101,7 @@ static gboolean empty_folder(const BrProfile *profile, const char *folder, GErro
 static gboolean download(const BrProfile *profile, const char *folder, GError **error)
 {
     g_autofree char *path = g_build_filename(profile->folder, BR_DOWNLOADS, NULL);
-    g_autoptr(GPtrArray) packages = br_downloads_read(path, NULL, error);
+    g_autoptr(GPtrArray) packages = br_package_list_read(path, NULL, error);
     if (!packages)
         return FALSE;
     br_interrupt_release(); /* a download has no order to keep, so a signal may simply end it */
@@ -146,7 +146,7 @@ static gboolean install_into(const BrProfile *profile, const char *folder, GErro
     br_print_note("Installing %s", profile->name);
     show_message(profile, "TestInformation/InstallationAgreement");
     show_message(profile, "TestInformation/PreInstallMessage");
-    g_autofree char *packages = br_requirements_missing_packages(profile);
+    g_autofree char *packages = br_dependencies_missing_packages(profile);
     if (packages)
         br_print_warning("%s depends on packages that seem to be missing: %s", profile->name, packages);
     if (!empty_folder(profile, folder, error))

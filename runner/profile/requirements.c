@@ -25,40 +25,22 @@ static double number_at(const BrProfile *profile, const char *path)
 
 static char *check_platform(const BrProfile *profile)
 {
-    g_autofree char *platforms_text = br_profile_word(profile, "TestProfile/SupportedPlatforms");
-    g_auto(GStrv) platforms = br_split_list(platforms_text);
-    if (platforms[0] && !br_list_has(platforms, "Linux"))
-        return g_strdup_printf("it runs only on %s", platforms_text);
-    g_autofree char *architectures_text = br_profile_word(profile, "TestProfile/SupportedArchitectures");
-    g_auto(GStrv) architectures = br_split_list(architectures_text);
-    const char *machine = br_host()->architecture;
-    if (architectures[0] && !br_list_has(architectures, machine) &&
-        !(g_str_has_suffix(machine, "86") && br_list_has(architectures, "x86")))
-        return g_strdup_printf("it runs only on %s", architectures_text);
+    const xmlNode *platforms = br_profile_element(profile, "TestProfile/SupportedPlatforms");
+    const xmlNode *architectures = br_profile_element(profile, "TestProfile/SupportedArchitectures");
+    const xmlNode *unmet = !br_definition_admits_platform(platforms, NULL)           ? platforms
+                           : !br_definition_admits_architecture(architectures, NULL) ? architectures
+                                                                                     : NULL;
+    g_autofree char *only = br_definition_word(unmet, NULL);
+    if (only)
+        return g_strdup_printf("it runs only on %s", only);
     if (number_at(profile, "TestProfile/RequiresCoreVersionMin") > CORE_VERSION)
         return g_strdup("it needs a profile format newer than that of the Phoronix Test Suite 10.8.6");
     return NULL;
 }
 
-static char *list_missing(const BrProfile *profile, const char *path, gboolean (*is_present)(const char *))
-{
-    g_auto(GStrv) names = br_profile_list(profile, path);
-    GString *missing = g_string_new(NULL);
-    for (char **name = names; *name; name++)
-        if (!is_present(*name))
-            g_string_append_printf(missing, "%s%s", missing->len > 0 ? ", " : "", *name);
-    return g_string_free(missing, missing->len == 0);
-}
-
-char *br_requirements_missing_packages(const BrProfile *profile)
-{
-    return list_missing(profile, "TestProfile/ExternalDependencies", br_package_is_present);
-}
-
 static char *check_dependencies(const BrProfile *profile)
 {
-    g_autofree char *missing =
-        list_missing(profile, "TestProfile/SystemDependencies", br_dependency_is_present);
+    g_autofree char *missing = br_dependencies_missing(profile);
     g_autofree char *hint = br_profile_word(profile, "TestProfile/InstallHint");
     return missing ? g_strconcat("not installed: ", missing, hint ? ". " : NULL, hint, NULL) : NULL;
 }

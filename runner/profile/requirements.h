@@ -11,7 +11,3 @@ char *br_requirements_to_run(const BrProfile *profile);
 
 /* What the names of a public profile's menu entries imply: "NVIDIA CUDA", "Direct3D", ... */
 char *br_requirements_of_entries(const char *names);
-
-/* The ExternalDependencies that seem absent, as a list. These generic names are only a guide, so an
- * installation is tried all the same. */
-char *br_requirements_missing_packages(const BrProfile *profile);

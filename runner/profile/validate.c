@@ -1,6 +1,6 @@
 #include "runner/profile/validate.h"
 
-#include "runner/net/downloads.h"
+#include "runner/profile/package-list.h"
 #include "runner/profile/selection.h"
 #include "runner/terminal/suggest.h"
 
@@ -104,7 +104,7 @@ static gboolean validate_profile(const char *folder, GPtrArray *warnings, GError
     if (profile->refusal)
         g_ptr_array_add(warnings, g_strdup(profile->refusal));
     g_autofree char *path = g_build_filename(folder, BR_DOWNLOADS, NULL);
-    g_autoptr(GPtrArray) packages = br_downloads_read(path, warnings, error);
+    g_autoptr(GPtrArray) packages = br_package_list_read(path, warnings, error);
     return packages != NULL;
 }
 

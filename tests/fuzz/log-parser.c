@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "result-store/store/files.h"
-#include "runner/net/downloads.h"
 #include "runner/profile/output/log-parser.h"
+#include "runner/profile/package-list.h"
 #include "tests/fuzz/target.h"
 
 #define DOCUMENT_END "</PhoronixTestSuite>"
@@ -17,7 +17,7 @@ static void read_downloads(const char *text, gsize size, GPtrArray *warnings)
     const int fd = memfd_create("downloads.xml", 0);
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
     br_file_write_all(fd, path, text, size, NULL);
-    g_autoptr(GPtrArray) packages = br_downloads_read(path, warnings, NULL);
+    g_autoptr(GPtrArray) packages = br_package_list_read(path, warnings, NULL);
     for (guint i = 0; packages && i < packages->len; i++)
         if (strchr(((const BrPackage *)packages->pdata[i])->file_name, '/'))
             g_error("a package's name leads out of its folder");

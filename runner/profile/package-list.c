@@ -1,13 +1,10 @@
-/* Reads downloads.xml. */
-#include "runner/net/downloads.h"
+#include "runner/profile/package-list.h"
 
 #include <string.h>
-#include <sys/utsname.h>
 
 #include "result-store/formats/common/input.h"
-#include "result-store/formats/common/xml.h"
-#include "result-store/model/error.h"
 #include "runner/net/transfer.h"
+#include "runner/profile/definition.h"
 #include "runner/system/memory.h"
 
 #define MAX_PACKAGES 1000
@@ -24,49 +21,22 @@ static void package_free(BrPackage *package)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrPackage, package_free)
 
-/* NULL when absent or blank. */
-static char *trimmed_text(const xmlNode *node, const char *name)
-{
-    g_autofree char *text = br_xml_text(node, name);
-    return text && *g_strstrip(text) ? g_steal_pointer(&text) : NULL;
-}
-
-static GStrv read_list(const xmlNode *node, const char *name)
-{
-    g_autofree char *text = trimmed_text(node, name);
-    GStrv items = g_strsplit(text ? text : "", ",", -1);
-    for (GStrv item = items; *item; item++)
-        g_strstrip(*item);
-    return items;
-}
-
-static gboolean allows(const xmlNode *node, const char *name, const char *ours)
-{
-    g_auto(GStrv) items = read_list(node, name);
-    for (GStrv item = items; *item; item++)
-        if (g_ascii_strcasecmp(*item, ours) == 0)
-            return TRUE;
-    return !*items;
-}
-
 static gboolean applies_here(const xmlNode *node)
 {
-    struct utsname system = {0};
-    uname(&system);
-    const char *architecture = g_pattern_match_simple("i?86", system.machine) ? "x86" : system.machine;
-    return allows(node, "PlatformSpecific", "Linux") && allows(node, "ArchitectureSpecific", architecture);
+    return br_definition_admits_platform(node, "PlatformSpecific") &&
+           br_definition_admits_architecture(node, "ArchitectureSpecific");
 }
 
 /* Profiles for software that cannot be downloaded give a bare file name as the address. */
 static gboolean read_location(BrPackage *package, const xmlNode *node, GError **error)
 {
-    g_auto(GStrv) listed = read_list(node, "URL");
+    g_auto(GStrv) listed = br_definition_list(node, "URL");
     g_autoptr(GStrvBuilder) urls = g_strv_builder_new();
     for (GStrv url = listed; *url; url++)
         if (br_is_url(*url) || g_str_has_prefix(*url, "file:///"))
             g_strv_builder_add(urls, *url);
     package->urls = g_strv_builder_end(urls);
-    package->file_name = trimmed_text(node, "FileName");
+    package->file_name = br_definition_word(node, "FileName");
     if (!package->file_name && *listed)
         package->file_name = g_path_get_basename(*listed);
     const char *name = package->file_name;
@@ -79,7 +49,7 @@ static gboolean read_location(BrPackage *package, const xmlNode *node, GError **
 
 static gboolean read_size(BrPackage *package, const xmlNode *node, GError **error)
 {
-    g_autofree char *text = trimmed_text(node, "FileSize");
+    g_autofree char *text = br_definition_word(node, "FileSize");
     if (text && !g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, &package->size_bytes, NULL))
         return br_fail(error, BR_ERROR_INPUT, "<FileSize> '%s' is not a number of bytes", text);
     return package->size_bytes <= BR_MAX_DOWNLOAD_BYTES ||
@@ -97,7 +67,7 @@ static gboolean is_digest(const char *text, GChecksumType type)
  */
 static char *read_digest(BrPackage *package, const xmlNode *node, const char *name)
 {
-    g_autofree char *text = trimmed_text(node, name);
+    g_autofree char *text = br_definition_word(node, name);
     if (!text)
         return NULL;
     char **digest = is_digest(text, G_CHECKSUM_SHA256) ? &package->sha256
@@ -123,8 +93,8 @@ static BrPackage *read_package(const xmlNode *node, char **warning, GError **err
         return NULL;
     }
     *warning = fault ? g_strconcat(fault, "; the other one is used", NULL) : NULL;
-    g_autofree char *optional = trimmed_text(node, "Optional");
-    package->optional = optional && g_ascii_strcasecmp(optional, "FALSE") != 0;
+    g_autofree char *optional = br_definition_word(node, "Optional");
+    package->optional = optional && !br_same_word(optional, "FALSE");
     return g_steal_pointer(&package);
 }
 
@@ -154,7 +124,7 @@ static gboolean read_packages(GPtrArray *packages, const BrInput *input, GPtrArr
     return TRUE;
 }
 
-GPtrArray *br_downloads_read(const char *path, GPtrArray *warnings, GError **error)
+GPtrArray *br_package_list_read(const char *path, GPtrArray *warnings, GError **error)
 {
     g_autoptr(GPtrArray) packages = g_ptr_array_new_with_free_func((GDestroyNotify)package_free);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
