@@ -1,12 +1,37 @@
 #include "runner/execute/json-lines.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "result-store/model/unit.h"
 #include "runner/system/devices.h"
 
 #define IMPOSSIBLE_SHARE 1.05
+#define MAX_KEY_BYTES 255
+
+/* A line that names a key but is not JSON, most often for a NaN, is no chatter: its row should say what is
+ * wrong. It stands only for want of a sound line. One that was cut short is left to the program's failure. */
+static void add_malformed(json_t *lines, const char *start, gsize size, const char *fault)
+{
+    g_autofree char *text = g_strchomp(g_strndup(start, size));
+    const char *member = g_str_has_suffix(text, "}") ? strstr(text, "\"key\"") : NULL;
+    char key[MAX_KEY_BYTES + 1];
+    if (member && sscanf(member, "\"key\" : \"%" G_STRINGIFY(MAX_KEY_BYTES) "[^\"]", key) == 1 &&
+        !json_object_get(lines, key))
+        br_json_set_text(lines, key, fault);
+}
+
+static void add_line(json_t *lines, const char *start, gsize size)
+{
+    json_error_t syntax;
+    g_autoptr(json_t) line = json_loadb(start, size, 0, &syntax);
+    const char *key = br_json_get_text(line, "key");
+    if (!line)
+        add_malformed(lines, start, size, syntax.text);
+    else if (key && g_strcmp0(br_json_get_text(json_object_get(lines, key), "status"), "failed") != 0)
+        json_object_set(lines, key, line);
+}
 
 json_t *br_json_lines_read(const char *text, gsize size)
 {
@@ -16,13 +41,16 @@ json_t *br_json_lines_read(const char *text, gsize size)
         end = end ? end : text + size;
         while (start < end && g_ascii_isspace(*start))
             start++;
-        g_autoptr(json_t) line =
-            start < end && *start == '{' ? json_loadb(start, (gsize)(end - start), 0, NULL) : NULL;
-        const char *key = br_json_get_text(line, "key");
-        if (key && g_strcmp0(br_json_get_text(json_object_get(lines, key), "status"), "failed") != 0)
-            json_object_set(lines, key, line);
+        if (start < end && *start == '{')
+            add_line(lines, start, (gsize)(end - start));
     }
     return lines;
+}
+
+static BrValue *malformed(const char *fault)
+{
+    g_autofree char *reason = g_strconcat("its line is malformed: ", fault, NULL);
+    return br_value_new_missing(BR_STATUS_FAILED, reason);
 }
 
 /* By a whole number either way, since 1e-9 has no exact form and 2.5e9 should read 2.5. */
@@ -53,13 +81,13 @@ static BrValue *read_value(const json_t *line, const BrMetric *row)
         convert(value, br_unit_parse(row->unit).scale);
     if (value && (value->status != BR_STATUS_OK || isfinite(value->value)))
         return g_steal_pointer(&value);
-    g_autofree char *reason =
-        g_strconcat("its line is malformed: ", cause ? cause->message : "the value is too large", NULL);
-    return br_value_new_missing(BR_STATUS_FAILED, reason);
+    return malformed(cause ? cause->message : "the value is too large");
 }
 
 BrValue *br_json_line_value(const json_t *line, const BrMetric *row, const json_t *device)
 {
+    if (json_is_string(line))
+        return malformed(json_string_value(line));
     const json_t *used = json_object_get(line, "device");
     if (!br_device_same(used, device)) {
         const char *name = br_json_get_text(used, "name"), *uuid = br_json_get_text(used, "uuid");

@@ -4,8 +4,8 @@
 
 #include "result-store/model/metric.h"
 
-/* An object that holds each line by its key. Other lines are ignored. Of two lines with one key the last
- * counts, unless the first is a failure. */
+/* An object that holds each line by its key, or as text what is wrong with one that is not JSON. Lines with
+ * no key are ignored. Of two lines with one key the last counts, unless the first is a failure. */
 json_t *br_json_lines_read(const char *text, gsize size);
 
 /* The value that `line` gives `row`, in the row's unit. It fails if the line is malformed or comes from

@@ -240,6 +240,24 @@ static gboolean add_test(Planner *planner, const BrSelected *test, GError **erro
     return !has_values || add_jobs(planner, &combination, error);
 }
 
+/* JSON-lines rows pair by the profile's name and not its folder or version, so each is planned once. */
+static void warn_of_namesakes(const GPtrArray *profiles)
+{
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < profiles->len; i++) {
+        BrProfile *profile = profiles->pdata[i];
+        if (!br_profile_prints_json(profile))
+            continue;
+        const BrProfile *first = g_hash_table_lookup(by_name, profile->name);
+        if (first)
+            br_print_warning(
+                "%s has the name of %s, which alone measures the rows that they share; run them apart",
+                profile->folder, first->folder);
+        else
+            g_hash_table_insert(by_name, profile->name, profile);
+    }
+}
+
 BrPlan *br_plan_make(const BrSelection *selection, const BrPlanSettings *settings, GError **error)
 {
     g_autoptr(BrPlan) plan = br_plan_new();
@@ -258,6 +276,7 @@ BrPlan *br_plan_make(const BrSelection *selection, const BrPlanSettings *setting
             return NULL;
     if (!br_choices_check(choices, error))
         return NULL;
+    warn_of_namesakes(selection->profiles);
     for (guint i = 0; i < left_out->len; i++)
         br_print_note("%s has none of the chosen values, and is left out.",
                       ((BrProfile *)left_out->pdata[i])->name);

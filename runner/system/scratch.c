@@ -45,9 +45,13 @@ static gboolean start_sweeper(BrScratch *scratch, GError **error)
 
 BrScratch *br_scratch_new(GError **error)
 {
-    char *path = g_dir_make_tmp("benchrun-XXXXXX", error);
-    if (!path)
+    g_autofree char *parent = g_canonicalize_filename(g_get_tmp_dir(), NULL);
+    char *path = g_build_filename(parent, "benchrun-XXXXXX", NULL);
+    if (!g_mkdtemp(path)) {
+        br_fail_errno(error, "cannot make a scratch folder in %s (TMPDIR chooses the place)", parent);
+        g_free(path);
         return NULL;
+    }
     BrScratch *scratch = g_new(BrScratch, 1);
     *scratch = (BrScratch){.path = path, .lifeline = -1};
     if (!start_sweeper(scratch, error))

@@ -4,7 +4,7 @@
 #include <glib.h>
 
 typedef struct {
-    char *path;
+    char *path; /* absolute */
     /* Private. */
     GPid sweeper;
     int lifeline;

@@ -62,6 +62,27 @@ def test_a_missing_or_malformed_line_fails_only_its_row(benchrun):
     assert "malformed" in got["b"]["reason"] and "no result for 'c'" in got["c"]["reason"]
 
 
+def test_a_line_that_is_not_json_says_so_unless_a_sound_one_has_its_key(benchrun):
+    bad = [{"value": float("nan"), "key": key} for key in "abc"]
+    profile(benchrun, "t", printing({"key": "b", "value": 1e9}, *bad, {"key": "c", "value": 1e9}), json_rows(*"abc"))
+    got = values(benchrun.json("run", "t", code=1), "key")
+    assert "malformed" in got["a"]["reason"] and "NaN" in got["a"]["reason"]
+    assert (got["b"]["value"], got["c"]["value"]) == (1, 1)
+
+
+def test_two_profiles_of_one_name_are_warned_of(benchrun):
+    old, new = (profile(benchrun, f"{age}/t", PRINT_WANTED, json_rows("a")) for age in ("old", "new"))
+    assert f"{new} has the name of {old}" in benchrun("run", old, new, "--dry-run").stderr
+    assert "warning" not in benchrun("run", old, old, "--dry-run").stderr
+
+
+def test_tmpdir_may_be_relative_and_is_named_if_it_is_missing(benchrun):
+    profile(benchrun, "t", "echo score: 1 > $LOG_FILE")
+    assert "TMPDIR" in benchrun("run", "t", env={"TMPDIR": "scratch"}, code=1).stderr
+    (benchrun.folder / "scratch").mkdir()
+    assert only_value(benchrun.json("run", "t", env={"TMPDIR": "scratch"}))["value"] == 1
+
+
 def test_rows_printed_before_a_crash_fail_with_it(benchrun):
     profile(benchrun, "t", printing({"key": "a", "value": 1}) + "kill -SEGV $$", json_rows("a"))
     assert "signal 11" in only_value(benchrun.json("run", "t", code=1))["reason"]
