@@ -177,6 +177,9 @@ static gboolean complete_request(Options *options, char **keys, GError **error)
     for (char **key = request->keys; *key; key++)
         if (!is_key(*key))
             return br_kernels_fail(error, BR_KERNELS_FAILED, "'%s' is not a key; 'list' names them", *key);
+    if (request->kernel_folder && !g_file_test(request->kernel_folder, G_FILE_TEST_IS_DIR))
+        return br_kernels_fail(error, BR_KERNELS_FAILED, "--kernels takes a folder, and '%s' is none",
+                               request->kernel_folder);
     if (options->binary && !load_binary(request, options->binary, error))
         return FALSE;
     return *request->keys || br_kernels_fail(error, BR_KERNELS_FAILED, "run needs keys; 'list' names them");

@@ -38,7 +38,7 @@ sources = [
   'workloads/common/bus.c', 'workloads/common/chains.c', 'workloads/common/compute-task.c',
   'workloads/common/european.c', 'workloads/common/half.c', 'workloads/common/mechanism.c',
   'workloads/common/memory-task.c', 'workloads/common/neighbours.c', 'workloads/common/packed.c',
-  'workloads/common/perceptron.c', 'workloads/common/primitive.c', 'workloads/common/sparse-matrix.c',
+  'workloads/common/perceptron.c', 'workloads/common/sparse-matrix.c',
 ]
 
 cuda_sources = [

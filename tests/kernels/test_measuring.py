@@ -31,11 +31,17 @@ def test_the_fastest_variant_wins_and_is_remembered(tmp_path):
     assert call(*words, env=env)[0][0]["details"]["shape"] == slow
 
 
+def test_a_mistyped_precision_is_not_taken_for_double():
+    (line,) = on_cpu("--tiny", "--set", "precision=float", "stream_copy")
+    assert line["status"] == "failed" and "single or double, not 'float'" in line["reason"]
+
+
 @pytest.mark.parametrize(
     ("words", "code", "message"),
     [
         (["run", "fp33"], 2, "'fp33' is not a key"),
         (["run", "--size", "5", "fp32"], 2, "--size takes 1 to 4"),
+        (["run", "--kernels", "nowhere", "fp32"], 2, "'nowhere' is none"),
         (["run", "--device", "opencl:9:9", "fp32"], 1, "there is no device opencl:9:9"),
         (["devices", "--api", "metal"], 1, "'metal' is not an API"),
     ],

@@ -18,8 +18,7 @@ typedef enum {
 typedef struct {
     BrMemoryKind kind;
     guint64 size;
-    gpointer
-        handle; /* as kernels and vendor libraries take it: a cl_mem, a device pointer or a texture object */
+    gpointer handle;  /* for kernels and vendor libraries: a cl_mem, a device pointer or a texture object */
     gpointer storage; /* pinned: the host's address. An image: the backend's */
 } BrBuffer;
 

@@ -17,8 +17,8 @@ static const Throughput throughputs[] = {
 };
 
 enum {
-    LOCAL_BYTES_PER_CLOCK = 128
-}; /* 32 banks of 4 bytes */
+    LOCAL_BYTES_PER_CLOCK = 128, /* 32 banks of 4 bytes */
+};
 
 static void set_compute_limits(BrDeviceInfo *info, const Throughput *rate, double clock_hz)
 {

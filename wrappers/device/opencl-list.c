@@ -65,8 +65,8 @@ static char *pci_address(cl_device_id device, const char *extensions)
 static void describe_identity(BrDeviceInfo *info, cl_device_id device, const char *extensions)
 {
     info->name = device_text(device, CL_DEVICE_NAME);
-    if (strstr(extensions,
-               "cl_amd_device_attribute_query")) { /* AMD's name is only the architecture's: gfx90a */
+    /* AMD's name is only the architecture's: gfx90a. */
+    if (strstr(extensions, "cl_amd_device_attribute_query")) {
         g_autofree char *board = device_text(device, QUERY_AMD_BOARD_NAME);
         g_autofree char *architecture = info->name;
         info->name = *board ? g_strdup_printf("%s (%s)", board, architecture) : g_strdup(architecture);

@@ -70,6 +70,11 @@ guint64 br_fit_bytes(BrBench *bench, guint64 bytes, guint buffers);
  * little. */
 guint64 br_streaming_bytes(BrBench *bench, guint buffers, guint64 generous_bytes);
 
+/* The size, a power of two, for each of `buffers` of an algorithm: SHOC's 1 to 64 MiB under a size class,
+ * else as br_streaming_bytes() gives it, but on a CPU at most `cpu_bytes`, and an eighth of that at quick
+ * scale. */
+guint64 br_problem_bytes(BrBench *bench, guint buffers, guint64 generous_bytes, guint64 cpu_bytes);
+
 /* The number of groups of `items` that fills the device once. */
 guint64 br_filling_groups(const BrBench *bench, guint items);
 

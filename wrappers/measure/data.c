@@ -113,11 +113,10 @@ void br_fill_reals(BrBench *bench, const BrBuffer *buffer, const BrReals *reals)
 {
     const guint64 count = buffer->size / reals->real_bytes;
     const gboolean single = reals->real_bytes == sizeof(float);
-    const double range = reals->high - reals->low;
     br_launch(bench, helper(bench, single ? "br_fill_float" : "br_fill_double"), grid_for(count),
               BR_BUFFER(buffer), BR_ULONG(count), BR_UINT(reals->seed),
-              single ? BR_FLOAT(reals->low) : BR_DOUBLE(reals->low),
-              single ? BR_FLOAT(range) : BR_DOUBLE(range));
+              br_real_argument(reals->real_bytes, reals->low),
+              br_real_argument(reals->real_bytes, reals->high - reals->low));
 }
 
 void br_fill_word(BrBench *bench, const BrBuffer *buffer, guint32 word)

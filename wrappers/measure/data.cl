@@ -6,33 +6,33 @@
 #define DATA_GROUP 64
 #define DATA_RUN 64
 
-#define FOR_EACH_INDEX(i, count)                                                                             \
+#define FOR_EACH_OF_RUN(i, count)                                                                            \
     for (ulong k = 0, i = get_group_id(0) * (ulong)(DATA_GROUP * DATA_RUN) +                                 \
                           get_local_id(0) * (CPU ? DATA_RUN : 1);                                            \
          k < DATA_RUN && i < (count); k++, i += CPU ? 1 : DATA_GROUP)
 
 KERNEL(DATA_GROUP, 1) br_fill_word(__global uint *out, ulong count, uint word)
 {
-    FOR_EACH_INDEX (i, count)
+    FOR_EACH_OF_RUN (i, count)
         out[i] = word;
 }
 
 KERNEL(DATA_GROUP, 1) br_fill_noise(__global uint *out, ulong count, uint seed, uint shift, uint offset)
 {
-    FOR_EACH_INDEX (i, count)
+    FOR_EACH_OF_RUN (i, count)
         out[i] = offset + (noise_low(seed, (uint)i) >> shift) + (noise_high(seed, i) >> shift);
 }
 
 KERNEL(DATA_GROUP, 1) br_fill_float(__global float *out, ulong count, uint seed, float low, float range)
 {
-    FOR_EACH_INDEX (i, count)
+    FOR_EACH_OF_RUN (i, count)
         out[i] = fma(uniform(seed, i), range, low);
 }
 
 #if defined(cl_khr_fp64) || defined(__CUDACC__)
 KERNEL(DATA_GROUP, 1) br_fill_double(__global double *out, ulong count, uint seed, double low, double range)
 {
-    FOR_EACH_INDEX (i, count)
+    FOR_EACH_OF_RUN (i, count)
         out[i] = fma((double)uniform(seed, i), range, low);
 }
 #endif
@@ -40,7 +40,7 @@ KERNEL(DATA_GROUP, 1) br_fill_double(__global double *out, ulong count, uint see
 KERNEL(DATA_GROUP, 1)
 br_copy_words(__global uint *restrict out, __global const uint *restrict in, ulong count)
 {
-    FOR_EACH_INDEX (i, count)
+    FOR_EACH_OF_RUN (i, count)
         out[i] = in[i];
 }
 
@@ -56,7 +56,7 @@ FUNCTION void add_to_tally(__global uint *tally, uint found)
 KERNEL(DATA_GROUP, 1) br_find_not_noise(__global uint *tally, __global const uint *in, ulong count, uint seed)
 {
     uint found = 0;
-    FOR_EACH_INDEX (i, count)
+    FOR_EACH_OF_RUN (i, count)
         found |= in[i] ^ noise(seed, i);
     add_to_tally(tally, found);
 }
@@ -66,7 +66,7 @@ KERNEL(DATA_GROUP, 1)
 br_find_poison(__global uint *tally, __global const uint *in, ulong count, uint words, uint poison)
 {
     uint found = 0;
-    FOR_EACH_INDEX (i, count)
+    FOR_EACH_OF_RUN (i, count)
         found |= (in[i * words] == poison) & (in[i * words + words - 1] == poison);
     add_to_tally(tally, found);
 }

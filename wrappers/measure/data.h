@@ -6,7 +6,7 @@
  * same from noise.cl. */
 #pragma once
 
-#include "wrappers/measure/bench.h"
+#include "wrappers/measure/real.h"
 
 /* Not a number as a float, nor as either half of a double. */
 #define BR_POISON 0x7FFBAD5EU

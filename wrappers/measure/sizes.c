@@ -2,6 +2,7 @@
 
 enum {
     CACHE_MULTIPLE = 8,
+    QUICK_DIVISOR = 8,
     RESIDENT_ITEMS = 2048,    /* the most that one compute unit of a GPU holds */
     CPU_GROUPS_PER_CORE = 16, /* enough for the cores to end together */
 };
@@ -61,6 +62,17 @@ guint64 br_streaming_bytes(BrBench *bench, guint buffers, guint64 generous_bytes
     while (bytes < bench->request->least_bytes)
         bytes *= 2;
     return br_fit_bytes(bench, bytes, buffers);
+}
+
+guint64 br_problem_bytes(BrBench *bench, guint buffers, guint64 generous_bytes, guint64 cpu_bytes)
+{
+    static const guint class_mib[] = {1, 8, 32, 64};
+    if (br_size_class(bench) > 0)
+        return class_mib[br_size_class(bench) - 1] * BR_MIB;
+    const guint64 bytes = br_streaming_bytes(bench, buffers, generous_bytes);
+    if (!br_on_cpu(bench))
+        return bytes;
+    return MIN(bytes, br_scale(bench) == BR_SCALE_FULL ? cpu_bytes : cpu_bytes / QUICK_DIVISOR);
 }
 
 guint64 br_filling_groups(const BrBench *bench, guint items)

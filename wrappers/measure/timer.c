@@ -27,8 +27,8 @@ static double time_on_device(BrBench *bench, const BrTask *task, gpointer state,
     for (guint i = 0; i < steps && br_ok(bench); i++)
         task->step(bench, state);
     double seconds = 0;
-    backend->stop_timer(bench->device, &seconds,
-                        &bench->error); /* after an error too, so that it is stopped */
+    /* After an error too, so that it is stopped. */
+    backend->stop_timer(bench->device, &seconds, &bench->error);
     return seconds;
 }
 

@@ -1,7 +1,6 @@
 /* SHOC's BFS: a level-synchronous search from the root of a complete binary tree. */
 #include "wrappers/measure/data.h"
 #include "wrappers/workloads/common/bus.h"
-#include "wrappers/workloads/common/primitive.h"
 
 enum {
     WORD = sizeof(guint32),
@@ -96,7 +95,7 @@ static guint choose_vertices(BrBench *bench)
         return TINY_VERTICES;
     if (br_size_class(bench) > 0)
         return classes[br_size_class(bench)];
-    return (guint)MIN(br_primitive_bytes(bench, 2, 0, 16 * BR_MIB) / VERTEX_BYTES, MOST_VERTICES);
+    return (guint)MIN(br_problem_bytes(bench, 2, 0, 16 * BR_MIB) / VERTEX_BYTES, MOST_VERTICES);
 }
 
 static BrTiming measure(BrBench *bench, Search *search, BrClock clock)
@@ -133,13 +132,9 @@ static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
 
     if (br_wants(bench, "bfs") || br_wants(bench, "bfs_pcie")) {
         /* SHOC's count is nominal, so the memory's limit does not hold. */
-        const double bytes = (double)(WORD * (4 * vertices + 1 + 2 * edges));
-        const double seconds = measure(bench, &search, BR_CLOCK_DEVICE).seconds;
-        br_report(bench, "bfs", bytes / seconds, BR_LIMIT_NONE);
-        if (br_wants(bench, "bfs_pcie"))
-            br_report(bench, "bfs_pcie",
-                      bytes / (seconds + br_bus_seconds(bench, input_bytes, search.levels->size)),
-                      BR_LIMIT_NONE);
+        BrTiming timing = measure(bench, &search, BR_CLOCK_DEVICE);
+        timing.work = (double)(WORD * (4 * vertices + 1 + 2 * edges));
+        br_report_with_bus(bench, "bfs", timing, BR_LIMIT_NONE, input_bytes, search.levels->size);
     }
     if (br_wants(bench, "bfs_teps"))
         br_report(bench, "bfs_teps", br_rate(measure(bench, &search, BR_CLOCK_HOST)), BR_LIMIT_NONE);

@@ -1,7 +1,6 @@
 /* SHOC's FFT: batches of 512-point complex transforms, in place. The host recomputes seeded samples by the
  * definition, and one point of every transform's input is recovered from all of its output. */
 #include <complex.h>
-#include <float.h>
 #include <math.h>
 
 #include "wrappers/measure/data.h"
@@ -20,7 +19,7 @@ enum {
 };
 
 typedef struct {
-    const char *key, *bus_key;
+    const char *key;
     guint real_bytes;
     gboolean inverse;
 } Form;
@@ -103,7 +102,7 @@ static double complex pair_at(const Batch *batch, gconstpointer pairs, guint64 i
 static void expect_pair(BrBench *bench, const Batch *batch, double complex actual, double complex expected,
                         double typical, const char *what, guint64 index)
 {
-    const double tolerance = ROUNDINGS * (is_single(batch) ? FLT_EPSILON : DBL_EPSILON) * typical;
+    const double tolerance = ROUNDINGS * br_real_epsilon(batch->fft.real_bytes) * typical;
     br_expect_near(bench, creal(actual), creal(expected), tolerance, what, index);
     br_expect_near(bench, cimag(actual), cimag(expected), tolerance, what, index);
 }
@@ -162,10 +161,9 @@ static void run(BrBench *bench, gconstpointer data)
         .fft = {.real_bytes = form->real_bytes, .inverse = form->inverse, .points = POINTS},
         .input = {SEED, -1, 1, form->real_bytes},
     };
-    const gboolean single = is_single(&batch);
-    br_require(bench, single || br_info(bench)->has_fp64, "the device has no double precision");
+    br_use_real(bench, form->real_bytes);
     batch.routine = br_chosen_routine(bench, BR_OPERATION_FFT);
-    br_define(bench, "REAL=%s INVERSE=%d PROBES=%d", single ? "float" : "double", form->inverse, PROBE_ITEMS);
+    br_define(bench, "INVERSE=%d PROBES=%d", form->inverse, PROBE_ITEMS);
 
     const guint64 bytes = choose_bytes(bench, &batch);
     batch.fft.transforms = bytes / (POINTS * pair_bytes(&batch));
@@ -182,17 +180,14 @@ static void run(BrBench *bench, gconstpointer data)
     const BrTiming timing = br_measure(bench, &task, &batch);
     br_detail_size(bench, bytes);
     br_detail_count(bench, "transforms", batch.fft.transforms);
-    br_report(bench, form->key, br_rate(timing), single ? BR_LIMIT_FP32 : BR_LIMIT_FP64);
-    if (br_wants(bench, form->bus_key))
-        br_report(bench, form->bus_key, timing.work / (timing.seconds + br_bus_seconds(bench, bytes, bytes)),
-                  BR_LIMIT_NONE);
+    br_report_with_bus(bench, form->key, timing, br_real_limit(form->real_bytes), bytes, bytes);
 }
 
 static const BrCase cases[] = {
-    {"fft_sp fft_sp_pcie", run, &(Form){"fft_sp", "fft_sp_pcie", sizeof(float), FALSE}},
-    {"ifft_sp ifft_sp_pcie", run, &(Form){"ifft_sp", "ifft_sp_pcie", sizeof(float), TRUE}},
-    {"fft_dp fft_dp_pcie", run, &(Form){"fft_dp", "fft_dp_pcie", sizeof(double), FALSE}},
-    {"ifft_dp ifft_dp_pcie", run, &(Form){"ifft_dp", "ifft_dp_pcie", sizeof(double), TRUE}},
+    {"fft_sp fft_sp_pcie", run, &(Form){"fft_sp", sizeof(float), FALSE}},
+    {"ifft_sp ifft_sp_pcie", run, &(Form){"ifft_sp", sizeof(float), TRUE}},
+    {"fft_dp fft_dp_pcie", run, &(Form){"fft_dp", sizeof(double), FALSE}},
+    {"ifft_dp ifft_dp_pcie", run, &(Form){"ifft_dp", sizeof(double), TRUE}},
     {0},
 };
 

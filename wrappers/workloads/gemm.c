@@ -1,12 +1,10 @@
 /* SHOC's GEMM: C = A op(B) - C. The host recomputes seeded samples of C, and a random projection takes in all
  * of it (Freivalds' method). */
-#include <float.h>
 #include <math.h>
 
 #include "wrappers/measure/data.h"
 #include "wrappers/vendor/dense.h"
 #include "wrappers/workloads/common/bus.h"
-#include "wrappers/workloads/common/primitive.h"
 
 enum {
     SEED_A = 301,
@@ -22,11 +20,12 @@ enum {
 };
 
 static const double lowest = 0.5, highest = 2;
-static const double least_launch_s =
-    0.003; /* so that the last, partly filled round of groups weighs little */
+
+/* So that the last, partly filled round of groups weighs little. */
+static const double least_launch_s = 0.003;
 
 typedef struct {
-    const char *key, *bus_key;
+    const char *key;
     guint real_bytes;
     gboolean transposes_b;
 } Form;
@@ -105,7 +104,7 @@ static void step(BrBench *bench, gpointer state)
 static double entry_tolerance(const BrGemm *gemm)
 {
     const double mean = (lowest + highest) / 2, entry = mean * mean * gemm->k;
-    return 3 * (is_single(gemm) ? FLT_EPSILON : DBL_EPSILON) * entry * sqrt(gemm->k);
+    return 3 * br_real_epsilon(gemm->real_bytes) * entry * sqrt(gemm->k);
 }
 
 static double expected_entry(const BrGemm *gemm, guint64 row, guint64 column)
@@ -124,7 +123,7 @@ static void check_samples(BrBench *bench, const BrGemm *gemm)
     for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
         const guint64 index = br_sample_index(sample, (guint64)gemm->m * gemm->n);
         br_download(bench, gemm->c, index * gemm->real_bytes, entry, gemm->real_bytes);
-        br_expect_near(bench, br_primitive_real(entry, gemm->real_bytes, 0),
+        br_expect_near(bench, br_real_get(entry, gemm->real_bytes, 0),
                        expected_entry(gemm, index % gemm->m, index / gemm->m), entry_tolerance(gemm), "entry",
                        index);
     }
@@ -134,13 +133,8 @@ static const BrBuffer *random_signs(BrBench *bench, const BrGemm *gemm)
 {
     const gsize bytes = (gsize)gemm->n * gemm->real_bytes;
     g_autofree gpointer signs = g_malloc(bytes);
-    for (guint i = 0; i < gemm->n; i++) {
-        const float sign = br_uniform(SEED_SIGNS, i) < 0.5F ? -1 : 1;
-        if (is_single(gemm))
-            ((float *)signs)[i] = sign;
-        else
-            ((double *)signs)[i] = sign;
-    }
+    for (guint i = 0; i < gemm->n; i++)
+        br_real_set(signs, gemm->real_bytes, i, br_uniform(SEED_SIGNS, i) < 0.5F ? -1 : 1);
     return br_buffer_from(bench, signs, bytes);
 }
 
@@ -150,7 +144,7 @@ static const BrBuffer *project(BrBench *bench, const BrGemm *gemm, const BrBuffe
 {
     const guint64 columns = vector->size / gemm->real_bytes, rows = matrix->size / vector->size;
     g_autofree char *defines =
-        g_strdup_printf("REAL=%s GROUP=%d", is_single(gemm) ? "float" : "double", PROJECTION_GROUP);
+        g_strdup_printf("REAL=%s GROUP=%d", br_real_name(gemm->real_bytes), PROJECTION_GROUP);
     const BrBuffer *out = br_buffer(bench, rows * gemm->real_bytes);
     br_poison(bench, out);
     br_launch(bench, br_kernel_from(bench, "projection.cl", defines, "project"),
@@ -172,9 +166,9 @@ static void check(BrBench *bench, gpointer state)
     reset(bench, state);
     gconstpointer before = br_fetch(bench, project(bench, gemm, gemm->c, FALSE, signs));
     for (guint row = 0; row < gemm->m && br_ok(bench); row++)
-        br_expect_near(bench, br_primitive_real(after, gemm->real_bytes, row),
-                       br_primitive_real(product, gemm->real_bytes, row) -
-                           br_primitive_real(before, gemm->real_bytes, row),
+        br_expect_near(bench, br_real_get(after, gemm->real_bytes, row),
+                       br_real_get(product, gemm->real_bytes, row) -
+                           br_real_get(before, gemm->real_bytes, row),
                        entry_tolerance(gemm) * sqrt(gemm->n), "the projection of row", row);
 }
 
@@ -185,7 +179,7 @@ static guint auto_side(const BrBench *bench, const BrGemm *gemm)
         return br_scale(bench) == BR_SCALE_QUICK ? 512 : info->compute_units < MANY_CORES ? 1024 : 2048;
     if (br_scale(bench) == BR_SCALE_QUICK)
         return 2048;
-    const double limit = info->limits[is_single(gemm) ? BR_LIMIT_FP32 : BR_LIMIT_FP64];
+    const double limit = info->limits[br_real_limit(gemm->real_bytes)];
     guint side = is_single(gemm) ? 4096 : 2048;
     while (side < MOST_SIDE && (2 * pow(side, 3) < limit * least_launch_s ||
                                 3.0 * side * side * gemm->real_bytes < (double)info->cache_bytes))
@@ -232,9 +226,9 @@ static void run(BrBench *bench, gconstpointer data)
     Product product = {.gemm = {.real_bytes = form->real_bytes, .transposes_b = form->transposes_b}};
     BrGemm *gemm = &product.gemm;
     const gboolean single = is_single(gemm);
-    br_require(bench, single || br_info(bench)->has_fp64, "the device has no double precision");
+    br_use_real(bench, gemm->real_bytes);
     product.routine = br_chosen_routine(bench, BR_OPERATION_GEMM);
-    br_define(bench, "REAL=%s TRANSPOSED=%d", single ? "float" : "double", gemm->transposes_b);
+    br_define(bench, "TRANSPOSED=%d", gemm->transposes_b);
 
     choose_size(bench, gemm);
     gemm->a = br_buffer(bench, (guint64)gemm->m * gemm->k * gemm->real_bytes);
@@ -257,18 +251,14 @@ static void run(BrBench *bench, gconstpointer data)
     const BrLimit limit = single ? BR_LIMIT_FP32 : product.routine ? BR_LIMIT_TENSOR_FP64 : BR_LIMIT_FP64;
     br_detail_size(bench, bytes);
     br_detail_count(bench, "n", gemm->n);
-    br_report(bench, form->key, br_rate(timing), limit);
-    if (br_wants(bench, form->bus_key))
-        br_report(bench, form->bus_key,
-                  timing.work / (timing.seconds + br_bus_seconds(bench, bytes, gemm->c->size)),
-                  BR_LIMIT_NONE);
+    br_report_with_bus(bench, form->key, timing, limit, bytes, gemm->c->size);
 }
 
 static const BrCase cases[] = {
-    {"sgemm_n sgemm_n_pcie", run, &(Form){"sgemm_n", "sgemm_n_pcie", sizeof(float), FALSE}},
-    {"sgemm_t sgemm_t_pcie", run, &(Form){"sgemm_t", "sgemm_t_pcie", sizeof(float), TRUE}},
-    {"dgemm_n dgemm_n_pcie", run, &(Form){"dgemm_n", "dgemm_n_pcie", sizeof(double), FALSE}},
-    {"dgemm_t dgemm_t_pcie", run, &(Form){"dgemm_t", "dgemm_t_pcie", sizeof(double), TRUE}},
+    {"sgemm_n sgemm_n_pcie", run, &(Form){"sgemm_n", sizeof(float), FALSE}},
+    {"sgemm_t sgemm_t_pcie", run, &(Form){"sgemm_t", sizeof(float), TRUE}},
+    {"dgemm_n dgemm_n_pcie", run, &(Form){"dgemm_n", sizeof(double), FALSE}},
+    {"dgemm_t dgemm_t_pcie", run, &(Form){"dgemm_t", sizeof(double), TRUE}},
     {0},
 };
 

@@ -4,7 +4,6 @@
 #include "wrappers/measure/data.h"
 #include "wrappers/workloads/common/bus.h"
 #include "wrappers/workloads/common/neighbours.h"
-#include "wrappers/workloads/common/primitive.h"
 
 enum {
     AXES = 3,
@@ -122,12 +121,12 @@ static void check_atom(BrBench *bench, const Md *md, const GArray *candidates, c
         magnitude += sqrt(pair->squared) * (repulsion + attraction);
     }
     const guint real_bytes = md->atoms.real_bytes;
-    const double tolerance = 128 * (real_bytes == sizeof(float) ? FLT_EPSILON : DBL_EPSILON);
+    const double tolerance = 128 * br_real_epsilon(real_bytes);
     double actual[LANES];
     br_download(bench, md->forces, (guint64)self->number * LANES * real_bytes, actual,
                 (guint64)LANES * real_bytes);
     for (guint lane = 0; lane < LANES && br_ok(bench); lane++)
-        br_expect_near(bench, br_primitive_real(actual, real_bytes, lane), force[lane],
+        br_expect_near(bench, br_real_get(actual, real_bytes, lane), force[lane],
                        tolerance * (lane < AXES ? magnitude : force[AXES]),
                        lane < AXES ? "the force on atom" : "the sum over the pairs of atom", self->number);
 }
@@ -158,7 +157,7 @@ static BrAtoms choose_atoms(BrBench *bench, guint real_bytes)
         atoms = (BrAtoms){128, 16, 12, CUTOFF_SQUARED, real_bytes}; /* some pairs lie beyond the cutoff */
     } else if (atoms.count == 0) {
         /* The cube grows or shrinks, to keep the density of class 4. */
-        atoms.count = (guint)(br_primitive_bytes(bench, 2, 0, 8 * BR_MIB) / (NEIGHBOURS * sizeof(guint32)));
+        atoms.count = (guint)(br_problem_bytes(bench, 2, 0, 8 * BR_MIB) / (NEIGHBOURS * sizeof(guint32)));
         atoms.edge = (float)(EDGE * cbrt((double)atoms.count / class_atoms[4]));
     }
     return atoms;
@@ -171,22 +170,20 @@ static void report(BrBench *bench, const Md *md, BrTiming timing)
     br_detail_size(bench, input_bytes + md->forces->size);
     br_detail_count(bench, "atoms", md->atoms.count);
     br_detail_count(bench, "close_pairs", md->list.close_pairs);
+    br_report_with_bus(bench, single ? "md_sp_flops" : "md_dp_flops", timing,
+                       br_real_limit(md->atoms.real_bytes), input_bytes, md->forces->size);
 
     /* SHOC's count has every gather, though caches serve them, so the memory's limit does not hold. */
-    const double bytes = (double)AXES * md->atoms.real_bytes * (1 + pair_count(md) + md->atoms.count) +
-                         (double)md->list.list->size;
-    br_report(bench, single ? "md_sp_flops" : "md_dp_flops", br_rate(timing),
-              single ? BR_LIMIT_FP32 : BR_LIMIT_FP64);
-    br_report(bench, single ? "md_sp_bw" : "md_dp_bw", bytes / timing.seconds, BR_LIMIT_NONE);
-    const double seconds = timing.seconds + br_bus_seconds(bench, input_bytes, md->forces->size);
-    br_report(bench, single ? "md_sp_flops_pcie" : "md_dp_flops_pcie", timing.work / seconds, BR_LIMIT_NONE);
-    br_report(bench, single ? "md_sp_bw_pcie" : "md_dp_bw_pcie", bytes / seconds, BR_LIMIT_NONE);
+    timing.work = (double)AXES * md->atoms.real_bytes * (1 + pair_count(md) + md->atoms.count) +
+                  (double)md->list.list->size;
+    br_report_with_bus(bench, single ? "md_sp_bw" : "md_dp_bw", timing, BR_LIMIT_NONE, input_bytes,
+                       md->forces->size);
 }
 
 static void run(BrBench *bench, gconstpointer data)
 {
     const guint real_bytes = *(const guint *)data;
-    br_primitive_use_real(bench, real_bytes);
+    br_use_real(bench, real_bytes);
     Md md = {.atoms = choose_atoms(bench, real_bytes)};
     br_define(bench, "NEIGHBOURS=%u CUTOFF_SQUARED=%d", md.atoms.neighbours, CUTOFF_SQUARED);
     md.list = br_neighbour_list(bench, &md.atoms);

@@ -122,9 +122,8 @@ static KeySpace choose_space(const BrBench *bench)
     return br_on_cpu(bench) ? full_cpu : classes[br_info(bench)->compute_units < LARGE_GPU_UNITS ? 2 : 3];
 }
 
-static void run(BrBench *bench, gconstpointer data)
+static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
 {
-    (void)data;
     g_autoptr(GChecksum) md5 = g_checksum_new(G_CHECKSUM_MD5);
     Search search = {
         .space = choose_space(bench), .keys = 1, .md5 = md5, .found = br_buffer(bench, sizeof(Match))};

@@ -4,7 +4,8 @@
  * enough for a tile's sum to be exact in any order, so each partial sum has one right value, which is cheap
  * to find and which no sum of fewer terms reaches. */
 #include "wrappers/measure/data.h"
-#include "wrappers/workloads/common/primitive.h"
+#include "wrappers/workloads/common/bus.h"
+#include "wrappers/workloads/common/sum-case.h"
 
 enum {
     SEED = 31,
@@ -60,7 +61,7 @@ static void check(BrBench *bench, gpointer state)
         place_sums[i / reduction->tile_terms] += br_noise(SEED, i) >> kind->shift;
     for (guint64 tile = 0; tile < reduction->grid.groups[0] && br_ok(bench); tile++) {
         const double base = 1.0 + (br_noise(SEED + 1, tile / tiles_per_block) >> kind->shift);
-        br_expect_near(bench, br_primitive_real(sums, kind->real_bytes, tile),
+        br_expect_near(bench, br_real_get(sums, kind->real_bytes, tile),
                        base * reduction->tile_terms + place_sums[tile % tiles_per_block], 0, "partial sum",
                        tile);
     }
@@ -69,9 +70,9 @@ static void check(BrBench *bench, gpointer state)
 static void run(BrBench *bench, gconstpointer data)
 {
     const BrSumCase *kind = data;
-    br_primitive_use_real(bench, kind->real_bytes);
+    br_use_real(bench, kind->real_bytes);
     br_define(bench, "SEED=%d SHIFT=%u BLOCK_TERMS=%d", SEED, kind->shift, BLOCK_TERMS);
-    const guint64 bytes = br_primitive_bytes(bench, 1, 2 * BR_GIB, 256 * BR_MIB);
+    const guint64 bytes = br_problem_bytes(bench, 1, 2 * BR_GIB, 256 * BR_MIB);
     Reduction reduction = {.kind = kind, .in = br_buffer(bench, bytes)};
     const BrTask task = {
         .gpu_variants = kind->gpu_variants,
@@ -84,7 +85,7 @@ static void run(BrBench *bench, gconstpointer data)
     const BrTiming timing = br_measure(bench, &task, &reduction);
     br_detail_size(bench, bytes);
     if (br_ok(bench))
-        br_primitive_report(bench, kind->key, timing, reduction.sums->size, BR_LIMIT_MEMORY);
+        br_report_with_bus(bench, kind->key, timing, BR_LIMIT_MEMORY, bytes, reduction.sums->size);
 }
 
 #define GPU " GROUP=256 COUNT=16,8"

@@ -3,7 +3,6 @@
 #include "wrappers/measure/data.h"
 #include "wrappers/workloads/common/bus.h"
 #include "wrappers/workloads/common/mechanism.h"
-#include "wrappers/workloads/common/primitive.h"
 
 enum {
     SEED = 72, /* and the next two, one for each input */
@@ -66,19 +65,19 @@ static BrProduction expected_at(const S3d *s3d, guint64 point)
 /* `rates` are the device's, one for each species. */
 static void check_point(BrBench *bench, const S3d *s3d, guint64 point, gconstpointer rates)
 {
-    const double tolerance = 64 * (s3d->real_bytes == sizeof(float) ? FLT_EPSILON : DBL_EPSILON);
+    const double tolerance = 64 * br_real_epsilon(s3d->real_bytes);
     const BrProduction expected = expected_at(s3d, point);
     for (guint element = 0; element < BR_ELEMENTS; element++) {
         double created = 0, moved = 0;
         for (guint i = 0; i < BR_SPECIES; i++) {
             const int atoms = s3d->mechanism.species[i].atoms[element];
-            created += atoms * br_primitive_real(rates, s3d->real_bytes, i);
+            created += atoms * br_real_get(rates, s3d->real_bytes, i);
             moved += atoms * expected.gross[i];
         }
         br_expect_near(bench, created, 0, tolerance * moved, "the creation of an element at point", point);
     }
     for (guint i = 0; i < BR_SPECIES; i++)
-        br_expect_near(bench, br_primitive_real(rates, s3d->real_bytes, i), expected.net[i],
+        br_expect_near(bench, br_real_get(rates, s3d->real_bytes, i), expected.net[i],
                        tolerance * expected.gross[i], "a rate at point", point);
 }
 
@@ -103,7 +102,7 @@ static guint64 choose_points(BrBench *bench, guint real_bytes)
     if (br_scale(bench) == BR_SCALE_TINY)
         return TINY_POINTS;
     if (br_size_class(bench) == 0)
-        return br_primitive_bytes(bench, 2, 0, 4 * BR_MIB) / POINT_REALS / real_bytes;
+        return br_problem_bytes(bench, 2, 0, 4 * BR_MIB) / POINT_REALS / real_bytes;
     const guint64 edge = edges[br_size_class(bench) - (real_bytes == sizeof(double))];
     return edge * edge * edge;
 }
@@ -133,7 +132,7 @@ static void run(BrBench *bench, gconstpointer data)
 {
     const guint real_bytes = *(const guint *)data;
     const gboolean single = real_bytes == sizeof(float);
-    br_primitive_use_real(bench, real_bytes);
+    br_use_real(bench, real_bytes);
     S3d s3d = {.real_bytes = real_bytes, .points = choose_points(bench, real_bytes)};
     br_mechanism_generate(&s3d.mechanism);
     g_autofree char *defines = br_mechanism_defines(&s3d.mechanism);

@@ -3,7 +3,8 @@
  * The terms are the differences between successive random whole numbers. So those numbers are the answer, and
  * sums stay small and exact however long the array is. */
 #include "wrappers/measure/data.h"
-#include "wrappers/workloads/common/primitive.h"
+#include "wrappers/workloads/common/bus.h"
+#include "wrappers/workloads/common/sum-case.h"
 
 enum {
     SEED = 33,
@@ -84,17 +85,17 @@ static void check(BrBench *bench, gpointer state)
     for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
         const guint64 index = br_sample_index(sample, tiles * scan->tile_terms);
         br_download(bench, scan->out, index * real_bytes, sum, real_bytes);
-        br_expect_near(bench, br_primitive_real(sum, real_bytes, 0),
-                       br_noise(SEED, index) >> scan->kind->shift, 0, "sum", index);
+        br_expect_near(bench, br_real_get(sum, real_bytes, 0), br_noise(SEED, index) >> scan->kind->shift, 0,
+                       "sum", index);
     }
 }
 
 static void run(BrBench *bench, gconstpointer data)
 {
     const BrSumCase *kind = data;
-    br_primitive_use_real(bench, kind->real_bytes);
+    br_use_real(bench, kind->real_bytes);
     br_define(bench, "SEED=%d SHIFT=%u", SEED, kind->shift);
-    const guint64 bytes = br_primitive_bytes(bench, 2, BR_GIB, 64 * BR_MIB);
+    const guint64 bytes = br_problem_bytes(bench, 2, BR_GIB, 64 * BR_MIB);
     Scan scan = {.kind = kind, .in = br_buffer(bench, bytes), .out = br_buffer(bench, bytes)};
     const BrTask task = {
         .gpu_variants = kind->gpu_variants,
@@ -106,7 +107,7 @@ static void run(BrBench *bench, gconstpointer data)
     };
     const BrTiming timing = br_measure(bench, &task, &scan);
     br_detail_size(bench, 2 * bytes);
-    br_primitive_report(bench, kind->key, timing, bytes, BR_LIMIT_MEMORY);
+    br_report_with_bus(bench, kind->key, timing, BR_LIMIT_MEMORY, bytes, bytes);
 }
 
 #define SHAPE(width, rest) "WIDTH=" #width " " rest

@@ -1,6 +1,6 @@
 /* SHOC's Sort: a radix sort of 32-bit keys, which are random and new for every step. */
 #include "wrappers/measure/data.h"
-#include "wrappers/workloads/common/primitive.h"
+#include "wrappers/workloads/common/bus.h"
 
 enum {
     KEY_BITS = 32,
@@ -96,11 +96,10 @@ static void check(BrBench *bench, gpointer state)
               "the sorted keys are not the ones that were given");
 }
 
-static void run(BrBench *bench, gconstpointer data)
+static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
 {
-    (void)data;
     br_define(bench, "DIGIT_BITS=%d", DIGIT_BITS);
-    const guint64 wanted_bytes = br_primitive_bytes(bench, 2, 0, 8 * BR_MIB);
+    const guint64 wanted_bytes = br_problem_bytes(bench, 2, 0, 8 * BR_MIB);
     const guint64 bytes = br_scale(bench) == BR_SCALE_TINY ? 32 * BR_KIB : MIN(wanted_bytes, max_bytes);
     Sort sort = {
         .keys = br_buffer(bench, bytes),
@@ -118,7 +117,7 @@ static void run(BrBench *bench, gconstpointer data)
     };
     const BrTiming timing = br_measure(bench, &task, &sort);
     br_detail_size(bench, 2 * bytes);
-    br_primitive_report(bench, "sort", timing, bytes, BR_LIMIT_NONE);
+    br_report_with_bus(bench, "sort", timing, BR_LIMIT_NONE, bytes, bytes);
 }
 
 static const BrCase cases[] = {{"sort sort_pcie", run, NULL}, {0}};

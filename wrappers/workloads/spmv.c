@@ -3,7 +3,6 @@
 
 #include "wrappers/vendor/sparse.h"
 #include "wrappers/workloads/common/bus.h"
-#include "wrappers/workloads/common/primitive.h"
 #include "wrappers/workloads/common/sparse-matrix.h"
 
 enum {
@@ -94,15 +93,14 @@ static void check(BrBench *bench, gpointer state)
     const Spmv *spmv = state;
     const BrSparseMatrix *matrix = &spmv->matrix;
     /* All terms are positive, so rounding errors grow as the root of their number. */
-    const double tolerance =
-        4 * sqrt(matrix->longest) * (matrix->real_bytes == sizeof(float) ? FLT_EPSILON : DBL_EPSILON);
+    const double tolerance = 4 * sqrt(matrix->longest) * br_real_epsilon(matrix->real_bytes);
     br_expect_written(bench, spmv->problem.y, matrix->real_bytes);
     gconstpointer y = br_fetch(bench, spmv->problem.y);
     for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
         const guint row = (guint)br_sample_index(sample, matrix->rows);
         const double expected = br_sparse_row_times(matrix, row, &spmv->elements);
-        br_expect_near(bench, br_primitive_real(y, matrix->real_bytes, row), expected, tolerance * expected,
-                       "row", row);
+        br_expect_near(bench, br_real_get(y, matrix->real_bytes, row), expected, tolerance * expected, "row",
+                       row);
     }
 }
 
@@ -114,7 +112,7 @@ static guint choose_rows(BrBench *bench, guint real_bytes)
     if (br_size_class(bench) > 0)
         return classes[br_size_class(bench)];
     /* Twice the room, for ELLPACK-R's padding. The cap keeps the entries' indices within 31 bits. */
-    const guint64 bytes = MIN(br_primitive_bytes(bench, 2, 0, 32 * BR_MIB), 8 * BR_GIB);
+    const guint64 bytes = MIN(br_problem_bytes(bench, 2, 0, 32 * BR_MIB), 8 * BR_GIB);
     const double rows = sqrt((double)bytes / (double)(real_bytes + sizeof(guint32)) * SPARSITY);
     return (guint)ceil(rows / ROW_MULTIPLE) * ROW_MULTIPLE;
 }
@@ -139,7 +137,7 @@ static void make_problem(BrBench *bench, Spmv *spmv, guint real_bytes)
     br_detail_count(bench, "rows", rows);
 }
 
-static void measure_form(BrBench *bench, Spmv *spmv, const Form *form, const char *key, const char *pcie_key)
+static void measure_form(BrBench *bench, Spmv *spmv, const Form *form, const char *key)
 {
     const BrSparseMatrix *matrix = &spmv->matrix;
     spmv->problem.starts = matrix->index;
@@ -161,18 +159,14 @@ static void measure_form(BrBench *bench, Spmv *spmv, const Form *form, const cha
                                 matrix->index->size + spmv->problem.x->size;
     br_detail_size(bench, input_bytes + spmv->problem.y->size);
     br_detail_count(bench, "entries", matrix->entries);
-    br_report(bench, key, br_rate(timing),
-              matrix->real_bytes == sizeof(float) ? BR_LIMIT_FP32 : BR_LIMIT_FP64);
-    if (br_wants(bench, pcie_key))
-        br_report(bench, pcie_key,
-                  timing.work / (timing.seconds + br_bus_seconds(bench, input_bytes, spmv->problem.y->size)),
-                  BR_LIMIT_NONE);
+    br_report_with_bus(bench, key, timing, br_real_limit(matrix->real_bytes), input_bytes,
+                       spmv->problem.y->size);
 }
 
 static void run(BrBench *bench, gconstpointer data)
 {
     const guint real_bytes = *(const guint *)data;
-    br_primitive_use_real(bench, real_bytes);
+    br_use_real(bench, real_bytes);
     Spmv spmv = {.routine = br_chosen_routine(bench, BR_OPERATION_SPMV)};
     make_problem(bench, &spmv, real_bytes);
 
@@ -189,7 +183,7 @@ static void run(BrBench *bench, gconstpointer data)
         if (!previous || previous->layout != form->layout)
             br_sparse_lay_out(bench, &spmv.matrix, form->layout);
         previous = form;
-        measure_form(bench, &spmv, form, key, pcie_key);
+        measure_form(bench, &spmv, form, key);
     }
 }
 

@@ -2,12 +2,10 @@
  *
  * The grid starts as an eigenmode of the stencil, a product of two sine waves, so any number of sweeps only
  * scales it. */
-#include <float.h>
 #include <math.h>
 
 #include "wrappers/measure/data.h"
 #include "wrappers/workloads/common/bus.h"
-#include "wrappers/workloads/common/primitive.h"
 
 enum {
     SEED = 35,
@@ -30,7 +28,6 @@ static const double across_radians = 0.85, down_radians = 1.5;
 
 typedef struct {
     guint real_bytes;
-    double epsilon;
     const char *gpu_variants;
     const char *cpu_variants;
 } Precision;
@@ -56,7 +53,7 @@ typedef struct {
 
 static BrArgument real_argument(const Stencil *stencil, double value)
 {
-    return stencil->precision->real_bytes == sizeof(float) ? BR_FLOAT(value) : BR_DOUBLE(value);
+    return br_real_argument(stencil->precision->real_bytes, value);
 }
 
 /* `length` values, zero but for the grid's points, which start at `first`. */
@@ -68,10 +65,7 @@ static Wave new_wave(BrBench *bench, const Stencil *stencil, double radians, gui
     gpointer values = br_host(bench, (guint64)length * real_bytes);
     for (guint i = 0; values && i < stencil->side; i++) {
         const double value = sin(G_PI * (double)(half_periods * (i + 1) % (2 * span)) / (double)span);
-        if (real_bytes == sizeof(float))
-            ((float *)values)[first + i] = (float)value;
-        else
-            ((double *)values)[first + i] = value;
+        br_real_set(values, real_bytes, first + i, value);
     }
     return (Wave){br_buffer_from(bench, values, (guint64)length * real_bytes),
                   cos(G_PI * (double)half_periods / (double)span)};
@@ -121,7 +115,8 @@ static void check_mode(BrBench *bench, const Stencil *stencil)
     const double growth =
         pow(centre_weight + 2 * edge_weight * (x + y) + 4 * corner_weight * x * y, stencil->sweeps);
     const double error_growth = pow(centre_weight + 4 * edge_weight + 4 * corner_weight, stencil->sweeps);
-    const double tolerance = ROUNDINGS * (stencil->sweeps + 2) * stencil->precision->epsilon * error_growth;
+    const double tolerance =
+        ROUNDINGS * (stencil->sweeps + 2) * br_real_epsilon(stencil->precision->real_bytes) * error_growth;
     const guint rows = stencil->side + HALO_ROWS;
     const BrBuffer *counts = br_buffer(bench, rows * sizeof(guint32));
     br_fill_word(bench, counts, 0);
@@ -157,9 +152,9 @@ static void check_neighbours(BrBench *bench, const Stencil *stencil)
         const guint64 first = (br_sample_index(sample, stencil->side) + 1) * stencil->pitch + MARGIN;
         br_download(bench, stencil->grids[1], first * real_bytes, row, row_bytes);
         for (guint i = 0; i < stencil->side && br_ok(bench); i++)
-            br_expect_near(bench, br_primitive_real(row, real_bytes, i),
+            br_expect_near(bench, br_real_get(row, real_bytes, i),
                            swept_noise(&noise, first + i, stencil->pitch),
-                           2 * ROUNDINGS * stencil->precision->epsilon, "point", first + i);
+                           2 * ROUNDINGS * br_real_epsilon(real_bytes), "point", first + i);
     }
 }
 
@@ -175,7 +170,7 @@ static guint choose_side(BrBench *bench, guint real_bytes)
     if (br_size_class(bench) > 0)
         return (guint)SHOC_SMALLEST_SIDE << (br_size_class(bench) - 1);
     guint side = TINY_SIDE;
-    const guint64 bytes = br_scale(bench) == BR_SCALE_TINY ? 0 : br_primitive_bytes(bench, 2, 0, 32 * BR_MIB);
+    const guint64 bytes = br_scale(bench) == BR_SCALE_TINY ? 0 : br_problem_bytes(bench, 2, 0, 32 * BR_MIB);
     while ((guint64)2 * side * side * real_bytes < bytes)
         side *= 2;
     return side;
@@ -184,7 +179,7 @@ static guint choose_side(BrBench *bench, guint real_bytes)
 static void run(BrBench *bench, gconstpointer data)
 {
     const Precision *precision = data;
-    br_primitive_use_real(bench, precision->real_bytes);
+    br_use_real(bench, precision->real_bytes);
     br_define(bench, "MARGIN=%d", MARGIN);
     const guint side = choose_side(bench, precision->real_bytes);
     Stencil stencil = {
@@ -216,16 +211,15 @@ static void run(BrBench *bench, gconstpointer data)
     br_detail_size(bench, 2 * bytes);
     br_detail_count(bench, "side", side);
     br_detail_count(bench, "sweeps", stencil.sweeps);
-    br_report(bench, br_key(bench), br_rate(timing),
-              precision->real_bytes == sizeof(float) ? BR_LIMIT_FP32 : BR_LIMIT_FP64);
+    br_report(bench, br_key(bench), br_rate(timing), br_real_limit(precision->real_bytes));
 }
 
 #define GPU " GROUP_X=32 GROUP_Y=4 ROWS=4,8"
 #define CPU " GROUP_X=8 GROUP_Y=1 ROWS=4"
 
 static const BrCase cases[] = {
-    {"stencil", run, &(Precision){sizeof(float), FLT_EPSILON, "WIDTH=4" GPU, "WIDTH=16" CPU}},
-    {"stencil_dp", run, &(Precision){sizeof(double), DBL_EPSILON, "WIDTH=2" GPU, "WIDTH=8" CPU}},
+    {"stencil", run, &(Precision){sizeof(float), "WIDTH=4" GPU, "WIDTH=16" CPU}},
+    {"stencil_dp", run, &(Precision){sizeof(double), "WIDTH=2" GPU, "WIDTH=8" CPU}},
     {0},
 };
 

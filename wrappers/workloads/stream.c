@@ -1,9 +1,7 @@
 /* STREAM: copy, scale, add, triad and dot. Each is measured alone, on random arrays, into a poisoned one. */
-#include <float.h>
 #include <math.h>
 
 #include "wrappers/measure/data.h"
-#include "wrappers/workloads/common/primitive.h"
 
 enum {
     X_SEED = 91,
@@ -25,6 +23,7 @@ typedef struct {
 
 typedef struct {
     const Operation *operation;
+    guint real_bytes;
     BrReals x_reals, y_reals;
     BrBuffer *x, *y;
     BrBuffer *out; /* for the dot product, a sum for each group */
@@ -37,7 +36,7 @@ typedef struct {
 static double prepare(BrBench *bench, gpointer state)
 {
     Stream *stream = state;
-    const guint real_bytes = stream->x_reals.real_bytes, items = br_parameter(bench, "GROUP", 1);
+    const guint real_bytes = stream->real_bytes, items = br_parameter(bench, "GROUP", 1);
     stream->group_elements =
         (guint64)items * br_parameter(bench, "COUNT", 1) * br_parameter(bench, "WIDTH", 1);
     stream->grid = BR_GRID(stream->x->size / real_bytes / stream->group_elements, items);
@@ -56,8 +55,7 @@ static void step(BrBench *bench, gpointer state)
 {
     const Stream *stream = state;
     br_launch(bench, stream->kernel, stream->grid, BR_BUFFER(stream->out), BR_BUFFER(stream->x),
-              BR_BUFFER(stream->y),
-              stream->x_reals.real_bytes == sizeof(float) ? BR_FLOAT(SCALAR) : BR_DOUBLE(SCALAR));
+              BR_BUFFER(stream->y), br_real_argument(stream->real_bytes, SCALAR));
     if (stream->operation->is_dot)
         br_launch(bench, stream->total_kernel, BR_GRID(1, stream->grid.items[0]), BR_BUFFER(stream->total),
                   BR_BUFFER(stream->out), BR_UINT(stream->grid.groups[0]));
@@ -71,21 +69,16 @@ static void poison(BrBench *bench, gpointer state)
         br_poison(bench, stream->total);
 }
 
-static double epsilon(const Stream *stream)
-{
-    return stream->x_reals.real_bytes == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
-}
-
 static void check_elements(BrBench *bench, const Stream *stream, guint64 first)
 {
-    const guint real_bytes = stream->x_reals.real_bytes;
+    const guint real_bytes = stream->real_bytes;
     gpointer out = br_host(bench, stream->group_elements * real_bytes);
     br_download(bench, stream->out, first * real_bytes, out, stream->group_elements * real_bytes);
     for (guint64 i = 0; i < stream->group_elements && br_ok(bench); i++) {
         const double expected = stream->operation->x_weight * br_real_at(&stream->x_reals, first + i) +
                                 stream->operation->y_weight * br_real_at(&stream->y_reals, first + i);
-        br_expect_near(bench, br_primitive_real(out, stream->x_reals.real_bytes, i), expected,
-                       2 * epsilon(stream) * expected, "element", first + i);
+        br_expect_near(bench, br_real_get(out, stream->real_bytes, i), expected,
+                       2 * br_real_epsilon(stream->real_bytes) * expected, "element", first + i);
     }
 }
 
@@ -101,21 +94,21 @@ static void check_dot(BrBench *bench, const Stream *stream)
         double expected = 0;
         for (guint64 i = group * stream->group_elements; i < (group + 1) * stream->group_elements; i++)
             expected += br_real_at(&stream->x_reals, i) * br_real_at(&stream->y_reals, i);
-        br_expect_near(bench, br_primitive_real(partials, stream->x_reals.real_bytes, group), expected,
-                       epsilon(stream) * sqrt((double)stream->group_elements) * expected, "the sum of group",
-                       group);
+        br_expect_near(bench, br_real_get(partials, stream->real_bytes, group), expected,
+                       br_real_epsilon(stream->real_bytes) * sqrt((double)stream->group_elements) * expected,
+                       "the sum of group", group);
     }
     double sum = 0;
     for (guint64 group = 0; group < groups; group++)
-        sum += br_primitive_real(partials, stream->x_reals.real_bytes, group);
-    br_expect_near(bench, br_primitive_real(total, stream->x_reals.real_bytes, 0), sum,
-                   4 * epsilon(stream) * sqrt((double)groups) * sum, "total", 0);
+        sum += br_real_get(partials, stream->real_bytes, group);
+    br_expect_near(bench, br_real_get(total, stream->real_bytes, 0), sum,
+                   4 * br_real_epsilon(stream->real_bytes) * sqrt((double)groups) * sum, "total", 0);
 }
 
 static void check(BrBench *bench, gpointer state)
 {
     const Stream *stream = state;
-    br_expect_written(bench, stream->out, stream->x_reals.real_bytes);
+    br_expect_written(bench, stream->out, stream->real_bytes);
     if (stream->operation->is_dot)
         check_dot(bench, stream);
     for (guint sample = 0; !stream->operation->is_dot && sample < SAMPLES; sample++)
@@ -143,14 +136,19 @@ static const char *variants(const Operation *operation, gboolean single, gboolea
 static void run(BrBench *bench, gconstpointer data)
 {
     const Operation *operation = data;
-    const gboolean single = g_str_equal(br_setting(bench, "precision", "double"), "single");
-    br_require(bench, single || br_info(bench)->has_fp64, "the device has no double precision");
-    br_define(bench, "REAL=%s", single ? "float" : "double");
-
+    const char *precision = br_setting(bench, "precision", "double");
+    const gboolean single = g_str_equal(precision, "single");
+    if (!single && !g_str_equal(precision, "double"))
+        br_kernels_fail(br_error(bench), BR_KERNELS_FAILED, "precision takes single or double, not '%s'",
+                        precision);
     const guint real_bytes = single ? sizeof(float) : sizeof(double);
+    br_use_real(bench, real_bytes);
+
     const guint64 bytes = br_streaming_bytes(bench, 3, 4 * BR_GIB) / br_by_scale(bench, 2, 1, 1);
-    Stream stream = {
-        .operation = operation, .x_reals = {X_SEED, 1, 2, real_bytes}, .y_reals = {Y_SEED, 1, 2, real_bytes}};
+    Stream stream = {.operation = operation,
+                     .real_bytes = real_bytes,
+                     .x_reals = {X_SEED, 1, 2, real_bytes},
+                     .y_reals = {Y_SEED, 1, 2, real_bytes}};
     stream.x = random_array(bench, bytes, &stream.x_reals);
     stream.y = operation->is_dot || operation->y_weight != 0 ? random_array(bench, bytes, &stream.y_reals)
                                                              : stream.x;

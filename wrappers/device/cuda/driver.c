@@ -36,6 +36,7 @@ static BrDeviceInfo *describe(CUdevice device, guint index)
     const guint arch = 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                        attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 
+    char *release = g_strdup_printf("CUDA %d.%d", version / 1000, version % 1000 / 10);
     BrDeviceInfo *info = g_new(BrDeviceInfo, 1);
     *info = (BrDeviceInfo){
         .api = "cuda",
@@ -43,9 +44,8 @@ static BrDeviceInfo *describe(CUdevice device, guint index)
         .selector = g_strdup_printf("cuda:%u", index),
         .name = g_utf8_make_valid(name, -1),
         .vendor = g_strdup("NVIDIA Corporation"),
-        .driver = g_strdup_printf("CUDA %d.%d", version / 1000,
-                                  version % 1000 / 10), /* until NVML tells the release */
-        .version = g_strdup_printf("CUDA %d.%d", version / 1000, version % 1000 / 10),
+        .driver = g_strdup(release), /* until NVML tells the driver's own */
+        .version = release,
         .device_index = index,
         .uuid = br_device_uuid_text((const guint8 *)uuid.bytes),
         .pci = g_strdup_printf("%04x:%02x:%02x.0", attribute(device, CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),

@@ -78,3 +78,14 @@ double br_bus_seconds(BrBench *bench, guint64 up_bytes, guint64 down_bytes)
 {
     return times_for(bench, up_bytes).up_s + times_for(bench, down_bytes).down_s;
 }
+
+void br_report_with_bus(BrBench *bench, const char *key, BrTiming timing, BrLimit limit, guint64 up_bytes,
+                        guint64 down_bytes)
+{
+    br_report(bench, key, br_rate(timing), limit);
+    g_autofree char *bus_key = g_strconcat(key, "_pcie", NULL);
+    if (!br_wants(bench, bus_key))
+        return;
+    timing.seconds += br_bus_seconds(bench, up_bytes, down_bytes);
+    br_report(bench, bus_key, br_rate(timing), BR_LIMIT_NONE);
+}

@@ -153,8 +153,8 @@ static void check(BrBench *bench, gpointer state)
 
 BrLoad br_measure_compute(BrBench *bench, const BrComputeRate *rate)
 {
-    br_require(bench, rate->limit != BR_LIMIT_FP64 || br_info(bench)->has_fp64,
-               "the device has no double precision");
+    if (rate->limit == BR_LIMIT_FP64)
+        br_require_fp64(bench);
     br_require(bench, rate->limit != BR_LIMIT_FP16 || br_info(bench)->has_fp16,
                "the device has no half precision");
     br_define(bench, "%s CLASSES=%d", rate->arithmetic->defines, CLASSES);

@@ -60,9 +60,9 @@ BrNeighbourList br_neighbour_list(BrBench *bench, const BrAtoms *atoms)
     br_fill_word(bench, close, 0);
 
     const char *source = "neighbours.cl";
-    g_autofree char *defines = g_strdup_printf("REAL=%s GROUP=%d SEED=%d NEIGHBOURS=%u",
-                                               atoms->real_bytes == sizeof(float) ? "float" : "double", GROUP,
-                                               SEED, atoms->neighbours);
+    g_autofree char *defines =
+        g_strdup_printf("REAL=%s GROUP=%d SEED=%d NEIGHBOURS=%u", br_real_name(atoms->real_bytes), GROUP,
+                        SEED, atoms->neighbours);
     const BrGrid grid = BR_GRID(count / GROUP, GROUP);
     br_launch(bench, br_kernel_from(bench, source, defines, "place_atoms"), grid, BR_BUFFER(made.positions),
               BR_BUFFER(ranks), BR_BUFFER(cells), BR_FLOAT(atoms->edge), BR_UINT(side));

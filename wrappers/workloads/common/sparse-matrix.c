@@ -56,9 +56,9 @@ void br_sparse_lay_out(BrBench *bench, BrSparseMatrix *matrix, BrSparseLayout la
     const gboolean column_major = layout == BR_SPARSE_ELLPACK_R;
     const BrBuffer *lengths = br_buffer_from(bench, matrix->lengths, matrix->rows * sizeof(guint32));
     matrix->index = column_major ? lengths : br_buffer_from(bench, starts, starts_bytes);
-    g_autofree char *defines = g_strdup_printf("REAL=%s GROUP=%d GAP_SEED=%d VALUE_SEED=%d VALUE_RANGE=%d",
-                                               matrix->real_bytes == sizeof(float) ? "float" : "double",
-                                               GROUP, GAP_SEED, VALUE_SEED, VALUE_RANGE);
+    g_autofree char *defines =
+        g_strdup_printf("REAL=%s GROUP=%d GAP_SEED=%d VALUE_SEED=%d VALUE_RANGE=%d",
+                        br_real_name(matrix->real_bytes), GROUP, GAP_SEED, VALUE_SEED, VALUE_RANGE);
     br_launch(bench, br_kernel_from(bench, "sparse-matrix.cl", defines, "sparse_fill"),
               BR_GRID(br_divide_up(matrix->rows, GROUP), GROUP), BR_BUFFER(matrix->values),
               BR_BUFFER(matrix->columns), BR_BUFFER(matrix->index), BR_BUFFER(lengths), BR_UINT(matrix->rows),

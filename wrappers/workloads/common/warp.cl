@@ -9,8 +9,8 @@
  * For T of uint, float and, where the device has it, double:
  *
  *   warp_read(T, scratch, value, lane)   the value of that lane
- *   warp_sum(T, scratch, value, width)   the sum over each `width` neighbours (a power of two), for all of
- * them warp_scan(T, scratch, value)         the sum over the lanes up to and including the caller's
+ *   warp_sum(T, scratch, value, width)   for all lanes, the sum over their `width` (2^n) neighbours
+ *   warp_scan(T, scratch, value)         the sum over the lanes up to and including the caller's
  *   warp_ballot(scratch, condition)      a bit for each lane whose condition holds
  *   warp_barrier()                       orders the warp's accesses to local memory
  *   group_scan(T, scratch, sums, value, &total)
