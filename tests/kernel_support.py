@@ -1,4 +1,4 @@
-"""Calls benchrun-kernels directly: on PoCL, under Oclgrind, or on a stand-in for the CUDA driver."""
+"""Calls benchrun-kernels directly: on PoCL, under Oclgrind, on a stand-in for the CUDA driver, or on a GPU."""
 
 import functools
 import json
@@ -14,6 +14,7 @@ PROGRAM = BUILD / "benchrun-kernels"
 FAKES = BUILD / "tests" / "fakes"
 WORKLOADS = sorted(path.stem for path in (ROOT / "wrappers" / "workloads").glob("*.c"))
 SOURCES = {path.name: path for path in (ROOT / "wrappers").rglob("*.cl")}
+GPU = os.environ.get("BENCHRUN_TEST_GPU")  # a selector, such as cuda:0
 OCLGRIND = ["oclgrind", "--data-races", "--check-api", "--max-wgsize", "1024", "--local-mem-size", "49152"]
 
 
@@ -49,6 +50,10 @@ def on_cpu(*words, fault=None):
     """The lines of a run on the CPU's OpenCL, with one of the faults of fakes/opencl-faults.c or none."""
     env = {"LD_PRELOAD": str(FAKES / "libopencl-faults.so"), "OPENCL_FAULT": fault} if fault else None
     return call("run", "--device", cpu_device(), *words, env=env)[0]
+
+
+def on_gpu(*words):
+    return call("run", "--device", GPU, *words)[0]
 
 
 def on_oclgrind(*words):
