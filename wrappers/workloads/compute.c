@@ -11,6 +11,10 @@ static void run(BrBench *bench, gconstpointer data)
  * compile. */
 #define GPU_INTEGER "GROUP=256 WIDTH=1,2 CHAINS=4 STEPS=16"
 
+/* A GPU with no 16-bit multiplier narrows each product by another instruction, which leaves the counter no
+ * free slot. */
+#define GPU_SHORT "GROUP=256 WIDTH=1 CHAINS=4 STEPS=64 | GROUP=256 WIDTH=2 CHAINS=3 STEPS=64"
+
 static const BrCase cases[] = {
     {"fp32", run, &br_fp32_rate},
     {"fp64", run, &(BrComputeRate){&br_arithmetic_fp64, BR_LIMIT_FP64, BR_GPU_CHAINS, BR_CPU_CHAINS(4, 8)}},
@@ -18,7 +22,7 @@ static const BrCase cases[] = {
     {"int64", run, &(BrComputeRate){&br_arithmetic_int64, BR_LIMIT_NONE, GPU_INTEGER, BR_CPU_CHAINS(4, 8)}},
     {"int32", run, &(BrComputeRate){&br_arithmetic_int32, BR_LIMIT_INT32, GPU_INTEGER, BR_CPU_CHAINS(8, 16)}},
     {"int24", run, &(BrComputeRate){&br_arithmetic_int24, BR_LIMIT_INT32, GPU_INTEGER, BR_CPU_CHAINS(8, 16)}},
-    {"int16", run, &(BrComputeRate){&br_arithmetic_int16, BR_LIMIT_NONE, GPU_INTEGER, BR_CPU_CHAINS(16, 8)}},
+    {"int16", run, &(BrComputeRate){&br_arithmetic_int16, BR_LIMIT_NONE, GPU_SHORT, BR_CPU_CHAINS(16, 8)}},
     {"int8", run,
      &(BrComputeRate){&br_arithmetic_int8, BR_LIMIT_INT8_DOT, GPU_INTEGER, BR_CPU_CHAINS(8, 16)}},
     {0},

@@ -130,7 +130,7 @@ static const char *variants(const Operation *operation, gboolean single, gboolea
         return single ? "GROUP=4 WIDTH=16 COUNT=512 STREAM=2,0" : "GROUP=4 WIDTH=8 COUNT=512 STREAM=2,0";
     if (operation->is_dot)
         return single ? "GROUP=512,256 WIDTH=4 COUNT=8" : "GROUP=512,256 WIDTH=2 COUNT=8";
-    return single ? "GROUP=512,256 WIDTH=4 COUNT=1" : "GROUP=512,256 WIDTH=2 COUNT=1";
+    return single ? "GROUP=512,1024,256 WIDTH=4 COUNT=1" : "GROUP=512,1024,256 WIDTH=2 COUNT=1";
 }
 
 static void run(BrBench *bench, gconstpointer data)
