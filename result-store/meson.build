@@ -9,6 +9,7 @@ formats = [
 ]
 
 sources = [
+  'home.c',
   'analysis/anonymize.c', 'analysis/audit-rates.c', 'analysis/audit-rows.c', 'analysis/audit.c',
   'analysis/clues.c', 'analysis/compare.c', 'analysis/device-limits.c', 'analysis/efficiency.c',
   'analysis/finding.c', 'analysis/groups.c', 'analysis/history.c', 'analysis/levels.c',

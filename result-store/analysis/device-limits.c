@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "result-store/assets.h"
+#include "result-store/home.h"
 #include "result-store/model/error.h"
-#include "result-store/store/store.h"
 
 #define FORMAT_NAME "benchrun-device-limits"
 #define FORMAT_VERSION 1

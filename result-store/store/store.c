@@ -11,13 +11,6 @@
 
 #define MAX_NAME_BYTES 200
 
-char *br_store_home(void)
-{
-    const char *home = g_getenv("BENCHRUN_HOME");
-    return home && *home ? g_canonicalize_filename(home, NULL)
-                         : g_build_filename(g_get_user_data_dir(), "benchrun", NULL);
-}
-
 static char *results_path(const char *name)
 {
     g_autofree char *home = br_store_home();

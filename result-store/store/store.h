@@ -1,11 +1,9 @@
 /* The stored results: HOME/results/RESULT/IDENTITY/. docs/store.md describes the layout. */
 #pragma once
 
+#include "result-store/home.h"
 #include "result-store/model/result.h"
 #include "result-store/store/derive.h"
-
-/* $BENCHRUN_HOME, by default $XDG_DATA_HOME/benchrun; absolute. */
-char *br_store_home(void);
 
 /* The folder that the result has or would have; NULL with a usage error when `name` cannot name one. */
 char *br_store_result_path(const char *name, GError **error);
