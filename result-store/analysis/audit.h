@@ -3,14 +3,10 @@
 
 #include "result-store/analysis/finding.h"
 
-/* The flags that br_audit_mark() sets beside BR_FLAG_IMPOSSIBLE and BR_FLAG_THROTTLED. */
-#define BR_FLAG_UNDERREPORTED "underreported"
-#define BR_FLAG_NOISY "noisy"
-
 /* Findings of the kinds impossible, underreported, failed, noisy and throttled: by identity, with the
  * impossible first. Fails only when the user's file of device limits cannot be read. */
 BrFindings *br_audit(const BrResult *result, GError **error);
 
-/* Flags each value that is impossible, underreported or noisy. If the user's file of device limits cannot be
- * read, it does without and adds a warning to the result. */
+/* Flags each value that is impossible, underreported or noisy with that word. If the user's file of device
+ * limits cannot be read, it does without and adds a warning to the result. */
 void br_audit_mark(BrResult *result);

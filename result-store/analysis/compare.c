@@ -34,7 +34,7 @@ const char *br_no_ratio_reason(const BrMetric *metric, const BrValue *baseline, 
                : "too far apart";
 }
 
-double br_ratio(const BrMetric *metric, const BrValue *baseline, const BrValue *value)
+static double ratio_of(const BrMetric *metric, const BrValue *baseline, const BrValue *value)
 {
     if (br_no_ratio_reason(metric, baseline, value))
         return NAN;
@@ -66,7 +66,7 @@ static BrRepeats repeats_of(const BrValue *value)
 static BrContrast contrast_of(const BrMetric *metric, const BrValue *baseline, const BrValue *value)
 {
     BrContrast contrast = {
-        .ratio = br_ratio(metric, baseline, value),
+        .ratio = ratio_of(metric, baseline, value),
         .verdict = is_lost(baseline, value) ? BR_VERDICT_LOST : BR_VERDICT_NONE,
         .low = NAN,
         .high = NAN,

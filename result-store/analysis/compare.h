@@ -47,8 +47,5 @@ gboolean br_side_regressed(const BrSide *side);
 /* Whether `value` failed, timed out or is a check that did not pass. */
 gboolean br_is_failure(const BrValue *value);
 
-/* `value` over `baseline`, turned so that above 1 is better; NAN when there is none. Either may be NULL. */
-double br_ratio(const BrMetric *metric, const BrValue *baseline, const BrValue *value);
-
-/* Why br_ratio() has none, in a few words; NULL when it has one. */
+/* Why `value` has no ratio to `baseline`, in a few words; NULL when it has one. Either may be NULL. */
 const char *br_no_ratio_reason(const BrMetric *metric, const BrValue *baseline, const BrValue *value);

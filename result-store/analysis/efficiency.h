@@ -1,7 +1,8 @@
+/* Performance per watt. */
 #pragma once
 
 #include "result-store/model/metric.h"
 
 /* The row as performance per watt, trial by trial, for the identities whose power was measured over the row's
- * own timed region. NULL when there are none, or the row is not a rate. */
+ * own timed region. NULL when there are none, or higher is not better, or the row was normalized. */
 BrMetric *br_efficiency(const BrMetric *metric);

@@ -37,15 +37,3 @@ char *br_group_model(const BrSystem *system)
     const char *api = br_json_get_text(system->device, "api");
     return api ? g_strdup_printf("%s (%s)", names[first], api) : g_strdup(names[first]);
 }
-
-char *br_group_ids(const GPtrArray *systems)
-{
-    enum {
-        MAX_LISTED = 6
-    };
-    GString *ids = g_string_new(NULL);
-    for (guint i = 0; i < systems->len && i <= MAX_LISTED; i++)
-        g_string_append_printf(ids, "%s%s", i ? ", " : "",
-                               i < MAX_LISTED ? ((const BrSystem *)systems->pdata[i])->id : "...");
-    return g_string_free(ids, FALSE);
-}

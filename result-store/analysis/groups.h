@@ -13,6 +13,3 @@ GPtrArray *br_groups(const GPtrArray *systems, char *(*name_of)(const BrSystem *
 
 /* The device's model and API: "NVIDIA H100 PCIe (opencl)". */
 char *br_group_model(const BrSystem *system);
-
-/* The first few ids, for a message: "a, b, c, ...". */
-char *br_group_ids(const GPtrArray *systems);

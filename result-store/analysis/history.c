@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "result-store/analysis/clues.h"
+#include "result-store/analysis/compare.h"
 #include "result-store/analysis/groups.h"
 #include "result-store/analysis/steps.h"
 
@@ -155,7 +156,7 @@ static void find_lasting_failures(const History *history, const BrMetric *metric
         const BrValue *value = br_metric_value(metric, runs->pdata[i]);
         if (!value)
             continue;
-        if (value->status == BR_STATUS_OK && (value->kind != BR_VALUE_PASS_FAIL || value->value != 0)) {
+        if (value->status == BR_STATUS_OK && !br_is_failure(value)) {
             last_good = runs->pdata[i];
             streak = 0;
             continue;

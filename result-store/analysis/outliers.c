@@ -17,6 +17,7 @@
  * show how far. There they must fall short by this many thresholds. */
 #define SMALL_GROUP 16
 #define UNREPEATED_MARGIN 1.5
+#define MAX_LISTED_IDS 6
 
 static void estimate_noise(BrLevels *row)
 {
@@ -146,7 +147,7 @@ static void find_failures(const BrResult *result, const BrGroup *group, BrFindin
         br_findings_note(findings,
                          "%s: %u row(s) failed and passed on no device; 'benchrun audit' lists them",
                          group->name, hopeless);
-    g_autofree char *ids = br_group_ids(partial);
+    g_autofree char *ids = br_system_list_ids(partial, MAX_LISTED_IDS);
     if (partial->len > 0)
         br_findings_note(findings, "%s: some tests that most peers ran were not run on %s", group->name, ids);
 }
@@ -156,7 +157,7 @@ static GPtrArray *gather_rows(const BrResult *result, const BrGroup *group, BrFi
     if (group->systems->len >= BR_OUTLIERS_LEAST_GROUP)
         return br_levels_gather(result, group->systems, BR_OUTLIERS_LEAST_GROUP, estimate_noise, group->name,
                                 findings);
-    g_autofree char *ids = br_group_ids(group->systems);
+    g_autofree char *ids = br_system_list_ids(group->systems, MAX_LISTED_IDS);
     br_findings_note(findings, "%s: a group of %u is too small to judge for speed, which takes %d: %s",
                      group->name, group->systems->len, BR_OUTLIERS_LEAST_GROUP, ids);
     return g_ptr_array_new();

@@ -6,15 +6,6 @@
 
 #define FLAG_FAILED_RUNS "failed-runs"
 
-static void add_run(BrValue *pooled, const BrValue *run)
-{
-    br_value_add_sample(pooled, run->value);
-    pooled->verified &= run->verified;
-    pooled->limit = fmax(pooled->limit, run->limit);
-    for (char **flag = run->flags; flag && *flag; flag++)
-        br_value_add_flag(pooled, *flag);
-}
-
 /* Where fewer than two runs have a figure, one run speaks for all: the one with the figure, else one that
  * failed. */
 static int standing(const BrValue *value)
@@ -35,8 +26,10 @@ static void pool_row(BrMetric *metric, const GPtrArray *runs)
     gboolean failures = FALSE;
     for (guint i = 0; i < runs->len; i++) {
         const BrValue *value = br_metric_value(metric, runs->pdata[i]);
-        if (br_value_is_number(value))
-            add_run(pooled, value);
+        if (br_value_is_number(value)) {
+            br_value_add_sample(pooled, value->value);
+            br_value_take_on(pooled, value);
+        }
         failures |= value && br_is_failure(value);
         if (standing(value) > standing(br_metric_value(metric, speaker)))
             speaker = runs->pdata[i];

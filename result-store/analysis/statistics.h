@@ -18,7 +18,7 @@ BrSummary br_summarize_value(const BrValue *value);
 /* Half the width of the 95% confidence interval of the mean; NAN with fewer than two numbers. */
 double br_summary_margin(const BrSummary *summary);
 
-/* Reorders `numbers`. NAN when there are none. */
+/* Sorts `numbers`, rising. NAN when there are none. */
 double br_median(double *numbers, gsize count);
 
 /* P(T > t) for Student's t with `freedom` degrees of freedom, which need not be whole. */

@@ -66,6 +66,21 @@ json_t *br_json_member(const json_t *object, const char *name, json_type type, g
     return NULL;
 }
 
+const char *br_json_member_text(const json_t *object, const char *name, gboolean required, GError **error)
+{
+    return json_string_value(br_json_member(object, name, JSON_STRING, required, error));
+}
+
+guint br_json_member_count(const json_t *object, const char *name, gboolean required, GError **error)
+{
+    const json_int_t count = json_integer_value(br_json_member(object, name, JSON_INTEGER, required, error));
+    if (count >= 0 && count <= G_MAXINT32)
+        return (guint)count;
+    if (!*error)
+        br_fail(error, BR_ERROR_INPUT, "\"%s\" is out of range", name);
+    return 0;
+}
+
 json_t *br_json_parse(const char *text, gsize size, GError **error)
 {
     json_error_t cause;

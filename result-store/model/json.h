@@ -26,6 +26,10 @@ double br_json_get_number(const json_t *object, const char *name);
 json_t *br_json_member(const json_t *object, const char *name, json_type type, gboolean required,
                        GError **error);
 
+/* The same for a string, and for a whole number from 0 to G_MAXINT32, which is 0 when absent or refused. */
+const char *br_json_member_text(const json_t *object, const char *name, gboolean required, GError **error);
+guint br_json_member_count(const json_t *object, const char *name, gboolean required, GError **error);
+
 /* Parses a whole document. The error gives line and column. */
 json_t *br_json_parse(const char *text, gsize size, GError **error);
 

@@ -158,21 +158,6 @@ json_t *br_metric_to_json(const BrMetric *metric)
     return json;
 }
 
-static const char *text_member(const json_t *json, const char *name, gboolean required, GError **error)
-{
-    return json_string_value(br_json_member(json, name, JSON_STRING, required, error));
-}
-
-static guint count_member(const json_t *json, const char *name, GError **error)
-{
-    const json_int_t count = json_integer_value(br_json_member(json, name, JSON_INTEGER, FALSE, error));
-    if (count >= 0 && count <= G_MAXINT)
-        return (guint)count;
-    if (!*error)
-        br_fail(error, BR_ERROR_INPUT, "\"%s\" is out of range", name);
-    return 0;
-}
-
 /* Option values are text, but a number or boolean written in their place means the same. */
 static void read_options(BrMetric *metric, json_t *options)
 {
@@ -188,21 +173,22 @@ static void read_options(BrMetric *metric, json_t *options)
 BrMetric *br_metric_from_json(const json_t *json, GError **error)
 {
     GError *cause = NULL;
-    const char *test = text_member(json, "test", TRUE, &cause);
-    const char *description = text_member(json, "description", TRUE, &cause);
-    const char *unit = text_member(json, "unit", TRUE, &cause);
-    const char *proportion = text_member(json, "proportion", !json_object_get(json, "proportion"), &cause);
+    const char *test = br_json_member_text(json, "test", TRUE, &cause);
+    const char *description = br_json_member_text(json, "description", TRUE, &cause);
+    const char *unit = br_json_member_text(json, "unit", TRUE, &cause);
+    const char *proportion =
+        br_json_member_text(json, "proportion", !json_object_get(json, "proportion"), &cause);
     g_autoptr(BrMetric) metric = br_metric_new(test, description, unit, br_proportion_parse(proportion));
     if (!cause && proportion && metric->proportion == BR_PROPORTION_UNKNOWN)
         br_fail(&cause, BR_ERROR_INPUT, "\"proportion\" is \"%s\"; it must be \"HIB\", \"LIB\" or null",
                 proportion);
-    metric->title = g_strdup(text_member(json, "title", FALSE, &cause));
-    metric->version = g_strdup(text_member(json, "version", FALSE, &cause));
-    metric->app_version = g_strdup(text_member(json, "app_version", FALSE, &cause));
-    metric->key = g_strdup(text_member(json, "key", FALSE, &cause));
-    metric->quantity = g_strdup(text_member(json, "quantity", FALSE, &cause));
-    metric->revision = count_member(json, "revision", &cause);
-    metric->occurrence = count_member(json, "occurrence", &cause);
+    metric->title = g_strdup(br_json_member_text(json, "title", FALSE, &cause));
+    metric->version = g_strdup(br_json_member_text(json, "version", FALSE, &cause));
+    metric->app_version = g_strdup(br_json_member_text(json, "app_version", FALSE, &cause));
+    metric->key = g_strdup(br_json_member_text(json, "key", FALSE, &cause));
+    metric->quantity = g_strdup(br_json_member_text(json, "quantity", FALSE, &cause));
+    metric->revision = br_json_member_count(json, "revision", FALSE, &cause);
+    metric->occurrence = br_json_member_count(json, "occurrence", FALSE, &cause);
     read_options(metric, br_json_member(json, "options", JSON_OBJECT, FALSE, &cause));
     json_object_update(metric->details, br_json_member(json, "details", JSON_OBJECT, FALSE, &cause));
     if (cause) {

@@ -46,19 +46,17 @@ static void read_components(json_t *components, const json_t *json, const char *
     const char *component;
     json_t *text;
     json_object_foreach (source, component, text)
-        br_json_set_text(components, component,
-                         json_string_value(br_json_member(source, component, JSON_STRING, FALSE, error)));
+        br_json_set_text(components, component, br_json_member_text(source, component, FALSE, error));
 }
 
 BrSystem *br_system_from_json(const json_t *json, GError **error)
 {
     GError *cause = NULL;
-    const char *id = json_string_value(br_json_member(json, "id", JSON_STRING, TRUE, &cause));
+    const char *id = br_json_member_text(json, "id", TRUE, &cause);
     g_autoptr(BrSystem) system = br_system_new(id ? id : "");
     if (id && !*id)
         br_fail(&cause, BR_ERROR_INPUT, "\"id\" is empty");
-    system->timestamp =
-        g_strdup(json_string_value(br_json_member(json, "timestamp", JSON_STRING, FALSE, &cause)));
+    system->timestamp = g_strdup(br_json_member_text(json, "timestamp", FALSE, &cause));
     json_object_update(system->device, br_json_member(json, "device", JSON_OBJECT, FALSE, &cause));
     read_components(system->hardware, json, "hardware", &cause);
     read_components(system->software, json, "software", &cause);
@@ -85,4 +83,13 @@ char *br_system_letter_id(guint index)
     for (guint64 rest = (guint64)index + 1; rest > 0; rest = (rest - 1) / 26)
         g_string_prepend_c(id, (char)('a' + (rest - 1) % 26));
     return g_string_free(id, FALSE);
+}
+
+char *br_system_list_ids(const GPtrArray *systems, guint most)
+{
+    GString *ids = g_string_new(NULL);
+    for (guint i = 0; i < systems->len && i <= most; i++)
+        g_string_append_printf(ids, "%s%s", i ? ", " : "",
+                               i < most ? ((const BrSystem *)systems->pdata[i])->id : "...");
+    return g_string_free(ids, FALSE);
 }

@@ -30,3 +30,6 @@ gint64 br_system_time_us(const BrSystem *system);
 
 /* The default name of the identity at `index`: a, b, ... z, aa, ab, ... */
 char *br_system_letter_id(guint index);
+
+/* The ids of the first `most` of `systems` (of BrSystem), for a message: "a, b, c, ...". */
+char *br_system_list_ids(const GPtrArray *systems, guint most);

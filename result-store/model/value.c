@@ -104,6 +104,14 @@ gboolean br_value_has_flag(const BrValue *value, const char *flag)
     return value->flags && g_strv_contains((const char *const *)value->flags, flag);
 }
 
+void br_value_take_on(BrValue *value, const BrValue *part)
+{
+    value->verified &= part->verified;
+    value->limit = fmax(value->limit, part->limit);
+    for (char **flag = part->flags; flag && *flag; flag++)
+        br_value_add_flag(value, *flag);
+}
+
 json_t *br_value_details(BrValue *value)
 {
     if (!value->details)
@@ -195,8 +203,8 @@ BrValue *br_value_from_json(const json_t *json, GError **error)
     GError *cause = NULL;
     if (!json_is_object(json))
         br_fail(&cause, BR_ERROR_INPUT, "a value must be an object");
-    const char *status_name = json_string_value(br_json_member(json, "status", JSON_STRING, FALSE, &cause));
-    const char *reason = json_string_value(br_json_member(json, "reason", JSON_STRING, FALSE, &cause));
+    const char *status_name = br_json_member_text(json, "status", FALSE, &cause);
+    const char *reason = br_json_member_text(json, "reason", FALSE, &cause);
     const json_t *samples = br_json_member(json, "samples", JSON_ARRAY, FALSE, &cause);
     const json_t *series = br_json_member(json, "series", JSON_ARRAY, FALSE, &cause);
     const json_t *verified = br_json_member(json, "verified", JSON_TRUE, FALSE, &cause);

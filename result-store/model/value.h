@@ -55,6 +55,10 @@ gboolean br_value_is_number(const BrValue *value);
 void br_value_add_flag(BrValue *value, const char *flag);
 gboolean br_value_has_flag(const BrValue *value, const char *flag);
 
+/* Makes `value` answer for `part` too, which is one of its trials or runs: it stays verified only if that is,
+ * and takes its flags and the higher limit. The figures are left alone. */
+void br_value_take_on(BrValue *value, const BrValue *part);
+
 /* The details object, made on first use. Borrowed. */
 json_t *br_value_details(BrValue *value);
 

@@ -101,10 +101,7 @@ static void add_reading(Tally *tally, const BrValue *reading, BrDepth depth)
     BrValue *figure = tally->figure;
     if (figure->kind != BR_VALUE_SERIES)
         br_value_add_sample(figure, reading->value);
-    figure->verified &= reading->verified;
-    figure->limit = fmax(figure->limit, reading->limit);
-    for (char **flag = reading->flags; flag && *flag; flag++)
-        br_value_add_flag(figure, *flag);
+    br_value_take_on(figure, reading);
     merge_details(figure, reading->details, depth);
 }
 
@@ -121,8 +118,8 @@ static BrValue *settle(Tally *tally)
         return g_steal_pointer(&tally->failure);
     BrValue *figure = g_steal_pointer(&tally->figure);
     const char *name;
-    json_t *list,
-        *lists = figure->kind == BR_VALUE_SERIES ? NULL : json_object_get(figure->details, "trials");
+    json_t *list;
+    json_t *lists = figure->kind == BR_VALUE_SERIES ? NULL : json_object_get(figure->details, "trials");
     json_object_foreach (lists, name, list)
         pad_with_nulls(list, figure->samples->len);
     apply_quantifier(figure, br_json_get_text(tally->row->details, "quantifier"));

@@ -23,8 +23,7 @@ gboolean br_journal_stop(BrJournal *journal, gboolean finished, GError **error);
 
 /* What all the attempts have done. */
 typedef struct {
-    GPtrArray
-        *trials; /* of BrTrial, in the order run; a trial's number counts once, and its first ending wins */
+    GPtrArray *trials; /* of BrTrial, in the order run; a number counts once, and its first ending wins */
     GArray *abandoned; /* private */
     gboolean finished;
 } BrProgress;

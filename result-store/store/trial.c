@@ -1,7 +1,5 @@
 #include "result-store/store/trial.h"
 
-#include "result-store/model/error.h"
-
 static void reading_free(gpointer data)
 {
     BrReading *reading = data;
@@ -70,22 +68,13 @@ json_t *br_trial_to_json(const BrTrial *trial)
     return json;
 }
 
-/* A cast alone would make a damaged number pass for another job's or row's. */
-static guint read_index(const json_t *json, const char *name, GError **error)
-{
-    const json_int_t index = json_integer_value(br_json_member(json, name, JSON_INTEGER, TRUE, error));
-    if ((index < 0 || index > G_MAXINT32) && !*error)
-        br_fail(error, BR_ERROR_INPUT, "\"%s\" is out of range", name);
-    return (guint)index;
-}
-
 static gboolean read_reading(BrTrial *trial, const json_t *json, GError **error)
 {
     const json_t *row = json_object_get(json, "row");
     g_autoptr(BrMetric) metric = NULL;
     if (!json_is_integer(row) && !(metric = br_metric_from_json(row, error)))
         return FALSE;
-    const guint index = metric ? 0 : read_index(json, "row", error);
+    const guint index = metric ? 0 : br_json_member_count(json, "row", TRUE, error);
     BrValue *value = *error ? NULL : br_value_from_json(json, error);
     if (value)
         br_trial_add_reading(trial, index, g_steal_pointer(&metric), value);
@@ -95,9 +84,9 @@ static gboolean read_reading(BrTrial *trial, const json_t *json, GError **error)
 BrTrial *br_trial_from_json(const json_t *json, GError **error)
 {
     GError *cause = NULL;
-    const guint job = read_index(json, "job", &cause);
-    const guint number = read_index(json, "trial", &cause);
-    const json_t *status = br_json_member(json, "status", JSON_STRING, TRUE, &cause);
+    const guint job = br_json_member_count(json, "job", TRUE, &cause);
+    const guint number = br_json_member_count(json, "trial", TRUE, &cause);
+    const char *status = br_json_member_text(json, "status", TRUE, &cause);
     const json_t *readings = br_json_member(json, "readings", JSON_ARRAY, TRUE, &cause);
     g_autoptr(BrTrial) trial = br_trial_new(job, number);
     trial->reason = g_strdup(br_json_get_text(json, "reason"));
@@ -106,7 +95,7 @@ BrTrial *br_trial_from_json(const json_t *json, GError **error)
     trial->ignored = json_is_true(json_object_get(json, "ignored"));
     json_object_update(trial->details, json_object_get(json, "details"));
     if (!cause)
-        br_status_parse(json_string_value(status), &trial->status, &cause);
+        br_status_parse(status, &trial->status, &cause);
     for (gsize i = 0; !cause && i < json_array_size(readings); i++)
         read_reading(trial, json_array_get(readings, i), &cause);
     if (cause) {

@@ -27,16 +27,12 @@ static void fail_unknown_identity(const BrResult *result, const char *id, BrErro
     enum {
         MAX_LISTED = 12
     };
-    g_autoptr(GString) listed = g_string_new(NULL);
     g_autoptr(GPtrArray) ids = g_ptr_array_new();
-    for (guint i = 0; i < result->systems->len; i++) {
-        const BrSystem *system = result->systems->pdata[i];
-        g_ptr_array_add(ids, system->id);
-        if (i <= MAX_LISTED)
-            g_string_append_printf(listed, "%s%s", i ? ", " : "", i < MAX_LISTED ? system->id : "...");
-    }
+    for (guint i = 0; i < result->systems->len; i++)
+        g_ptr_array_add(ids, ((const BrSystem *)result->systems->pdata[i])->id);
+    g_autofree char *listed = br_system_list_ids(result->systems, MAX_LISTED);
     g_autofree char *suggestion = br_suggest(id, ids);
-    br_fail(error, code, "%s has no identity '%s' (it has %s)%s", result->title, id, listed->str, suggestion);
+    br_fail(error, code, "%s has no identity '%s' (it has %s)%s", result->title, id, listed, suggestion);
 }
 
 static BrSystem *choose_identity(const BrResult *result, const char *id, GError **error)
