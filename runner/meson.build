@@ -9,7 +9,7 @@ commands = [
 ]
 
 sources = [
-  'cli/candidates.c', 'cli/command.c', 'cli/filter.c', 'cli/findings.c', 'cli/format-help.c',
+  'cli/candidates.c', 'cli/command.c', 'cli/filter.c', 'cli/findings.c', 'cli/format-help.c', 'cli/lookup.c',
   'cli/phoronix-verbs.c', 'cli/source.c', 'cli/usage.c', 'cli/view.c',
   'cluster/batch.c', 'cluster/census.c', 'cluster/dispatch.c', 'cluster/fleet.c', 'cluster/hostlist.c',
   'cluster/local.c', 'cluster/node-job.c', 'cluster/order.c', 'cluster/roll-call.c', 'cluster/script.c',

@@ -1,0 +1,108 @@
+#include "runner/cli/lookup.h"
+
+#include <string.h>
+
+#include "result-store/model/error.h"
+#include "result-store/store/identity.h"
+#include "result-store/store/store.h"
+#include "runner/terminal/suggest.h"
+
+void br_lookup_fail_result(const char *name, const char *what, GError **error)
+{
+    g_autoptr(GPtrArray) names = br_store_list(error);
+    if (!names)
+        return;
+    g_autofree char *suggestion = br_suggest(name, names);
+    br_fail(error, BR_ERROR_INPUT, "there is no %s named '%s'%s", what, name, suggestion);
+}
+
+static void fail_unknown_identity(const BrResult *result, const char *id, BrErrorCode code, GError **error)
+{
+    enum {
+        MAX_LISTED = 12
+    };
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    for (guint i = 0; i < result->systems->len; i++)
+        g_ptr_array_add(ids, ((const BrSystem *)result->systems->pdata[i])->id);
+    g_autofree char *listed = br_system_list_ids(result->systems, MAX_LISTED);
+    g_autofree char *suggestion = br_suggest(id, ids);
+    br_fail(error, code, "%s has no identity '%s' (it has %s)%s", result->title, id, listed, suggestion);
+}
+
+BrSystem *br_lookup_identity(const BrResult *result, const char *id, GError **error)
+{
+    BrSystem *system = br_result_find_system(result, id);
+    if (!system && g_str_equal(id, "latest"))
+        system = br_result_latest_system(result);
+    if (!system)
+        fail_unknown_identity(result, id, BR_ERROR_INPUT, error);
+    return system;
+}
+
+static gboolean answers_to(const BrSystem *system, const char *name)
+{
+    g_autofree char *qualified = g_strconcat(system->origin, ":", system->origin_id, NULL);
+    return g_strcmp0(name, qualified) == 0 || g_strcmp0(name, system->origin) == 0 ||
+           g_strcmp0(name, system->origin_id) == 0;
+}
+
+BrSystem *br_source_find_identity(const BrResult *result, const char *name, GError **error)
+{
+    BrSystem *found = br_result_find_system(result, name);
+    if (found)
+        return found;
+    guint count = 0;
+    for (guint i = 0; i < result->systems->len; i++) {
+        if (answers_to(result->systems->pdata[i], name)) {
+            found = result->systems->pdata[i];
+            count++;
+        }
+    }
+    if (count == 1)
+        return found;
+    fail_unknown_identity(result, name, BR_ERROR_USAGE, error);
+    return NULL;
+}
+
+static gboolean find_stored_identity(BrStored *stored, const char *id, GError **error)
+{
+    g_autofree char *result_path = g_steal_pointer(&stored->path);
+    stored->id = g_strdup(id);
+    stored->path = br_identity_path(result_path, id, error);
+    if (!stored->path || g_file_test(stored->path, G_FILE_TEST_IS_DIR))
+        return stored->path != NULL;
+    g_autoptr(BrResult) result = br_store_load(result_path, NULL, error);
+    const BrSystem *system = result ? br_lookup_identity(result, id, error) : NULL;
+    if (!system)
+        return FALSE;
+    g_free(stored->id);
+    g_free(stored->path);
+    stored->id = g_strdup(system->id);
+    stored->path = br_identity_path(result_path, system->id, error);
+    return stored->path != NULL;
+}
+
+BrStored *br_stored_find(const char *text, GError **error)
+{
+    g_autoptr(BrStored) stored = g_new0(BrStored, 1);
+    const char *colon = strchr(text, ':');
+    stored->name = g_strndup(text, strcspn(text, ":"));
+    stored->path = br_store_result_path(stored->name, error);
+    if (!stored->path)
+        return NULL;
+    if (!br_store_has(stored->name)) {
+        br_lookup_fail_result(stored->name, "result", error);
+        return NULL;
+    }
+    return !colon || find_stored_identity(stored, colon + 1, error) ? g_steal_pointer(&stored) : NULL;
+}
+
+void br_stored_free(BrStored *stored)
+{
+    if (!stored)
+        return;
+    g_free(stored->name);
+    g_free(stored->id);
+    g_free(stored->path);
+    g_free(stored);
+}
