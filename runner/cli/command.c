@@ -44,21 +44,18 @@ static GStrv without_separator(char **words)
 }
 
 /* GLib takes --FLAG=VALUE for --FLAG whatever the value, so --quick=false would mean its opposite. */
-static gboolean check_flags(char **words, const GOptionEntry *entries, GError **error)
+static void apply_flag_values(char **words, const GOptionEntry *entries)
 {
-    static const char *const yes[] = {"", "1", "on", "true", "y", "yes", NULL};
+    static const char *const no[] = {"0", "off", "false", "n", "no", NULL};
     for (; *words && !g_str_equal(*words, "--"); words++) {
         for (const GOptionEntry *entry = entries; entry && entry->long_name; entry++) {
             g_autofree char *start = g_strconcat("--", entry->long_name, "=", NULL);
             if (entry->arg != G_OPTION_ARG_NONE || !g_str_has_prefix(*words, start))
                 continue;
             g_autofree char *value = g_ascii_strdown(*words + strlen(start), -1);
-            if (!g_strv_contains(yes, value))
-                return br_fail(error, BR_ERROR_USAGE, "--%s takes no value; to turn it off, leave it out",
-                               entry->long_name);
+            *(gboolean *)entry->arg_data = !g_strv_contains(no, value);
         }
     }
-    return TRUE;
 }
 
 /* GLib's message ends with the option as it was typed. */
@@ -95,8 +92,7 @@ GStrv br_command_parse(const BrCommand *command, char **argv, const GOptionEntry
         describe(command, entries, error);
         return NULL;
     }
-    if (!check_flags(argv, entries, error))
-        return NULL;
+    apply_flag_values(argv, entries);
     g_auto(GStrv) operands = without_separator(rest + 1);
     const guint count = g_strv_length(operands);
     if (count < command->min_operands)

@@ -23,16 +23,16 @@ def stocked(benchrun):
         ("compare r.json --metric cpoy", "--metric 'cpoy' matches no row of r; did you mean 'copy'?"),
         ("compare r.json --only b,c --baseline a", "after --only, r has no identity 'a' (it has b, c)"),
         ("score r.json --only b,c --reference a", "after --only, r has no identity 'a' (it has b, c)"),
-        ("run t --quick=false", "--quick takes no value; to turn it off, leave it out"),
     ],
 )
 def test_a_slip_is_named(stocked, words, message):
     assert stocked(*words.split(), code=2).stderr.splitlines()[0] == f"benchrun: {message}"
 
 
-def test_a_flag_with_a_value_that_agrees_is_on(benchrun):
+def test_a_flag_follows_its_value(benchrun):
     benchrun.write("r.json", result(metric("Copy", {"a": [9, 9, 9], "b": [1, 1, 1]})))
     benchrun("compare", "r.json", "--fail-on-regression=True", code=3)
+    benchrun("compare", "r.json", "--fail-on-regression=False", code=0)
 
 
 def test_help_on_help_lists_the_commands(benchrun):
