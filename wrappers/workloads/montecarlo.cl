@@ -28,13 +28,6 @@ APPROXIMATE(fast_cos, "cos")
 /* A CPU's library spends most of its time on arguments that cannot arise here. These series are good to about
  * 1e-6 where they are used. */
 
-/* For |x| up to 0.2. */
-FUNCTION Reals fast_exp2(Reals x)
-{
-    const Reals y = M_LN2_F * x;
-    return 1 + y * (1 + y * (1.0f / 2 + y * (1.0f / 6 + y * (1.0f / 24))));
-}
-
 /* The mantissa is taken between the roots of a half and of two, where the series of atanh is short. */
 FUNCTION Reals fast_log2(Reals x)
 {
@@ -59,11 +52,19 @@ FUNCTION Reals small_sin(Reals x)
 #define fast_sin(x) small_sin(copysign(M_PI_2_F - fabs(M_PI_2_F - fabs(x)), x))
 #define fast_sqrt sqrt
 #else
-#define fast_exp2 native_exp2
 #define fast_log2 native_log2
 #define fast_sqrt native_sqrt
 #define fast_sin native_sin
 #define fast_cos native_cos
+#endif
+
+#if !NVIDIA
+/* For |x| up to 0.2. native_exp2() may be biased, which a path would multiply up over all its steps. */
+FUNCTION Reals fast_exp2(Reals x)
+{
+    const Reals y = M_LN2_F * x;
+    return 1 + y * (1 + y * (1.0f / 2 + y * (1.0f / 6 + y * (1.0f / 24))));
+}
 #endif
 
 #define PI 3.14159265f
