@@ -141,11 +141,12 @@ static BrMetric *compatible_row(BrResult *result, const BrMetric *definition, co
                        conflict);
     }
     g_autoptr(BrMetric) apart = NULL;
-    while (disagreement(row, definition) || holds_any(row, systems, count)) {
+    while (conflict || holds_any(row, systems, count)) {
         if (!apart)
             apart = br_metric_copy_definition(definition);
         apart->occurrence++;
         row = br_result_row_for(result, apart);
+        conflict = disagreement(row, definition);
     }
     if (row->proportion == BR_PROPORTION_UNKNOWN)
         row->proportion = definition->proportion;

@@ -10,6 +10,7 @@ typedef struct {
     double threshold; /* a fraction; set it to the default before parsing */
 } BrFindingsRequest;
 
+/* For the end of a command: the last result is left for the exit to free. */
 void br_findings_request_clear(BrFindingsRequest *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BrFindingsRequest, br_findings_request_clear)
 
