@@ -116,9 +116,9 @@ BrValue *br_text_entry_value(const BrTextEntry *entry, GError **error)
 
 const char *br_text_find_direction(const char *text, const char **end)
 {
-    for (const char *at = text; (at = strpbrk(at, "<>")); at++) {
+    for (const char *at = text; *at; at++) {
         const char *direction = *at == '>' ? BR_TEXT_HIB : BR_TEXT_LIB;
-        if (g_ascii_strncasecmp(at, direction, strlen(direction)) == 0) {
+        if (*at == *direction && at[1] == ' ' && g_ascii_strncasecmp(at, direction, strlen(direction)) == 0) {
             *end = at + strlen(direction);
             return at;
         }

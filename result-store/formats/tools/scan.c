@@ -17,28 +17,46 @@ typedef struct {
  * once per rule. */
 typedef struct {
     const BrScanRule *rule;
-    GRegex *regex;
+    const GRegex *regex;
     GMatchInfo *match;
     int start;
     int end;
 } Cursor;
 
+/* Detection alone tries some twenty patterns on each input, so each is compiled once and then kept. */
+static const GRegex *compiled(const char *pattern)
+{
+    static GMutex lock;
+    static GHashTable *by_pattern;
+    g_mutex_lock(&lock);
+    if (!by_pattern)
+        by_pattern = g_hash_table_new(g_str_hash, g_str_equal);
+    GRegex *regex = g_hash_table_lookup(by_pattern, pattern);
+    if (!regex) {
+        regex = g_regex_new(pattern, REGEX_FLAGS, 0, NULL);
+        g_assert(regex);
+        g_hash_table_insert(by_pattern, g_strdup(pattern), regex);
+    }
+    g_mutex_unlock(&lock);
+    return regex;
+}
+
 static Flat flatten(const BrInput *input)
 {
     Flat flat = {g_string_sized_new(input->size), g_array_new(FALSE, FALSE, sizeof(int))};
-    gboolean in_space = FALSE;
-    for (const char *at = input->text; *at; at = g_utf8_next_char(at)) {
-        const gboolean space = g_unichar_isspace(g_utf8_get_char(at));
-        if (!space)
-            g_string_append_len(flat.text, at, g_utf8_next_char(at) - at);
-        else if (!in_space)
-            g_string_append_c(flat.text, ' ');
+    const char *word = input->text; /* where what is yet to be copied starts */
+    for (const char *at = word; *at; at = g_utf8_next_char(at)) {
+        if (g_ascii_isgraph(*at) || !g_unichar_isspace(g_utf8_get_char(at)))
+            continue;
+        if (at > word || flat.text->len == 0)
+            g_string_append_c(g_string_append_len(flat.text, word, at - word), ' ');
+        word = g_utf8_next_char(at);
         if (*at == '\n') {
             const int offset = (int)flat.text->len - 1;
             g_array_append_val(flat.breaks, offset);
         }
-        in_space = space;
     }
+    g_string_append(flat.text, word);
     return flat;
 }
 
@@ -120,9 +138,7 @@ static void clear_scan(BrScan *scan)
 
 static void clear_cursor(gpointer data)
 {
-    Cursor *cursor = data;
-    g_match_info_free(cursor->match);
-    g_regex_unref(cursor->regex);
+    g_match_info_free(((Cursor *)data)->match);
 }
 
 /* Other tools' formats are those that are only read. */
@@ -142,8 +158,7 @@ void br_scan(const BrFormat *format, const BrInput *input, const BrScanRule *rul
     g_autoptr(GArray) cursors = g_array_new(FALSE, FALSE, sizeof(Cursor));
     g_array_set_clear_func(cursors, clear_cursor);
     for (const BrScanRule *rule = rules; rule->pattern; rule++) {
-        const Cursor cursor = {rule, g_regex_new(rule->pattern, REGEX_FLAGS, 0, NULL), .start = -1};
-        g_assert(cursor.regex);
+        const Cursor cursor = {rule, compiled(rule->pattern), .start = -1};
         g_array_append_val(cursors, cursor);
     }
     int end = 0;
@@ -167,9 +182,7 @@ gboolean br_scan_finds(const BrInput *input, const char *pattern)
 {
     g_autoptr(GString) loose = g_string_new(pattern);
     g_string_replace(loose, " ", "(?:\\s++)", 0);
-    g_autoptr(GRegex) regex = g_regex_new(loose->str, REGEX_FLAGS, 0, NULL);
-    g_assert(regex);
-    return g_regex_match_full(regex, input->text, (gssize)input->size, 0, 0, NULL, NULL);
+    return g_regex_match_full(compiled(loose->str), input->text, (gssize)input->size, 0, 0, NULL, NULL);
 }
 
 static void keep(const BrScan *scan, json_t *facts)
