@@ -1,7 +1,7 @@
 /* clpeak 2's CSV export: a row for each metric, with its device. */
 #include "result-store/formats/format.h"
 #include "result-store/formats/tools/clpeak-rows.h"
-#include "result-store/formats/tools/table.h"
+#include "result-store/formats/tools/sheet.h"
 
 #define VERSION_COLUMN "format_version"
 
@@ -15,8 +15,7 @@ typedef struct {
 
 static BrMatch detect(const BrInput *input)
 {
-    g_autofree char *text = br_table_restore_lines(input->text, VERSION_COLUMN, NULL);
-    g_autoptr(BrCsvTable) table = br_csv_table_peek(text);
+    g_autoptr(BrCsvTable) table = br_sheet_peek(input->text, VERSION_COLUMN, NULL);
     return br_csv_find_header(table, columns) ? BR_MATCH_CERTAIN : BR_MATCH_NONE;
 }
 
@@ -29,8 +28,7 @@ static const char *field(gconstpointer data, const char *name)
 
 static BrResult *read_csv(const BrInput *input, GError **error)
 {
-    g_autofree char *text = br_table_restore_lines(input->text, VERSION_COLUMN, NULL);
-    g_autoptr(BrCsvTable) table = br_csv_table_parse(text, error);
+    g_autoptr(BrCsvTable) table = br_sheet_parse(input->text, VERSION_COLUMN, NULL, error);
     if (!table)
         return NULL;
     BrRuns *runs = br_runs_new(&br_tool_clpeak);
@@ -41,10 +39,10 @@ static BrResult *read_csv(const BrInput *input, GError **error)
         if (br_csv_column(entry.row, VERSION_COLUMN) != BR_CSV_NO_COLUMN) {
             entry.header = entry.row;
             g_clear_pointer(&device, g_free);
-        } else if (entry.header && br_table_take_row(runs, entry.header, entry.row) &&
+        } else if (entry.header && br_sheet_take_row(runs, entry.header, entry.row) &&
                    br_clpeak_check_version(runs, field(&entry, VERSION_COLUMN))) {
             g_autofree char *figure =
-                br_table_figure(runs, table, entry.row, br_csv_column(entry.header, "value"));
+                br_sheet_figure(runs, table, entry.row, br_csv_column(entry.header, "value"));
             br_clpeak_open_entry(runs, field, &entry, &device);
             br_clpeak_put_entry(runs, field, &entry, figure);
         }

@@ -1,12 +1,19 @@
 /* benchrun's own JSON, which reads back without loss. */
 #include <string.h>
 
+#include "result-store/formats/common/json-walk.h"
 #include "result-store/formats/format.h"
 #include "result-store/model/error.h"
 
 #define FORMAT_NAME "benchrun-result"
 #define FORMAT_VERSION 1
-#define ROWS_OPENING "\n  \"metrics\": ["
+
+/* The tree of a whole fleet would take five times the memory of its text, so the identities and the values
+ * are parsed one at a time. */
+typedef struct {
+    BrResult *result;
+    BrMetric *metric; /* the row whose values are being read */
+} Reader;
 
 static BrMatch detect(const BrInput *input)
 {
@@ -15,52 +22,65 @@ static BrMatch detect(const BrInput *input)
     return strstr(input->text, "\"" FORMAT_NAME "\"") ? BR_MATCH_CERTAIN : BR_MATCH_POSSIBLE;
 }
 
-static gboolean read_system(BrResult *result, const json_t *json, GError **error)
+static gboolean add_system(BrResult *result, BrJsonPlace *place, GError **error)
 {
-    g_autoptr(BrSystem) system = br_system_from_json(json, error);
+    g_autoptr(json_t) json = br_json_take(place, error);
+    g_autoptr(BrSystem) system = json ? br_system_from_json(json, error) : NULL;
     if (!system)
         return FALSE;
     if (br_result_find_system(result, system->id))
         return br_fail(error, BR_ERROR_INPUT, "the id \"%s\" is used twice", system->id);
     br_result_add_system(result, g_steal_pointer(&system));
+    return br_result_check_size(result, error);
+}
+
+static gboolean read_system(BrJsonPlace *place, G_GNUC_UNUSED const char *name, gpointer data, GError **error)
+{
+    BrResult *result = data;
+    const guint index = result->systems->len;
+    if (add_system(result, place, error))
+        return TRUE;
+    g_prefix_error(error, "systems[%u]: ", index);
+    return FALSE;
+}
+
+static gboolean read_value(BrJsonPlace *place, const char *id, gpointer data, GError **error)
+{
+    const Reader *reader = data;
+    const BrSystem *system = br_result_find_system(reader->result, id);
+    if (!system)
+        return br_fail(error, BR_ERROR_INPUT, "it has a value for \"%s\", which is not in \"systems\"", id);
+    g_autoptr(json_t) json = br_json_take(place, error);
+    BrValue *value = json ? br_value_from_json(json, error) : NULL;
+    if (!value) {
+        g_prefix_error(error, "value of \"%s\": ", id);
+        return FALSE;
+    }
+    br_metric_set_value(reader->metric, system, value);
     return TRUE;
 }
 
-static gboolean read_metric(BrResult *result, const json_t *json, GError **error)
+static gboolean add_metric(BrResult *result, BrJsonPlace *place, GError **error)
 {
-    BrMetric *metric = br_metric_from_json(json, error);
+    BrJsonBulk values[] = {{.name = "values", .opening = '{'}, {0}};
+    g_autoptr(json_t) json = br_json_take_outline(place, values, error);
+    BrMetric *metric = json ? br_metric_from_json(json, error) : NULL;
     if (!metric)
         return FALSE;
-    br_result_add_metric(result, metric);
-    json_t *values = br_json_member(json, "values", JSON_OBJECT, FALSE, error);
-    const char *id;
-    json_t *entry;
-    json_object_foreach (values, id, entry) {
-        const BrSystem *system = br_result_find_system(result, id);
-        if (!system)
-            return br_fail(error, BR_ERROR_INPUT, "it has a value for \"%s\", which is not in \"systems\"",
-                           id);
-        BrValue *value = br_value_from_json(entry, error);
-        if (!value) {
-            g_prefix_error(error, "value of \"%s\": ", id);
-            return FALSE;
-        }
-        br_metric_set_value(metric, system, value);
-    }
-    return !*error;
+    Reader reader = {result, br_result_add_metric(result, metric)};
+    br_json_member(json, "values", JSON_OBJECT, FALSE, error); /* it is there only if it has another type */
+    return !*error && br_json_each(&values->place, read_value, &reader, error) &&
+           br_result_check_size(result, error);
 }
 
-static gboolean read_list(BrResult *result, const json_t *root, const char *name,
-                          gboolean (*read_entry)(BrResult *, const json_t *, GError **), GError **error)
+static gboolean read_metric(BrJsonPlace *place, G_GNUC_UNUSED const char *name, gpointer data, GError **error)
 {
-    const json_t *list = br_json_member(root, name, JSON_ARRAY, FALSE, error);
-    for (gsize i = 0; i < json_array_size(list); i++) {
-        if (!read_entry(result, json_array_get(list, i), error) || !br_result_check_size(result, error)) {
-            g_prefix_error(error, "%s[%zu]: ", name, i);
-            return FALSE;
-        }
-    }
-    return !*error;
+    BrResult *result = data;
+    const guint index = result->metrics->len;
+    if (add_metric(result, place, error))
+        return TRUE;
+    g_prefix_error(error, "metrics[%u]: ", index);
+    return FALSE;
 }
 
 static gboolean check_format(const json_t *root, GError **error)
@@ -74,70 +94,34 @@ static gboolean check_format(const json_t *root, GError **error)
     return version != NULL;
 }
 
-static BrResult *read_document(const json_t *root, GError **error)
+static BrResult *read_document(const char *text, GError **error)
 {
-    if (!check_format(root, error))
+    BrJsonPlace place = {text, text};
+    BrJsonBulk lists[] = {{.name = "systems", .opening = '['}, {.name = "metrics", .opening = '['}, {0}};
+    g_autoptr(json_t) root = br_json_take_outline(&place, lists, error);
+    if (!root || !br_json_check_end(&place, error) || !check_format(root, error))
         return NULL;
     g_autoptr(BrResult) result =
         br_result_new(json_string_value(br_json_member(root, "title", JSON_STRING, FALSE, error)));
     result->description =
         g_strdup(json_string_value(br_json_member(root, "description", JSON_STRING, FALSE, error)));
     json_object_update(result->details, br_json_member(root, "details", JSON_OBJECT, FALSE, error));
-    if (*error || !read_list(result, root, "systems", read_system, error) ||
-        !read_list(result, root, "metrics", read_metric, error))
+    for (const BrJsonBulk *list = lists; list->name; list++)
+        br_json_member(root, list->name, JSON_ARRAY, FALSE, error); /* there only if it has another type */
+    if (*error || !br_json_each(&lists[0].place, read_system, result, error) ||
+        !br_json_each(&lists[1].place, read_metric, result, error))
         return NULL;
     return g_steal_pointer(&result);
 }
 
-static const char *skip_space(const char *at)
-{
-    return at + strspn(at, " \t\n");
-}
-
-/* Reads the rows from `at` to the end of the document. */
-static gboolean read_last_rows(BrResult *result, const char *at, const char *end)
-{
-    for (char separator = ','; separator != ']'; separator = *at++) {
-        json_error_t stop;
-        g_autoptr(GError) cause = NULL;
-        g_autoptr(json_t) row =
-            json_loadb(at, (gsize)(end - at), JSON_REJECT_DUPLICATES | JSON_DISABLE_EOF_CHECK, &stop);
-        if (separator != ',' || !row || !read_metric(result, row, &cause) ||
-            !br_result_check_size(result, NULL))
-            return FALSE;
-        at = skip_space(at + stop.position);
-    }
-    at = skip_space(at);
-    return *at == '}' && skip_space(at + 1) == end;
-}
-
-/* The tree of a whole fleet takes five times the memory of its text, so a file that is laid out as we write
- * it is read a row at a time. NULL for any other file, and for any fault, which reading it whole then words.
- */
-static BrResult *read_by_row(const BrInput *input)
-{
-    const char *opening = strstr(input->text, ROWS_OPENING);
-    if (!opening)
-        return NULL;
-    const char *rows = opening + strlen(ROWS_OPENING);
-    g_autoptr(GString) head = g_string_append(g_string_new_len(input->text, rows - input->text), "]}");
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) root = br_json_parse(head->str, head->len, &cause);
-    g_autoptr(BrResult) result = root ? read_document(root, &cause) : NULL;
-    return result && read_last_rows(result, rows, input->text + input->size) ? g_steal_pointer(&result)
-                                                                             : NULL;
-}
-
 static BrResult *read_json(const BrInput *input, GError **error)
 {
-    BrResult *result = read_by_row(input);
-    if (result)
-        return result;
     GError *cause = NULL;
-    g_autoptr(json_t) root = br_json_parse(input->text, input->size, &cause);
-    result = root ? read_document(root, &cause) : NULL;
-    if (!result)
+    BrResult *result = read_document(input->text, &cause);
+    if (!result) {
+        br_json_prefer_syntax_error(input->text, &cause);
         g_propagate_error(error, cause);
+    }
     return result;
 }
 

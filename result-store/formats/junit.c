@@ -1,6 +1,5 @@
 /* A comparison as JUnit XML, which CI services show: a suite per side, and a case per row. It fails exactly
- * where
- * --fail-on-regression does. */
+ * where --fail-on-regression does. */
 #include <math.h>
 
 #include "result-store/formats/format.h"

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "result-store/formats/common/xml.h"
+#include "result-store/formats/phoronix/components.h"
 #include "result-store/formats/phoronix/xml.h"
 #include "result-store/model/number.h"
 
@@ -41,7 +42,8 @@ static json_t *system_json(const xmlNode *node, const BrSystem *system)
 {
     json_t *json = json_object();
     br_json_set_text(json, "identifier", system->id);
-    br_json_set_filled(json, "hardware", system->hardware);
+    g_autoptr(json_t) hardware = br_components_of(system, BR_COMPONENT_HARDWARE);
+    br_json_set_filled(json, "hardware", hardware);
     br_json_set_filled(json, "software", system->software);
     copy_texts(json, node,
                (const char *const[][2]){{"user", "User"},
@@ -91,7 +93,7 @@ static char *row_key(const json_t *row)
     return g_compute_checksum_for_string(G_CHECKSUM_SHA1, text->str, -1);
 }
 
-static void add_row(json_t *rows, const xmlNode *node)
+static gboolean add_row(const xmlNode *node, gpointer rows, G_GNUC_UNUSED GError **error)
 {
     json_t *row = json_object();
     copy_texts(row, node,
@@ -114,15 +116,18 @@ static void add_row(json_t *rows, const xmlNode *node)
     br_json_set_filled(row, "results", entries);
     g_autofree char *key = row_key(row);
     json_object_set_new(rows, key, row);
+    return TRUE;
 }
 
 static gboolean write_json(const BrResult *result, const BrWriteOptions *options, GString *out,
                            GError **error)
 {
     g_autoptr(GString) xml = g_string_new(NULL);
-    g_autoptr(xmlDoc) document = br_phoronix_xml_write(result, options, xml, error)
-                                     ? br_xml_parse(xml->str, xml->len, NULL, BR_XML_ROOT, error)
-                                     : NULL;
+    if (!br_phoronix_xml_write(result, options, xml, error))
+        return FALSE;
+    g_autoptr(json_t) rows = json_object();
+    g_autoptr(xmlDoc) document = br_xml_parse_parts(&(BrXmlText){xml->str, xml->len, .root = BR_XML_ROOT},
+                                                    &(BrXmlParts){"Result", add_row, rows}, error);
     if (!document)
         return FALSE;
     const xmlNode *root = xmlDocGetRootElement(document);
@@ -144,9 +149,6 @@ static gboolean write_json(const BrResult *result, const BrWriteOptions *options
         json_object_set_new(systems, system->id, system_json(node, system));
     }
     json_object_set(json, "systems", systems);
-    g_autoptr(json_t) rows = json_object();
-    for (const xmlNode *node = br_xml_child(root, "Result"); node; node = br_xml_next(node))
-        add_row(rows, node);
     json_object_set(json, "results", rows);
     br_json_append(out, json, TRUE);
     return TRUE;

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "result-store/formats/format.h"
+#include "result-store/formats/tools/sheet.h"
 #include "result-store/formats/tools/shoc-rows.h"
-#include "result-store/formats/tools/table.h"
 
 #define FIRST_NAME "maxspflops"
 #define SIZE_COLUMN "Test Size"
@@ -30,8 +30,7 @@ static gboolean is_header(const BrCsvRow *row)
 
 static BrMatch detect(const BrInput *input)
 {
-    g_autofree char *text = br_table_restore_lines(input->text, FIRST_NAME, SIZE_COLUMN);
-    g_autoptr(BrCsvTable) table = br_csv_table_peek(text);
+    g_autoptr(BrCsvTable) table = br_sheet_peek(input->text, FIRST_NAME, SIZE_COLUMN);
     for (guint i = 0; i < table->count; i++)
         if (is_header(&table->rows[i]))
             return BR_MATCH_LIKELY;
@@ -76,7 +75,7 @@ static void describe_run(const Reading *reading, const BrCsvRow *row)
 
 static BrValue *read_value(Reading *reading, const BrCsvRow *row, guint column)
 {
-    g_autofree char *text = br_table_figure(reading->runs, reading->table, row, column);
+    g_autofree char *text = br_sheet_figure(reading->runs, reading->table, row, column);
     const gboolean estimated = g_str_has_suffix(text, ESTIMATE_SUFFIX);
     if (estimated)
         text[strlen(text) - strlen(ESTIMATE_SUFFIX)] = '\0';
@@ -119,8 +118,7 @@ static void read_run(Reading *reading, const BrCsvRow *row)
 
 static BrResult *read_csv(const BrInput *input, GError **error)
 {
-    g_autofree char *text = br_table_restore_lines(input->text, FIRST_NAME, SIZE_COLUMN);
-    g_autoptr(BrCsvTable) table = br_csv_table_parse(text, error);
+    g_autoptr(BrCsvTable) table = br_sheet_parse(input->text, FIRST_NAME, SIZE_COLUMN, error);
     if (!table)
         return NULL;
     BrRuns *runs = br_runs_new(&br_tool_shoc);
@@ -129,7 +127,7 @@ static BrResult *read_csv(const BrInput *input, GError **error)
         const BrCsvRow *row = &table->rows[i];
         if (is_header(row))
             reading.header = row;
-        else if (reading.header && br_table_take_row(runs, reading.header, row))
+        else if (reading.header && br_sheet_take_row(runs, reading.header, row))
             read_run(&reading, row);
     }
     runs->line = 0;

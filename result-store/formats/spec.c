@@ -15,9 +15,8 @@
 #define CELL " (?:[0-9][0-9.,]{0,20}+|--|[*SX?]|NR|[A-Z]E)" BR_SCAN_WORD_END
 #define KEY(names) BR_SCAN_WORD_START "(" names "):"
 
-#define TEXT_COLUMNS                                                                                         \
-    3 /* of numbers in each half of a row: the count or reference, the time and the ratio                    \
-       */
+/* The numbers in each half of a row: the count or reference, the time and the ratio. */
+#define TEXT_COLUMNS 3
 
 extern const BrFormat br_format_spec;
 

@@ -361,3 +361,37 @@ def test_pts_json_names_a_row_by_that_suites_key(benchrun):
     assert list(document["systems"]) == ["a"]
     entry = document["results"]["246a8a106ab1ba95b6b87e2d684473279faa738f"]["results"]["a"]
     assert entry == {"value": 2, "raw_values": [1.5, 2.5]}
+
+
+def test_pts_json_lists_the_device_as_the_xml_does(benchrun):
+    assert json.loads(export(benchrun, "pts-json"))["systems"]["a"]["hardware"] == {
+        "Processor": "CPU, Model: 2",
+        "Device": "Card <X>",
+        "Device API": "opencl",
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "added"),
+    [
+        ("csv/today.csv", "Total,,214,1415.375"),
+        ("csv/2015.csv", "Average:,200.5,711.125"),
+        ("csv-long/export.csv", "Sum,,,,,,290.5,8"),
+        ("tools/shoc-devices.csv", "Total,,,8,2990.75,2.5,70.5,63000000,1.5"),
+        ("tools/shoc-devices.csv", ",MEAN,#DIV/0!,4,1495.375,2.5,35.25,31500000,1.5"),
+        ("tools/shoc-results.csv", "GFLOPS,GFLOPS,GB/s,-,ms,training_sets/s"),
+        ("tools/clpeak-2.csv", "Total,,,,,,,,,,10071.5,,"),
+    ],
+)
+def test_a_row_of_totals_or_units_is_no_result(benchrun, name, added):
+    text = (FIXTURES / name).read_text().rstrip() + "\n"
+    assert read(benchrun, text) == read(benchrun, text + added + "\n")
+    line = text.count("\n") + 1
+    assert f"line {line}: a row of totals or units is left out" in benchrun("show", "saved").stderr
+
+
+def test_a_device_or_test_may_be_named_like_a_total(benchrun):
+    devices = (FIXTURES / "tools/shoc-devices.csv").read_text().replace("gpu1", "max")
+    assert [system["id"] for system in read(benchrun, devices)["systems"]] == ["max-cuda60", "max-nvocl60"]
+    assert figures(read(benchrun, ",,a\nSum,HIB,2\n")) == [("Sum", "", "", "HIB", {"a": 2})]
+    assert figures(read(benchrun, "identity,test,description,unit,value\n1,sum,,s,2\n"))[0][-1] == {"1": 2}

@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 import resource
 import subprocess
 
 import pytest
 
 from runner_support import definition, json_rows, menu, profile, suite
-from support import metric, result
+from support import FIXTURES, metric, result
 
 pytestmark = pytest.mark.unsanitized  # ASan cannot start under the cap
 
@@ -36,19 +37,82 @@ def test_a_file_or_stream_past_the_size_limit(benchrun):
         assert "stdin: larger than 250 MiB" in capped(benchrun, "show", "-", stdin=endless)
 
 
+OUR_JSON = '{"format": "benchrun-result", "version": 1, "systems": [{"id": "a"}], "details": {"x": ['
+OUR_XML = "<PhoronixTestSuite><Generated/><System><Identifier>a</Identifier></System>"
+TOO_MUCH_JSON = "more than 448 MiB to hold, which is the limit"
+TOO_MUCH_XML = "more than 3500000 XML elements"
+
+
+def full(*values):
+    return pytest.param(*values, marks=pytest.mark.full)
+
+
 @pytest.mark.parametrize(
-    ("head", "unit", "size"),
+    ("head", "unit", "size", "message"),
     [
-        ('{"format": "benchrun-result", "details": [', "{},", 10 << 20),
-        pytest.param("<PhoronixTestSuite><Generated/>", "<Result/>", 40 << 20, marks=pytest.mark.full),
-        pytest.param("identity,test,description,unit,value\n", "a,t,d,s,1\n", MAX_FILE_BYTES, marks=pytest.mark.full),
+        (OUR_JSON, "{},", 7 << 20, TOO_MUCH_JSON),
+        (OUR_JSON, "0,", 17 << 20, TOO_MUCH_JSON),
+        ('{"results": [{"command": "c", "times": [', "[],", 11 << 20, TOO_MUCH_JSON),
+        (OUR_XML, "<a/>", 14 << 20, TOO_MUCH_XML),
+        full('<clpeak os="">', '<a b=""/>', 11 << 20, TOO_MUCH_XML),
+        full(OUR_JSON, "0,", MAX_FILE_BYTES, TOO_MUCH_JSON),
+        full(OUR_XML, "<Result/>", MAX_FILE_BYTES, TOO_MUCH_XML),
+        full("identity,test,description,unit,value\n", "a,t,d,s,1\n", MAX_FILE_BYTES, "more than 10000000 cells"),
     ],
-    ids=["json", "xml", "csv"],
+    ids=["objects", "numbers", "hyperfine", "elements", "attributes", "largest-json", "largest-xml", "largest-csv"],
 )
-def test_a_file_below_the_limit_that_memory_cannot_hold(benchrun, head, unit, size):
+def test_a_dense_file_below_the_size_limit(benchrun, head, unit, size, message):
     path = benchrun.write("dense", head + unit * ((size - len(head)) // len(unit)))
-    assert "out of memory after opening dense" in capped(benchrun, "show", "dense")
+    assert message in capped(benchrun, "show", "dense")
     path.unlink()
+
+
+def test_dense_json_in_a_cell_or_an_element(benchrun):
+    dense = "[" + "{}," * 2_500_000 + "0]"
+    benchrun.write("cell", f'identity,test,description,unit,value,details\na,t,d,s,1,"{dense}"\n')
+    assert TOO_MUCH_JSON in capped(benchrun, "import", "cell", "--from", "csv-long", "--save", "r")
+    benchrun.write("element", OUR_XML.replace("</System>", f"<JSON>{dense}</JSON></System></PhoronixTestSuite>"))
+    assert "<JSON> is past the limit" in capped(benchrun, "show", "element", code=0)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("head", "unit", "count", "tail"),
+    [
+        (OUR_JSON, "{},", 1_800_000, "0]}}"),
+        (OUR_JSON, "0,", 8_000_000, "0]}}"),
+        (OUR_XML, "<a/>", 3_200_000, "</PhoronixTestSuite>"),
+    ],
+    ids=["objects", "numbers", "elements"],
+)
+def test_a_dense_file_that_fits_is_read(benchrun, head, unit, count, tail):
+    capped(benchrun, "show", benchrun.write("dense", head + unit * count + tail), code=0)
+
+
+@pytest.mark.full
+def test_a_file_within_the_limits_that_memory_cannot_hold(benchrun):
+    path = benchrun.write("long", OUR_JSON + '"' + "x" * (200 << 20) + '"]}}')
+    assert "out of memory after opening long" in capped(benchrun, "show", "long")
+    path.unlink()
+
+
+@pytest.mark.full
+def test_only_a_piece_of_a_result_counts_against_the_limits(benchrun):
+    """As a whole, the JSON and the XML that is written from it are both past them."""
+    values = {f"n{i}": {"value": 1, "flags": [], "samples": [], "series": [], "details": {}} for i in range(1000)}
+    source = benchrun.write("in.json", result(*(metric(f"r{n}", values) for n in range(380))))
+    assert capped(benchrun, "export", source, "--test", "t", "--metric", "r379", code=0) == ""
+    benchrun("export", source, "-o", "out.xml")
+    assert capped(benchrun, "export", "out.xml", "--metric", "r379", code=0) == ""
+    for path in (source, benchrun.folder / "out.xml"):
+        path.unlink()
+
+
+@pytest.mark.full
+def test_a_very_long_line_graph_reads_back_from_xml(benchrun):
+    series = [n / 7 for n in range(700_000)]
+    benchrun("export", benchrun.write("in.json", result(metric("m", {"a": {"series": series}}))), "-o", "out.xml")
+    assert benchrun.json("export", "out.xml")["metrics"][0]["values"]["a"]["series"] == series
 
 
 @pytest.mark.full
@@ -167,11 +231,31 @@ def test_names_that_lead_upward(benchrun):
         ("\n  ]\n}", "\n  ]\n} x", "invalid JSON"),
         ("\n  ]\n}", "\n", "invalid JSON"),
         ("\n    },\n", "\n    };\n", "invalid JSON"),
+        ("\n    },\n", "\n    }\n", "invalid JSON"),
+        ("\n  ]\n}", ",\n  ]\n}", "invalid JSON"),
         ("\n  ]\n}", '\n  ], "title": "again"}', "duplicate object key"),
+        ("\n  ]\n}", '\n  ], "metrics": []}', "duplicate object key"),
+        ('"values": {', '"values": {"a": {"value": 3},', "duplicate object key"),
+        ('"values": {', '"values" {', "':' expected"),
+        ('"values": {', '"values": [], "other": {', 'metrics[1]: "values" must be an object'),
+        ('"systems": [', '"systems": {}, "other": [', '"systems" must be an array'),
+        ('"value": 2.0', '"value": 2.0.0', "invalid JSON"),
         ('"value": 2.0', '"value": "2"', "metrics[1]"),
     ],
 )
-def test_reading_a_row_at_a_time_overlooks_no_damage(benchrun, old, new, message):
+@pytest.mark.parametrize("padding", [0, 300_000], ids=["small", "large"])
+def test_reading_a_piece_at_a_time_overlooks_no_damage(benchrun, old, new, message, padding):
     source = benchrun.write("in.json", result(metric("x", {"a": 1}), metric("y", {"a": 2})))
     head, found, tail = benchrun("export", source, "--format", "json").stdout.rpartition(old)
-    assert found and message in benchrun("show", benchrun.write("bad.json", head + new + tail), code=1).stderr
+    head = head.replace("{", '{"padding": [' + "{}," * padding + "0],", 1)
+    messages = benchrun("show", benchrun.write("bad.json", head + new + tail), code=1).stderr
+    assert found and message in messages
+    if "JSON" in messages:
+        line = int(re.search(r"line (\d+), column", messages)[1])
+        assert head.count("\n") < line <= (head + new).count("\n") + 2  # the next line may be the first to show it
+
+
+def test_members_may_come_in_any_order(benchrun):
+    document = benchrun.json("export", FIXTURES / "version-1/result.json")
+    reordered = benchrun.write("sorted.json", json.dumps(document, sort_keys=True, separators=(",", ":")))
+    assert benchrun.json("export", reordered) == document

@@ -5,7 +5,7 @@
 
 #define assert_cleans(bytes, expected)                                                                       \
     do {                                                                                                     \
-        g_autoptr(GString) text_ = br_plain_text(bytes, sizeof(bytes) - 1);                                  \
+        g_autoptr(GString) text_ = br_plain_text(g_string_new_len(bytes, sizeof(bytes) - 1));                \
         assert_string_equal(text_->str, expected);                                                           \
     } while (0)
 

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "result-store/formats/common/csv-table.h"
 #include "result-store/model/error.h"
 #include "result-store/model/number.h"
 

@@ -2,17 +2,22 @@
 
 #include <string.h>
 
-#include "result-store/formats/common/csv-number.h"
 #include "result-store/formats/common/csv-write.h"
 #include "result-store/model/error.h"
+#include "result-store/model/unit.h"
 
 #define SNIFFED_LINES 200
 #define PEEKED_BYTES (1 << 16)
+#define CHUNK_BYTES (1 << 12)
 
 typedef struct {
-    char *at; /* in the table's own copy of the text, where cells are unquoted in place */
+    const char *at;
     guint line;
     char separator;
+    GString *cell; /* the one being read */
+    guint cell_count;
+    /* These are NULL where the cells are only counted. */
+    GStringChunk *texts;
     GPtrArray *cells;
     GArray *rows;
 } Parser;
@@ -36,7 +41,7 @@ static guint score_separator(const char *text, char separator)
 
 static void choose_separator(Parser *parser)
 {
-    char *hint = parser->at + (*parser->at == '"');
+    const char *hint = parser->at + (*parser->at == '"');
     if (g_ascii_strncasecmp(hint, "sep=", 4) == 0 && hint[4] && strchr(",;\t|", hint[4])) {
         parser->separator = hint[4];
         parser->at = strchrnul(hint, '\n');
@@ -53,7 +58,7 @@ static void choose_separator(Parser *parser)
     }
 }
 
-static char *skip_padding(const Parser *parser, char *at)
+static const char *skip_padding(const Parser *parser, const char *at)
 {
     return at + strspn(at, parser->separator == '\t' ? " " : " \t");
 }
@@ -63,14 +68,13 @@ static gboolean ends_cell(const Parser *parser, char character)
     return !character || character == '\n' || character == parser->separator;
 }
 
-/* Unquotes the cell whose opening quote is at `parser->at`, and returns the end of its text; NULL when it is
- * never closed. An unescaped quote that opens a word is taken to be closed by the next one. */
-static char *read_quoted(Parser *parser)
+/* Reads the cell whose opening quote is at `parser->at`; FALSE when it is never closed. An unescaped quote
+ * that opens a word is taken to be closed by the next one. */
+static gboolean read_quoted(Parser *parser)
 {
-    char *const start = parser->at;
-    char *out = start;
+    GString *cell = parser->cell;
     gboolean inner = FALSE;
-    for (char *at = start + 1; *at; at++) {
+    for (const char *at = parser->at + 1; *at; at++) {
         if (*at == '"' && inner) {
             inner = FALSE;
         } else if (*at == '"' && at[1] == '"') {
@@ -78,62 +82,84 @@ static char *read_quoted(Parser *parser)
         } else if (*at == '"') {
             parser->at = skip_padding(parser, at + 1);
             if (ends_cell(parser, *parser->at))
-                return out;
-            inner = out == start || out[-1] == ' ';
+                return TRUE;
+            inner = cell->len == 0 || cell->str[cell->len - 1] == ' ';
         }
         parser->line += *at == '\n';
-        *out++ = *at;
+        g_string_append_c(cell, *at);
     }
-    return NULL;
+    return FALSE;
 }
 
-static char *read_bare(Parser *parser)
+static void read_bare(Parser *parser)
 {
     const char *start = parser->at;
     while (!ends_cell(parser, *parser->at))
         parser->at++;
-    char *end = parser->at;
+    const char *end = parser->at;
     while (end > start && g_ascii_isspace(end[-1]))
         end--;
-    return end;
+    g_string_append_len(parser->cell, start, end - start);
+}
+
+static void keep_cell(const Parser *parser)
+{
+    const char *cell = parser->cell->str;
+    cell += *cell == '\'' && br_csv_needs_guard(cell + 1);
+    g_ptr_array_add(parser->cells, *cell ? g_string_chunk_insert(parser->texts, cell) : (gpointer) "");
 }
 
 static gboolean read_row(Parser *parser, GError **error)
 {
     BrCsvRow row = {.line = parser->line};
-    const guint first = parser->cells->len;
     for (char ending = parser->separator; ending == parser->separator;) {
-        char *cell = parser->at = skip_padding(parser, parser->at);
-        char *end = *cell == '"' ? read_quoted(parser) : read_bare(parser);
-        if (!end)
+        const GString *cell = g_string_truncate(parser->cell, 0);
+        parser->at = skip_padding(parser, parser->at);
+        if (*parser->at != '"')
+            read_bare(parser);
+        else if (!read_quoted(parser))
             return br_fail(error, BR_ERROR_INPUT, "line %u: a quote is opened and never closed", row.line);
-        if (parser->cells->len >= BR_CSV_MAX_CELLS)
+        if (parser->cell_count + row.written >= BR_CSV_MAX_CELLS)
             return br_fail(error, BR_ERROR_INPUT, "more than %d cells, which is the limit", BR_CSV_MAX_CELLS);
         ending = *parser->at;
         parser->at += ending != '\0';
-        *end = '\0';
-        g_ptr_array_add(parser->cells, cell + (*cell == '\'' && br_csv_needs_guard(cell + 1)));
+        if (parser->cells)
+            keep_cell(parser);
         row.written++;
-        if (cell[strspn(cell, " ")])
+        if (cell->str[strspn(cell->str, " ")])
             row.count = row.written;
     }
     parser->line++;
-    g_ptr_array_set_size(parser->cells, (int)(first + row.count));
-    if (row.count > 0)
+    parser->cell_count += row.count;
+    if (parser->cells)
+        g_ptr_array_set_size(parser->cells, (int)parser->cell_count);
+    if (parser->rows && row.count > 0)
         g_array_append_val(parser->rows, row);
     return TRUE;
 }
 
-/* Takes `text`. After an error, the table holds the rows before it. */
-static BrCsvTable *parse(char *text, GError **error)
+static gboolean read_rows(Parser *parser, const char *text, GError **error)
 {
-    Parser parser = {text, 1, ',', g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(BrCsvRow))};
-    choose_separator(&parser);
-    for (gboolean ok = TRUE; ok && *parser.at;)
-        ok = read_row(&parser, error);
+    g_autoptr(GString) cell = parser->cell = g_string_new(NULL);
+    parser->at = text;
+    parser->line = 1;
+    choose_separator(parser);
+    while (*parser->at)
+        if (!read_row(parser, error))
+            return FALSE;
+    return TRUE;
+}
+
+/* After an error, the table holds the rows before it. */
+static BrCsvTable *parse(const char *text, GError **error)
+{
+    Parser parser = {.texts = g_string_chunk_new(CHUNK_BYTES),
+                     .cells = g_ptr_array_new(),
+                     .rows = g_array_new(FALSE, FALSE, sizeof(BrCsvRow))};
+    read_rows(&parser, text, error);
 
     BrCsvTable *table = g_new(BrCsvTable, 1);
-    *table = (BrCsvTable){.separator = parser.separator, .count = parser.rows->len, .text = text};
+    *table = (BrCsvTable){.separator = parser.separator, .count = parser.rows->len, .texts = parser.texts};
     table->rows = (BrCsvRow *)g_array_free(parser.rows, FALSE);
     table->cells = (const char **)g_ptr_array_free(parser.cells, FALSE);
     for (guint i = 0, first = 0; i < table->count; first += table->rows[i++].count)
@@ -143,8 +169,11 @@ static BrCsvTable *parse(char *text, GError **error)
 
 BrCsvTable *br_csv_table_parse(const char *text, GError **error)
 {
+    /* A text that may be past the limit is counted first, so that refusing it takes no memory. */
+    if (strnlen(text, BR_CSV_MAX_CELLS) == BR_CSV_MAX_CELLS && !read_rows(&(Parser){0}, text, error))
+        return NULL;
     GError *cause = NULL;
-    g_autoptr(BrCsvTable) table = parse(g_strdup(text), &cause);
+    g_autoptr(BrCsvTable) table = parse(text, &cause);
     if (cause) {
         g_propagate_error(error, cause);
         return NULL;
@@ -157,7 +186,8 @@ BrCsvTable *br_csv_table_parse(const char *text, GError **error)
 
 BrCsvTable *br_csv_table_peek(const char *text)
 {
-    return parse(g_strndup(text, strnlen(text, PEEKED_BYTES)), NULL);
+    g_autofree char *head = g_strndup(text, strnlen(text, PEEKED_BYTES));
+    return parse(head, NULL);
 }
 
 void br_csv_table_free(BrCsvTable *table)
@@ -165,7 +195,7 @@ void br_csv_table_free(BrCsvTable *table)
     if (!table)
         return;
     g_free(table->rows);
-    g_free(table->text);
+    g_string_chunk_free(table->texts);
     g_free(table->cells);
     g_free(table);
 }
@@ -201,6 +231,36 @@ const BrCsvRow *br_csv_find_header(const BrCsvTable *table, const char *const *n
             return &table->rows[i];
     }
     return NULL;
+}
+
+static gboolean is_summary_label(const char *cell)
+{
+    static const char *const labels[] = {"total",   "totals",  "grand total", "subtotal", "sum",
+                                         "average", "avg",     "mean",        "geomean",  "geometric mean",
+                                         "median",  "min",     "minimum",     "max",      "maximum",
+                                         "stdev",   "std dev", "count",       NULL};
+    g_autofree char *label = g_strstrip(g_strdelimit(g_ascii_strdown(cell, -1), ":.", ' '));
+    return g_strv_contains(labels, label);
+}
+
+gboolean br_csv_is_annotation(const BrCsvRow *row)
+{
+    guint labels = 0, units = 0, figures = 0;
+    for (guint i = 0; i < row->count; i++) {
+        const char *cell = row->cells[i];
+        if (!*cell)
+            continue;
+        if (*cell == '#' || br_csv_is_number(cell)) /* a formula over text gives #DIV/0! */
+            figures++;
+        else if (is_summary_label(cell))
+            labels++;
+        else if (g_str_equal(cell, "-") || g_str_has_suffix(cell, "/s") ||
+                 br_unit_parse(cell).dimension != BR_DIMENSION_UNKNOWN)
+            units++;
+        else
+            return FALSE;
+    }
+    return labels + units > 0 && (figures == 0 || labels == 1);
 }
 
 gboolean br_csv_number(const BrCsvTable *table, const BrCsvRow *row, guint column, double *number,

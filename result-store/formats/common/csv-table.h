@@ -2,7 +2,7 @@
  * padding cells and title rows. */
 #pragma once
 
-#include <glib.h>
+#include "result-store/formats/common/csv-number.h"
 
 #define BR_CSV_MAX_CELLS 10000000
 #define BR_CSV_NO_COLUMN G_MAXUINT
@@ -20,7 +20,7 @@ typedef struct {
     guint count;
     BrCsvRow *rows; /* rows with nothing in them are left out */
     /* Private. */
-    char *text;
+    GStringChunk *texts;
     const char **cells;
     guint marks; /* what the table's numbers show about points and commas */
 } BrCsvTable;
@@ -45,8 +45,10 @@ guint br_csv_column(const BrCsvRow *header, const char *name);
  * runs from the next row to `table->rows + table->count`. */
 const BrCsvRow *br_csv_find_header(const BrCsvTable *table, const char *const *names);
 
-/* Whether `cell` is written like a number, with either decimal mark and any grouping of thousands. */
-gboolean br_csv_is_number(const char *cell);
+/* Whether `row` is one that people add in a spreadsheet: figures beside a lone label such as "Total" or
+ * "Average", or nothing but units. */
+gboolean br_csv_is_annotation(const BrCsvRow *row);
+#define BR_CSV_ANNOTATION_WARNING "a row of totals or units is left out"
 
 /* Reads a cell as a finite number. Where "1,234" or "1.234" could mean two things, the table's other numbers
  * decide. If they do not, or it is no number, the error gives the line and the value. */

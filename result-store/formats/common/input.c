@@ -30,18 +30,24 @@ static const char *advice_for_binary(const char *bytes, gsize size)
     return NULL;
 }
 
-BrInput *br_input_new(const char *name, const char *bytes, gsize size, GError **error)
+BrInput *br_input_take(const char *name, GString *bytes, GError **error)
 {
-    const char *advice = advice_for_binary(bytes, size);
+    const char *advice = advice_for_binary(bytes->str, bytes->len);
     if (advice) {
         br_fail(error, BR_ERROR_INPUT, "%s: %s", name, advice);
+        g_string_free(bytes, TRUE);
         return NULL;
     }
-    GString *text = br_plain_text(bytes, size);
+    GString *text = br_plain_text(bytes);
     BrInput *input = g_new(BrInput, 1);
     *input = (BrInput){.name = g_strdup(name), .stem = stem_of(name), .size = text->len};
-    input->text = g_string_free(text, FALSE);
+    input->text = g_realloc(g_string_free(text, FALSE), input->size + 1); /* up to half of it was spare */
     return input;
+}
+
+BrInput *br_input_new(const char *name, const char *bytes, gsize size, GError **error)
+{
+    return br_input_take(name, g_string_new_len(bytes, (gssize)size), error);
 }
 
 static gboolean read_all(FILE *file, const char *name, GString *bytes, GError **error)
@@ -69,7 +75,7 @@ BrInput *br_input_load(const char *path, GError **error)
     const gboolean ok = read_all(file, name, bytes, error);
     if (!piped)
         fclose(file);
-    return ok ? br_input_new(name, bytes->str, bytes->len, error) : NULL;
+    return ok ? br_input_take(name, g_steal_pointer(&bytes), error) : NULL;
 }
 
 void br_input_free(BrInput *input)
@@ -80,4 +86,12 @@ void br_input_free(BrInput *input)
     g_free(input->stem);
     g_free(input->text);
     g_free(input);
+}
+
+guint br_count_lines(const char *start, const char *end)
+{
+    guint count = 0;
+    for (const char *at = start; at < end; at++)
+        count += *at == '\n';
+    return count;
 }

@@ -115,6 +115,10 @@ static void clean(GString *text)
     gboolean in_string = FALSE, escaped = FALSE;
     char *out = text->str;
     while (*at) {
+        while (*at >= ' ' && *at <= '~' && *at != '"' && *at != '\\' && !escaped) /* nearly all of it */
+            *out++ = *at++;
+        if (!*at)
+            break;
         const gboolean verbatim = opening == '<' || (opening == '{' && in_string);
         const gsize space = verbatim ? 0 : no_break_space_length(at);
         if (*at == '\r') {
@@ -137,14 +141,18 @@ static void clean(GString *text)
     g_string_truncate(text, (gsize)(out - text->str));
 }
 
-GString *br_plain_text(const char *bytes, gsize size)
+GString *br_plain_text(GString *bytes)
 {
-    GString *text = g_string_sized_new(size);
-    const int high = utf16_high_byte((const guchar *)bytes, size);
-    if (high >= 0)
-        decode_utf16((const guchar *)bytes, size, high, text);
-    else
-        decode_bytes(bytes, size, text);
+    const int high = utf16_high_byte((const guchar *)bytes->str, bytes->len);
+    GString *text = bytes;
+    if (high >= 0 || !g_utf8_validate_len(bytes->str, bytes->len, NULL)) {
+        text = g_string_sized_new(bytes->len);
+        if (high >= 0)
+            decode_utf16((const guchar *)bytes->str, bytes->len, high, text);
+        else
+            decode_bytes(bytes->str, bytes->len, text);
+        g_string_free(bytes, TRUE);
+    }
     clean(text);
     return text;
 }

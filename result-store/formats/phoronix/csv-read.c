@@ -261,6 +261,8 @@ static gboolean read_tables(const Export *export, GError **error)
     for (const BrCsvRow *row = header + 1; row < export->end; row++) {
         if (is_noise(row))
             br_result_warn(export->result, "line %u is not a result: %.60s", row->line, row->cells[0]);
+        else if (br_csv_is_annotation(row))
+            br_result_warn(export->result, "line %u: " BR_CSV_ANNOTATION_WARNING, row->line);
         else if (!read_row(export, row, error))
             return FALSE;
     }

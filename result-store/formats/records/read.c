@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "result-store/formats/common/figure.h"
+#include "result-store/formats/common/json-walk.h"
 #include "result-store/formats/common/parts.h"
 #include "result-store/formats/records/records.h"
 #include "result-store/model/error.h"
@@ -48,14 +49,13 @@ static BrMetric *read_definition(const Reader *reader, GError **error)
     for (BrField field = BR_FIELD_QUANTITY; field <= BR_FIELD_DETAILS; field++) {
         const char *text = optional_text(reader, field);
         const gboolean plain = field != BR_FIELD_OPTIONS && field < BR_FIELD_REVISION;
+        if (text && !plain && !br_json_check_size(text, error))
+            return NULL;
         json_t *parsed = text && !plain ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
         if (text)
             json_object_set_new(json, br_field_name(field), parsed ? parsed : br_json_text(text));
     }
-    BrMetric *metric = br_metric_from_json(json, error);
-    if (!metric)
-        g_prefix_error(error, "line %u: ", reader->row->line);
-    return metric;
+    return br_metric_from_json(json, error);
 }
 
 static const BrSystem *system_of(const Reader *reader)
@@ -134,6 +134,8 @@ static gboolean read_record(const Reader *reader, GError **error)
     if (reader->row->count > reader->header->count)
         return br_fail(error, BR_ERROR_INPUT, "line %u has more cells than the header", line);
     g_autoptr(BrMetric) definition = read_definition(reader, error);
+    if (!definition)
+        g_prefix_error(error, "line %u: ", line);
     g_autoptr(BrValue) value = definition ? read_value(reader, error) : NULL;
     if (!value)
         return FALSE;
@@ -177,6 +179,8 @@ static BrResult *read_export(Reader *reader, GError **error)
     for (reader->row++; reader->row < end && !is_header(reader->row); reader->row++) {
         if (!optional_text(reader, BR_FIELD_VALUE) && !optional_text(reader, BR_FIELD_STATUS))
             br_result_warn(result, "line %u has no value: %.60s", reader->row->line, reader->row->cells[0]);
+        else if (!optional_text(reader, BR_FIELD_TEST) && br_csv_is_annotation(reader->row))
+            br_result_warn(result, "line %u: " BR_CSV_ANNOTATION_WARNING, reader->row->line);
         else if (!read_record(reader, error))
             return NULL;
     }

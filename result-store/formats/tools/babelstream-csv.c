@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "result-store/formats/tools/table.h"
+#include "result-store/formats/tools/sheet.h"
 #include "result-store/model/error.h"
 #include "result-store/model/number.h"
 
@@ -101,8 +101,7 @@ static gboolean rewrite(Rewriting *state, const BrCsvRow *row, GError **error)
 
 char *br_babelstream_csv_as_table(const char *text, GError **error)
 {
-    g_autofree char *restored = br_table_restore_lines(text, MARKER, NULL);
-    g_autoptr(BrCsvTable) table = br_csv_table_parse(restored, error);
+    g_autoptr(BrCsvTable) table = br_sheet_parse(text, MARKER, NULL, error);
     if (!table)
         return NULL;
     g_autoptr(GString) out = g_string_new(NULL);

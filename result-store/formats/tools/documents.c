@@ -3,15 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "result-store/formats/common/json-walk.h"
 #include "result-store/model/number.h"
-
-static guint count_lines(const char *start, const char *end)
-{
-    guint count = 0;
-    for (const char *at = start; at < end; at++)
-        count += *at == '\n';
-    return count;
-}
 
 static gsize string_length(const char *text)
 {
@@ -68,8 +61,12 @@ BrResult *br_documents_read_json(const BrTool *tool, const BrInput *input, const
     guint line = 0;
     for (at = *at == '{' ? at : find_opening(regex, input, at); at && !runs->error;
          at = find_opening(regex, input, at)) {
-        line += count_lines(counted, at);
+        line += br_count_lines(counted, at);
         counted = at;
+        if (!br_json_check_size(at, &runs->error)) {
+            g_prefix_error(&runs->error, "line %u: ", line + 1);
+            break;
+        }
         g_autoptr(GString) copy = g_string_new(NULL);
         at = copy_object(at, copy);
         json_error_t cause;
@@ -95,11 +92,10 @@ BrResult *br_documents_read_xml(const BrTool *tool, const BrInput *input, const 
     for (const char *at = input->text, *start; !runs->error && (start = strstr(at, opening)); number++) {
         const char *end = strstr(start, closing);
         /* The first document keeps its place in the file, so that messages give true line numbers. */
-        g_autofree char *padding = g_strnfill(number == 0 ? count_lines(at, start) : 0, '\n');
-        g_autoptr(GString) text = g_string_new(padding);
+        const guint lines_before = number == 0 ? br_count_lines(at, start) : 0;
         at = end ? end + strlen(closing) : input->text + input->size;
-        g_string_append_len(text, start, at - start);
-        g_autoptr(xmlDoc) document = br_xml_parse(text->str, text->len, "UTF-8", root, &runs->error);
+        const BrXmlText text = {start, (gsize)(at - start), lines_before, "UTF-8", root};
+        g_autoptr(xmlDoc) document = br_xml_parse_parts(&text, NULL, &runs->error);
         if (document)
             read(runs, xmlDocGetRootElement(document));
         if (number > 0)

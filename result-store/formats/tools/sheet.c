@@ -1,4 +1,4 @@
-#include "result-store/formats/tools/table.h"
+#include "result-store/formats/tools/sheet.h"
 
 #include <string.h>
 
@@ -43,34 +43,50 @@ static void break_rows(char *at, char separator, guint per_row)
     }
 }
 
-char *br_table_restore_lines(const char *text, const char *marker, const char *spaced)
+/* `text` with its line breaks put back, or NULL when it has lost none. */
+static char *restore_lines(const char *text, const char *marker, const char *spaced)
 {
-    char *copy = g_strdup(text);
-    char *name = strstr(copy, marker);
-    if (!name)
-        return copy;
-    char *start = name;
-    char *end = name;
-    while (start > copy && !ends_header(copy, start - 1, spaced))
+    const char *start = strstr(text, marker);
+    const char *end = start;
+    if (!start)
+        return NULL;
+    while (start > text && !ends_header(text, start - 1, spaced))
         start--;
-    while (!ends_header(copy, end, spaced))
+    while (!ends_header(text, end, spaced))
         end++;
     const char *separator = strpbrk(start, ",;\t");
     if (*end != ' ' || !separator || separator > end || end[-1] == *separator)
-        return copy;
+        return NULL;
     const guint per_row = count_separators(start, (gsize)(end - start), *separator);
-    const char *line = g_strrstr_len(copy, start - copy, "\n");
-    if (!is_run_together(line ? line : copy, end, *separator, per_row))
-        return copy;
-    if (start > copy)
-        start[-1] = '\n';
-    break_rows(end, *separator, per_row);
+    const char *line = g_strrstr_len(text, start - text, "\n");
+    if (!is_run_together(line ? line : text, end, *separator, per_row))
+        return NULL;
+    char *copy = g_strdup(text);
+    if (start > text)
+        copy[start - text - 1] = '\n';
+    break_rows(copy + (end - text), *separator, per_row);
     return copy;
 }
 
-gboolean br_table_take_row(BrRuns *runs, const BrCsvRow *header, const BrCsvRow *row)
+BrCsvTable *br_sheet_parse(const char *text, const char *marker, const char *spaced, GError **error)
+{
+    g_autofree char *restored = restore_lines(text, marker, spaced);
+    return br_csv_table_parse(restored ? restored : text, error);
+}
+
+BrCsvTable *br_sheet_peek(const char *text, const char *marker, const char *spaced)
+{
+    g_autofree char *restored = restore_lines(text, marker, spaced);
+    return br_csv_table_peek(restored ? restored : text);
+}
+
+gboolean br_sheet_take_row(BrRuns *runs, const BrCsvRow *header, const BrCsvRow *row)
 {
     runs->line = row->line;
+    if (br_csv_is_annotation(row)) {
+        br_runs_warn(runs, BR_CSV_ANNOTATION_WARNING);
+        return FALSE;
+    }
     if (row->count > header->count) {
         br_runs_fail(runs, "the row has %u cells, but the header has %u", row->count, header->count);
         return FALSE;
@@ -85,7 +101,7 @@ gboolean br_table_take_row(BrRuns *runs, const BrCsvRow *header, const BrCsvRow 
     return TRUE;
 }
 
-char *br_table_figure(BrRuns *runs, const BrCsvTable *table, const BrCsvRow *row, guint column)
+char *br_sheet_figure(BrRuns *runs, const BrCsvTable *table, const BrCsvRow *row, guint column)
 {
     const char *cell = br_csv_cell(row, column);
     char buffer[BR_NUMBER_SIZE];
