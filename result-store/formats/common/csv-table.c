@@ -140,7 +140,8 @@ static gboolean read_row(Parser *parser, GError **error)
 
 static gboolean read_rows(Parser *parser, const char *text, GError **error)
 {
-    g_autoptr(GString) cell = parser->cell = g_string_new(NULL);
+    g_autoptr(GString) cell = g_string_new(NULL);
+    parser->cell = cell;
     parser->at = text;
     parser->line = 1;
     choose_separator(parser);
