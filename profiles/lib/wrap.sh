@@ -4,7 +4,7 @@
 set -eu
 exec 2>&1
 
-scratch=$(mktemp -d)
+scratch=$(mktemp -d -p "$BENCHRUN_SCRATCH")
 trap 'rm -rf "$scratch"' EXIT
 trap 'exit 1' HUP INT TERM
 

@@ -178,6 +178,18 @@ def test_shoc(machine):
     assert not list(machine.benchrun.folder.rglob("results.csv"))
 
 
+def test_shoc_cannot_reset_the_gpu(machine):
+    reset = machine.benchrun.folder / "reset"
+    machine.add("nvidia-smi", f'echo > "{reset}"')
+    machine.add(
+        "shocdriver",
+        "nvidia-smi -r -a\necho '--- Welcome To The SHOC Benchmark Suite version 1.1.5 ---\n"
+        "Running benchmark GEMM\n    result for sgemm_n:   20.5000 GFLOPS'",
+    )
+    assert figures(machine.run("shoc", FIRST, "--api", "cuda")) == [("gemm-fp32", 20.5, "GFLOPS")]
+    assert not reset.exists()
+
+
 def test_babelstream(machine):
     machine.add(
         "ocl-stream",

@@ -16,5 +16,5 @@ set -- "-$BENCHRUN_API" -s "$size" -d "$BENCHRUN_DEVICE_INDEX"
 # The driver writes its logs where it runs, and only they say why a benchmark failed.
 driver=$(readlink -f "$(command -v shocdriver)")
 cd "$scratch"
-"$driver" "$@"
+PATH=$BENCHRUN_PROFILE_DIR/shield:$PATH "$driver" "$@"
 [ ! -d Logs ] || find Logs -name 'dev*.err' -size +0 -exec tail -v -n 5 {} +
