@@ -6,7 +6,6 @@
 #include "result-store/analysis/audit-rows.h"
 #include "result-store/model/number.h"
 
-#define LIMIT_MARGIN 1.05
 /* How far boost clocks and overclocking take a consumer card past its data sheet. */
 #define OVERCLOCK_CORE 1.4
 #define OVERCLOCK_MEMORY 1.25
@@ -95,16 +94,16 @@ static Limit find_limit(const Device *device, const Rate *rate)
     if ((memory && is_small(rate)) || row->metric->proportion == BR_PROPORTION_LIB)
         return (Limit){.figure = NAN};
     if (rate->value->limit > 0)
-        return (Limit){rate->value->limit, LIMIT_MARGIN, FALSE};
+        return (Limit){rate->value->limit, BR_IMPOSSIBLE_SHARE, FALSE};
     if (!row->limit || may_have_run_elsewhere(device, row->metric))
         return (Limit){.figure = NAN};
     const double stated = limit_in(json_object_get(device->system->device, "limits"), row);
     if (stated > 0)
-        return (Limit){stated / row->scale, LIMIT_MARGIN, FALSE};
+        return (Limit){stated / row->scale, BR_IMPOSSIBLE_SHARE, FALSE};
     const gboolean overclocks = json_is_true(json_object_get(device->known, "overclocks"));
     const double overclock = memory ? OVERCLOCK_MEMORY : OVERCLOCK_CORE;
     return (Limit){limit_in(json_object_get(device->known, "limits"), row) / row->scale,
-                   overclocks ? overclock : LIMIT_MARGIN, TRUE};
+                   overclocks ? overclock : BR_IMPOSSIBLE_SHARE, TRUE};
 }
 
 static char *figure_of(const Rate *rate)

@@ -22,6 +22,9 @@ typedef enum {
 #define BR_FLAG_FAILED_TRIALS "failed-trials" /* the figure comes from the trials that did not fail */
 #define BR_FLAG_WRONG_ANSWER "wrong-answer"   /* the output check failed */
 
+/* Clocks and timers disagree a little, so only a figure above this share of its limit is impossible. */
+#define BR_IMPOSSIBLE_SHARE 1.05
+
 /* In a value's details: true when its data fitted a cache, so that it says nothing of the memory. */
 #define BR_DETAIL_CACHED "cached"
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "result-store/home.h"
 #include "result-store/model/error.h"
 #include "result-store/store/files.h"
 #include "result-store/store/identity.h"

@@ -1,7 +1,6 @@
 /* The stored results: HOME/results/RESULT/IDENTITY/. docs/store.md describes the layout. */
 #pragma once
 
-#include "result-store/home.h"
 #include "result-store/model/result.h"
 #include "result-store/store/derive.h"
 

@@ -116,7 +116,11 @@ GStrv br_command_parse_text_or_json(const BrCommand *command, char **argv, const
         g_array_append_vals(all, entries, 1);
     g_array_append_val(all, format_entry);
     g_auto(GStrv) operands = br_command_parse(command, argv, &g_array_index(all, GOptionEntry, 0), error);
-    return operands && br_option_wants_json(format, json, error) ? g_steal_pointer(&operands) : NULL;
+    *json = g_strcmp0(format, "json") == 0;
+    if (!operands || *json || !format || g_str_equal(format, "text"))
+        return g_steal_pointer(&operands);
+    br_fail(error, BR_ERROR_USAGE, "--format takes text or json, not '%s'", format);
+    return NULL;
 }
 
 const BrCommand *br_command_find(const char *name)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "result-store/analysis/reshape.h"
-#include "runner/cli/source.h"
+#include "runner/cli/lookup.h"
 #include "runner/terminal/suggest.h"
 
 void br_filter_clear(BrFilter *filter)
@@ -37,7 +37,7 @@ static gboolean add_listed(const BrResult *result, const char *list, GPtrArray *
     for (char **name = names; *name; name++) {
         if (add_named(result, *name, systems))
             continue;
-        BrSystem *system = br_source_find_identity(result, *name, error);
+        BrSystem *system = br_lookup_side(result, *name, error);
         if (!system)
             return FALSE;
         g_ptr_array_add(systems, system);
@@ -141,7 +141,7 @@ gboolean br_filter_apply(const BrFilter *filter, BrResult *result, GError **erro
 BrSystem *br_filter_find_identity(const BrFilter *filter, const BrResult *result, const char *name,
                                   GError **error)
 {
-    BrSystem *system = br_source_find_identity(result, name, error);
+    BrSystem *system = br_lookup_side(result, name, error);
     if (!system && filter->only)
         g_prefix_error(error, "after --only, ");
     return system;

@@ -24,7 +24,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BrFilter, br_filter_clear)
 
 gboolean br_filter_apply(const BrFilter *filter, BrResult *result, GError **error);
 
-/* br_source_find_identity() in a result that `filter` has been applied to. */
+/* br_lookup_side() in a result that `filter` has been applied to. */
 BrSystem *br_filter_find_identity(const BrFilter *filter, const BrResult *result, const char *name,
                                   GError **error);
 

@@ -18,17 +18,15 @@ void br_findings_request_clear(BrFindingsRequest *request)
 gboolean br_findings_request_read(BrFindingsRequest *request, const BrCommand *command, char **argv,
                                   const char *threshold_help, GError **error)
 {
-    g_autofree char *format_name = NULL;
     g_autofree char *threshold = NULL;
     const GOptionEntry entries[] = {
         BR_OPTION_TEXT("threshold", 0, &threshold, "PERCENT", threshold_help),
-        BR_OPTION_TEXT("format", 0, &format_name, "FORMAT", "text (the default) or json"),
         BR_OPTION_END,
     };
     double percent = 100 * request->threshold;
-    g_auto(GStrv) sources = br_command_parse(command, argv, threshold_help ? entries : entries + 1, error);
-    if (!sources || !br_option_wants_json(format_name, &request->json, error) ||
-        !br_option_number("--threshold", threshold, 0, 99, &percent, error))
+    g_auto(GStrv) sources =
+        br_command_parse_text_or_json(command, argv, threshold_help ? entries : NULL, &request->json, error);
+    if (!sources || !br_option_number("--threshold", threshold, 0, 99, &percent, error))
         return FALSE;
     request->threshold = percent / 100;
 #ifdef M_MXFAST
@@ -125,8 +123,7 @@ static void print_text(const BrFindings *findings, const BrResult *result)
 
 void br_findings_print(const BrFindings *findings, const BrFindingsRequest *request)
 {
-    for (guint i = 0; i < request->result->warnings->len; i++)
-        br_print_warning("%s", (const char *)request->result->warnings->pdata[i]);
+    br_print_warnings(request->result->warnings);
     if (request->json) {
         g_autoptr(json_t) json = br_findings_to_json(findings);
         br_print_json(json);

@@ -46,7 +46,7 @@ static gboolean answers_to(const BrSystem *system, const char *name)
            g_strcmp0(name, system->origin_id) == 0;
 }
 
-BrSystem *br_source_find_identity(const BrResult *result, const char *name, GError **error)
+BrSystem *br_lookup_side(const BrResult *result, const char *name, GError **error)
 {
     BrSystem *found = br_result_find_system(result, name);
     if (found)

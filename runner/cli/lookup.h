@@ -11,7 +11,7 @@ BrSystem *br_lookup_identity(const BrResult *result, const char *id, GError **er
 
 /* The identity that a user means by `name`: its id, or NAME, NAME:ID or the original ID where only one fits.
  * Fails with a usage error that lists the ids. */
-BrSystem *br_source_find_identity(const BrResult *result, const char *name, GError **error);
+BrSystem *br_lookup_side(const BrResult *result, const char *name, GError **error);
 
 /* A RESULT or RESULT:ID that must be in the store. */
 typedef struct {

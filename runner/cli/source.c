@@ -4,6 +4,7 @@
 
 #include "result-store/model/error.h"
 #include "result-store/store/store.h"
+#include "runner/cli/lookup.h"
 #include "runner/net/openbenchmarking.h"
 #include "runner/net/transfer.h"
 #include "runner/system/memory.h"
@@ -110,8 +111,7 @@ static gboolean is_same(const BrSystem *system, gconstpointer chosen)
 
 static void print_warnings(BrResult *result)
 {
-    for (guint i = 0; i < result->warnings->len; i++)
-        br_print_warning("%s", (const char *)result->warnings->pdata[i]);
+    br_print_warnings(result->warnings);
     g_ptr_array_set_size(result->warnings, 0);
 }
 

@@ -4,7 +4,6 @@
 
 #include "result-store/formats/format.h"
 #include "result-store/store/derive.h"
-#include "runner/cli/lookup.h"
 
 #define BR_SOURCE_HELP                                                                                       \
     "A SOURCE is a stored RESULT, RESULT:ID, RESULT:latest, a file in any readable format,\n"                \

@@ -6,7 +6,6 @@
 #include "runner/cluster/task.h"
 #include "runner/execute/plan-view.h"
 #include "runner/system/device-choice.h"
-#include "runner/system/devices.h"
 #include "runner/system/interrupt.h"
 #include "runner/terminal/exit-code.h"
 #include "runner/terminal/output.h"
@@ -37,21 +36,6 @@ int br_local_run(const BrOrder *order, gboolean json, GError **error)
     return br_tasks_report(tasks, br_tasks_execute(tasks, order->parallel), json, error);
 }
 
-/* For an order with a token: the plan as it is stored, with each job's obstacle and the devices. */
-static void print_many_json(const BrPlan *plan, const json_t *devices)
-{
-    g_autoptr(json_t) json = br_plan_to_json(plan);
-    for (guint i = 0; i < plan->jobs->len; i++) {
-        g_autofree char *obstacle = br_job_obstacle(plan->jobs->pdata[i]);
-        br_json_set_text(json_array_get(json_object_get(json, "jobs"), i), "unsupported", obstacle);
-    }
-    json_t *described = json_array();
-    for (gsize i = 0; i < json_array_size(devices); i++)
-        json_array_append_new(described, br_device_description(json_array_get(devices, i)));
-    json_object_set_new(json, "devices", described);
-    br_print_json(json);
-}
-
 int br_local_show(const BrOrder *order, const BrPlan *plan, gboolean json, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -64,10 +48,7 @@ int br_local_show(const BrOrder *order, const BrPlan *plan, gboolean json, GErro
     for (gsize i = 0; order->token && i < json_array_size(devices); i++)
         br_print_note("Device: %s (%s)", br_json_get_text(json_array_get(devices, i), "name"),
                       br_json_get_text(json_array_get(devices, i), "selector"));
-    if (order->token && json)
-        print_many_json(plan, devices);
-    else
-        br_plan_print(plan, order->token ? NULL : json_array_get(devices, 0), json);
+    br_plan_print(plan, devices, order->token != NULL, json);
     return BR_EXIT_OK;
 }
 

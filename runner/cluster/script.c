@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "result-store/home.h"
 #include "result-store/model/error.h"
-#include "result-store/store/store.h"
 #include "runner/system/host.h"
 #include "runner/terminal/output.h"
 #include "runner/terminal/shell.h"

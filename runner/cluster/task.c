@@ -6,7 +6,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "runner/execute/display.h"
 #include "runner/execute/execute.h"
 #include "runner/execute/outcome.h"
 #include "runner/system/describe.h"
@@ -71,7 +70,7 @@ GPtrArray *br_tasks_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)br_task_free);
 }
 
-static gboolean execute(const BrTask *task)
+static gboolean execute(const BrTask *task, gboolean beside_others)
 {
     g_autofree char *label = br_identity_label(task->identity);
     if (task->resumed)
@@ -82,7 +81,8 @@ static gboolean execute(const BrTask *task)
     else
         br_print_note("Running %s", label);
     g_autoptr(GError) cause = NULL;
-    if (!br_execute(task->plan, task->device, task->identity->path, &cause))
+    if (!br_execute(task->plan, task->device, task->identity->path,
+                    beside_others ? task->identity->system->id : NULL, &cause))
         br_print_error("%s", cause->message);
     return cause == NULL;
 }
@@ -98,8 +98,7 @@ static pid_t start_worker(const BrTask *task)
     if (worker != 0)
         return worker;
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    br_display_share(task->identity->system->id);
-    _exit(getppid() == parent && execute(task) && !br_interrupt_signal() ? BR_EXIT_OK : BR_EXIT_FAILED);
+    _exit(getppid() == parent && execute(task, TRUE) && !br_interrupt_signal() ? BR_EXIT_OK : BR_EXIT_FAILED);
 }
 
 static gboolean await_worker(const pid_t *workers, guint index, const GPtrArray *tasks)
@@ -137,7 +136,7 @@ gboolean br_tasks_execute(const GPtrArray *tasks, gboolean parallel)
         return execute_together(tasks);
     gboolean ok = TRUE;
     for (guint i = 0; i < tasks->len && !br_interrupt_signal(); i++)
-        ok &= execute(tasks->pdata[i]);
+        ok &= execute(tasks->pdata[i], FALSE);
     return ok;
 }
 

@@ -4,7 +4,7 @@
 #include "result-store/store/journal.h"
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
-#include "runner/cli/source.h"
+#include "runner/cli/lookup.h"
 #include "runner/terminal/output.h"
 
 typedef struct {

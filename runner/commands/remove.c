@@ -1,6 +1,6 @@
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
-#include "runner/cli/source.h"
+#include "runner/cli/lookup.h"
 #include "runner/terminal/output.h"
 
 static int run(const BrCommand *command, char **argv, GError **error)

@@ -3,7 +3,7 @@
 #include "result-store/store/identity.h"
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
-#include "runner/cli/source.h"
+#include "runner/cli/lookup.h"
 #include "runner/terminal/output.h"
 
 static char *target_path(const BrStored *old, const char *target, GError **error)

@@ -8,17 +8,10 @@
 #define DEFAULT_COLUMNS 80
 #define ERASE_LINE "\r\033[K"
 
-static const char *own_name;
-
-void br_display_share(const char *name)
+void br_display_init(BrDisplay *display, const char *name)
 {
-    own_name = name;
-}
-
-void br_display_init(BrDisplay *display)
-{
-    *display =
-        (BrDisplay){.live = !own_name && isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0};
+    *display = (BrDisplay){
+        .name = name, .live = !name && isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0};
 }
 
 void br_display_clear(BrDisplay *display)
@@ -44,7 +37,7 @@ static char *duration(double seconds)
 
 static char *position(const BrDisplay *display)
 {
-    return g_strdup_printf("%s%s[%u/%u]", own_name ? own_name : "", own_name ? " " : "",
+    return g_strdup_printf("%s%s[%u/%u]", display->name ? display->name : "", display->name ? " " : "",
                            display->outlook.done + 1, display->outlook.done + display->outlook.left);
 }
 

@@ -10,17 +10,16 @@ typedef struct {
 } BrOutlook;
 
 typedef struct {
+    const char *name;
     gboolean live;
     char *label; /* of the trial under way */
     BrOutlook outlook;
     gint64 start_us;
 } BrDisplay;
 
-/* From now on this process shares standard error with others: it prints whole lines, which start with `name`.
- * That is borrowed. */
-void br_display_share(const char *name);
-
-void br_display_init(BrDisplay *display);
+/* A `name`, which is borrowed, is for a process that shares standard error with others: it prints whole
+ * lines, which start with that. Otherwise it is NULL. */
+void br_display_init(BrDisplay *display, const char *name);
 void br_display_clear(BrDisplay *display);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BrDisplay, br_display_clear)
 

@@ -180,7 +180,8 @@ static gboolean open_session(Session *session, GError **error)
     return TRUE;
 }
 
-gboolean br_execute(const BrPlan *plan, const json_t *device, const char *identity_path, GError **error)
+gboolean br_execute(const BrPlan *plan, const json_t *device, const char *identity_path, const char *name,
+                    GError **error)
 {
     Session session = {.plan = plan,
                        .device = device,
@@ -188,7 +189,7 @@ gboolean br_execute(const BrPlan *plan, const json_t *device, const char *identi
                        .stages = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)br_stage_free),
                        .runs = g_ptr_array_new_with_free_func((GDestroyNotify)br_job_run_free)};
     br_reserve_standard_files();
-    br_display_init(&session.display);
+    br_display_init(&session.display, name);
     br_interrupt_catch();
     GError *cause = NULL;
     const gboolean ok = open_session(&session, &cause) && prepare(&session, &cause) &&

@@ -7,7 +7,6 @@
 #include "result-store/model/unit.h"
 #include "runner/system/devices.h"
 
-#define IMPOSSIBLE_SHARE 1.05
 #define MAX_KEY_BYTES 255
 
 /* A line that names a key but is not JSON, most often for a NaN, is no chatter: its row should say what is
@@ -98,7 +97,7 @@ BrValue *br_json_line_value(const json_t *line, const BrMetric *row, const json_
     }
     BrValue *value = read_value(line, row);
     if (br_value_is_number(value) && row->proportion != BR_PROPORTION_LIB && value->limit > 0 &&
-        value->value > IMPOSSIBLE_SHARE * value->limit)
+        value->value > BR_IMPOSSIBLE_SHARE * value->limit)
         br_value_add_flag(value, BR_FLAG_IMPOSSIBLE);
     return value;
 }

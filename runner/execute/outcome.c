@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "result-store/formats/format.h"
 #include "result-store/store/store.h"
 #include "runner/system/interrupt.h"
 #include "runner/terminal/exit-code.h"
@@ -25,19 +24,11 @@ char *br_outcome_command(const char *const *words)
     return program ? g_strconcat(program, strchr(line, ' '), NULL) : g_steal_pointer(&line);
 }
 
-gboolean br_outcome_print_json(const BrResult *result, GError **error)
-{
-    g_autoptr(GString) document = g_string_new(NULL);
-    return br_format_find_writer("json", NULL)->write(result, &(BrWriteOptions){0}, document, error) &&
-           br_output_write(NULL, document, error);
-}
-
 static gboolean print_result(const BrResult *result, gboolean json, GError **error)
 {
-    for (guint i = 0; i < result->warnings->len; i++)
-        br_print_warning("%s", (const char *)result->warnings->pdata[i]);
+    br_print_warnings(result->warnings);
     if (json)
-        return br_outcome_print_json(result, error);
+        return br_print_result_json(result, error);
     br_print_result_table(result, FALSE, stdout);
     return TRUE;
 }

@@ -18,8 +18,6 @@ typedef struct {
 
 BrRowCounts br_outcome_count_rows(const BrResult *result, const BrSystem *system);
 
-gboolean br_outcome_print_json(const BrResult *result, GError **error);
-
 /* Prints the command that resumes `label`, and returns the exit code for br_interrupt_signal(). */
 int br_outcome_interrupted(const char *label);
 

@@ -5,11 +5,15 @@
 #include "runner/terminal/output.h"
 #include "runner/terminal/table.h"
 
-static void print_json(const BrPlan *plan, const json_t *device)
+static void print_json(const BrPlan *plan, const json_t *devices, gboolean many)
 {
-    g_autoptr(json_t) json = br_plan_to_json(plan);
-    if (device)
-        json_object_set_new(json, "device", br_device_description(device));
+    g_autoptr(json_t) json = br_plan_to_json(plan), described = json_array();
+    for (gsize i = 0; i < json_array_size(devices); i++)
+        json_array_append_new(described, br_device_description(json_array_get(devices, i)));
+    if (many)
+        json_object_set(json, "devices", described);
+    else if (json_array_size(described) > 0)
+        json_object_set(json, "device", json_array_get(described, 0));
     for (guint i = 0; i < plan->jobs->len; i++) {
         g_autofree char *obstacle = br_job_obstacle(plan->jobs->pdata[i]);
         br_json_set_text(json_array_get(json_object_get(json, "jobs"), i), "unsupported", obstacle);
@@ -40,13 +44,14 @@ static void add_job(BrTable *table, const BrJob *job)
     }
 }
 
-void br_plan_print(const BrPlan *plan, const json_t *device, gboolean json)
+void br_plan_print(const BrPlan *plan, const json_t *devices, gboolean many, gboolean json)
 {
     if (json) {
-        print_json(plan, device);
+        print_json(plan, devices, many);
         return;
     }
     g_autoptr(BrTable) table = br_table_new("lll");
+    const json_t *device = many ? NULL : json_array_get(devices, 0);
     if (device)
         br_table_line(table, BR_STYLE_PLAIN, "Device: %s (%s)", br_json_get_text(device, "name"), plan->api);
     for (guint i = 0; i < plan->jobs->len; i++)

@@ -3,5 +3,5 @@
 
 #include "runner/execute/plan.h"
 
-/* `device` may be NULL. */
-void br_plan_print(const BrPlan *plan, const json_t *device, gboolean json);
+/* `devices` may be NULL. Unless the run is for `many`, the first is its device. */
+void br_plan_print(const BrPlan *plan, const json_t *devices, gboolean many, gboolean json);

@@ -9,9 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "result-store/home.h"
 #include "result-store/model/error.h"
 #include "result-store/store/files.h"
-#include "result-store/store/store.h"
 #include "runner/net/transfer.h"
 #include "runner/terminal/output.h"
 

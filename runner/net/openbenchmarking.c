@@ -7,10 +7,10 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "result-store/home.h"
 #include "result-store/model/error.h"
 #include "result-store/model/json.h"
 #include "result-store/store/files.h"
-#include "result-store/store/store.h"
 #include "runner/net/archive.h"
 #include "runner/net/transfer.h"
 #include "runner/terminal/output.h"

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "result-store/store/store.h"
+#include "result-store/home.h"
 #include "runner/profile/catalog.h"
 #include "runner/system/devices.h"
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "result-store/store/store.h"
+#include "result-store/home.h"
 #include "runner/system/devices.h"
 #include "runner/system/host.h"
 #include "runner/system/pci.h"

@@ -98,8 +98,8 @@ json_t *br_devices_list(const char *api, GError **error)
                                                            : NULL;
     if (!devices)
         fail_by_driver(process, warnings, error);
-    for (guint i = 0; devices && i < warnings->len; i++)
-        br_print_warning("%s", (const char *)warnings->pdata[i]);
+    else
+        br_print_warnings(warnings);
     return devices;
 }
 

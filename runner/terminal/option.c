@@ -1,7 +1,5 @@
 #include "runner/terminal/option.h"
 
-#include <string.h>
-
 #include "result-store/model/number.h"
 
 gboolean br_option_number(const char *option, const char *text, double min, double max, double *number,
@@ -21,11 +19,4 @@ gboolean br_option_count(const char *option, const char *text, guint min, guint 
                        max, text);
     *count = (guint)parsed;
     return TRUE;
-}
-
-gboolean br_option_wants_json(const char *format, gboolean *json, GError **error)
-{
-    *json = g_strcmp0(format, "json") == 0;
-    return *json || !format || g_str_equal(format, "text") ||
-           br_fail(error, BR_ERROR_USAGE, "--format takes text or json, not '%s'", format);
 }

@@ -26,6 +26,3 @@ gboolean br_option_number(const char *option, const char *text, double min, doub
                           GError **error);
 gboolean br_option_count(const char *option, const char *text, guint min, guint max, guint *count,
                          GError **error);
-
-/* For the --format of commands that print either text, the default, or JSON. */
-gboolean br_option_wants_json(const char *format, gboolean *json, GError **error);
