@@ -21,7 +21,7 @@ static BrValue *per_watt(const BrValue *value)
 
 BrMetric *br_efficiency(const BrMetric *metric)
 {
-    if (metric->proportion != BR_PROPORTION_HIB ||
+    if (metric->proportion != BR_PROPORTION_HIB || g_str_equal(metric->unit, "%") ||
         json_object_get(metric->details, BR_DETAIL_NORMALIZED_FROM))
         return NULL;
     g_autoptr(BrMetric) row = br_metric_copy_definition(metric);

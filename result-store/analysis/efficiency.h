@@ -4,5 +4,6 @@
 #include "result-store/model/metric.h"
 
 /* The row as performance per watt, trial by trial, for the identities whose power was measured over the row's
- * own timed region. NULL when there are none, or higher is not better, or the row was normalized. */
+ * own timed region. NULL when there are none, or higher is not better, or the row is a share or was
+ * normalized. */
 BrMetric *br_efficiency(const BrMetric *metric);

@@ -128,6 +128,12 @@ def test_normalize_rescales_and_keeps_the_verdicts(benchrun):
     assert scaled["against"]["b"] == pytest.approx(plain["against"]["b"])
 
 
+def test_a_share_has_no_figure_per_watt(export):
+    kept = {"samples": [99, 98], "details": {"trials": {"watts": [400, 400]}}}
+    assert "per watt" in export(result(metric("Rate", {"a": kept})), "html")
+    assert "per watt" not in export(result(metric("Kept", {"a": kept}, unit="%")), "html")
+
+
 def test_html_shows_only_what_was_measured(export):
     sections = re.compile(r'<section id="(\w+)"')
     full = export(measured("ab"), "html")
