@@ -76,7 +76,7 @@ static const char *aggregate_of(const json_t *entry, const char *name)
 
 static void add_entry(BrRuns *runs, GPtrArray *benchmarks, GHashTable *by_name, const json_t *entry)
 {
-    const char *full_name = json_string_value(br_json_member(entry, "name", JSON_STRING, TRUE, &runs->error));
+    const char *full_name = br_json_member_text(entry, "name", TRUE, &runs->error);
     if (full_name && strlen(full_name) > MAX_NAME_BYTES)
         br_runs_fail(runs, "its name is longer than %d bytes", MAX_NAME_BYTES);
     if (!full_name || runs->error)

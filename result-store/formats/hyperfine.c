@@ -48,8 +48,7 @@ static void read_export(BrRuns *runs, const json_t *root)
     br_runs_open(runs);
     for (gsize i = 0; i < json_array_size(entries) && !runs->error; i++) {
         const json_t *entry = json_array_get(entries, i);
-        const char *command =
-            json_string_value(br_json_member(entry, "command", JSON_STRING, TRUE, &runs->error));
+        const char *command = br_json_member_text(entry, "command", TRUE, &runs->error);
         if (command) {
             const guint occurrence = GPOINTER_TO_UINT(g_hash_table_lookup(repeats, command));
             g_hash_table_insert(repeats, (gpointer)command, GUINT_TO_POINTER(occurrence + 1));

@@ -101,10 +101,8 @@ static BrResult *read_document(const char *text, GError **error)
     g_autoptr(json_t) root = br_json_take_outline(&place, lists, error);
     if (!root || !br_json_check_end(&place, error) || !check_format(root, error))
         return NULL;
-    g_autoptr(BrResult) result =
-        br_result_new(json_string_value(br_json_member(root, "title", JSON_STRING, FALSE, error)));
-    result->description =
-        g_strdup(json_string_value(br_json_member(root, "description", JSON_STRING, FALSE, error)));
+    g_autoptr(BrResult) result = br_result_new(br_json_member_text(root, "title", FALSE, error));
+    result->description = g_strdup(br_json_member_text(root, "description", FALSE, error));
     json_object_update(result->details, br_json_member(root, "details", JSON_OBJECT, FALSE, error));
     for (const BrJsonBulk *list = lists; list->name; list++)
         br_json_member(root, list->name, JSON_ARRAY, FALSE, error); /* there only if it has another type */

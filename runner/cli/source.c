@@ -64,7 +64,7 @@ static BrInput *fetch_url(const char *url, GError **error)
         uri ? g_uri_to_string_partial(uri, G_URI_HIDE_USERINFO | G_URI_HIDE_QUERY) : g_strdup(url);
     br_memory_guard(name);
     g_autoptr(GString) bytes = br_transfer_to_memory(url, NULL, BR_MAX_INPUT_BYTES, error);
-    BrInput *input = bytes ? br_input_new(name, bytes->str, bytes->len, error) : NULL;
+    BrInput *input = bytes ? br_input_take(name, g_steal_pointer(&bytes), error) : NULL;
     if (input && uri && *g_uri_get_path(uri))
         name_after(input, g_uri_get_path(uri));
     return input;
@@ -77,7 +77,7 @@ static BrInput *load_input(const char *name, GError **error)
     if (g_str_has_prefix(name, OPENBENCHMARKING_PREFIX) && !exists(name)) {
         const char *id = name + strlen(OPENBENCHMARKING_PREFIX);
         g_autoptr(GString) xml = br_openbenchmarking_result(id, error);
-        return xml ? br_input_new(id, xml->str, xml->len, error) : NULL;
+        return xml ? br_input_take(id, g_steal_pointer(&xml), error) : NULL;
     }
     BrInput *input = br_input_load(name, error);
     if (input)

@@ -131,13 +131,6 @@ void br_poison(BrBench *bench, const BrBuffer *buffer)
     br_fill_word(bench, buffer, BR_POISON);
 }
 
-void br_copy(BrBench *bench, const BrBuffer *to, const BrBuffer *from)
-{
-    const guint64 count = from->size / sizeof(guint32);
-    br_launch(bench, helper(bench, "br_copy_words"), grid_for(count), BR_BUFFER(to), BR_BUFFER(from),
-              BR_ULONG(count));
-}
-
 static BrBuffer *new_tally(BrBench *bench)
 {
     return br_buffer_from(bench, (guint32[2]){0}, sizeof(guint32[2]));

@@ -37,13 +37,6 @@ KERNEL(DATA_GROUP, 1) br_fill_double(__global double *out, ulong count, uint see
 }
 #endif
 
-KERNEL(DATA_GROUP, 1)
-br_copy_words(__global uint *restrict out, __global const uint *restrict in, ulong count)
-{
-    FOR_EACH_OF_RUN (i, count)
-        out[i] = in[i];
-}
-
 /* tally[0] gathers how many items saw the thing sought, and tally[1] how many ran at all, by groups. */
 FUNCTION void add_to_tally(__global uint *tally, uint found)
 {

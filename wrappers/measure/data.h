@@ -44,9 +44,6 @@ double br_real_at(const BrReals *reals, guint64 index);
 void br_fill_word(BrBench *bench, const BrBuffer *buffer, guint32 word);
 void br_poison(BrBench *bench, const BrBuffer *buffer);
 
-/* Copies all of `from`, on the device. */
-void br_copy(BrBench *bench, const BrBuffer *to, const BrBuffer *from);
-
 /* Each ends the case with a wrong answer, and returns br_ok(). */
 
 /* No element, of 4 or 8 bytes, is still poison. Random 32-bit words can be poison by chance; reals cannot. */

@@ -72,7 +72,7 @@ void br_phoronix_identify(BrMetric *metric)
             return;
         metric->quantity = g_strdup(rows[i].quantity);
         if (g_str_equal(title, CL_MEM) && g_str_equal(metric->unit, "GB/s"))
-            br_json_set_text(metric->details, "true_unit", "GiB/s");
+            br_json_set_text(metric->details, BR_DETAIL_TRUE_UNIT, "GiB/s");
     }
 }
 
