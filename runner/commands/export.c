@@ -4,17 +4,7 @@
 #include "runner/cli/view.h"
 #include "runner/terminal/output.h"
 
-/* Most formats have no place for a status or flag, so whoever publishes the file is told here. */
-static void warn_of_doubtful_rows(const GPtrArray *remarks)
-{
-    enum {
-        MAX_LISTED = 10
-    };
-    for (guint i = 0; i < MIN(remarks->len, MAX_LISTED); i++)
-        br_print_warning("%s", (const char *)remarks->pdata[i]);
-    if (remarks->len > MAX_LISTED)
-        br_print_warning("%u more values are flagged or failed", remarks->len - MAX_LISTED);
-}
+#define MOST_WARNINGS 10
 
 static const BrFormat *choose_format(const char *name, const char *path, GError **error)
 {
@@ -34,12 +24,13 @@ static int run(const BrCommand *command, char **argv, GError **error)
     const BrFormat *format = sources ? choose_format(view.format, view.path, error) : NULL;
     if (!format || !br_view_load(&view, sources, error))
         return BR_EXIT_FAILED;
-    g_autoptr(GPtrArray) remarks = br_words_remarks(view.result, BR_REMARK_ALL);
+    /* Most formats have no place for a status or flag, so whoever publishes the file is told here. */
+    g_autoptr(GPtrArray) remarks = br_words_brief_remarks(view.result, MOST_WARNINGS);
     if (is_lossless(format))
         br_view_forget_audit(&view);
     if (!br_view_write(&view, format, error))
         return BR_EXIT_FAILED;
-    warn_of_doubtful_rows(remarks);
+    br_print_warnings(remarks);
     return BR_EXIT_OK;
 }
 

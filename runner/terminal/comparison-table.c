@@ -309,7 +309,7 @@ void br_print_comparison(const BrComparison *comparison, FILE *stream)
     print_one_sided(comparison, stream);
     print_list("The methods differ", BR_STYLE_DIM, br_words_methods(comparison->result), stream);
     print_list("Failed and flagged (*) values", BR_STYLE_WARN,
-               br_words_remarks(comparison->result, BR_REMARK_ALL), stream);
+               br_words_brief_remarks(comparison->result, G_MAXUINT), stream);
     print_summary(comparison, stream);
     print_answer(comparison, stream);
 }

@@ -80,3 +80,16 @@ def test_a_row_that_the_baseline_lacks_is_shown_when_its_owners_fall_into_differ
 def test_a_device_of_unknown_memory_is_not_said_to_have_none(benchrun):
     machine(benchrun, device(0, "NVIDIA A100"))
     assert benchrun("devices").stdout.splitlines()[1].split()[-3:] == ["gpu", "unknown", "1.0"]
+
+
+@pytest.mark.parametrize("words", ["compare", "compare --format markdown", "export"])
+def test_noise_does_not_bury_a_failure(benchrun, words):
+    def remarks(noisy_rows):
+        rows = [metric(f"Row {i}", {"a": [50, 100, 150], "b": [9, 9, 9]}) for i in range(noisy_rows)]
+        rows.append(metric("Last", {"a": 1, "b": {"status": "failed", "reason": "it crashed"}}))
+        done = benchrun(*words.split(), benchrun.write("r.json", result(*rows)))
+        return done.stdout + done.stderr
+
+    few, many = remarks(10), remarks(11)
+    assert few.count("is flagged noisy") == 10 and "it crashed" in few
+    assert "is flagged noisy" not in many and "11 values are flagged noisy" in many and "it crashed" in many

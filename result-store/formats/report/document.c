@@ -216,5 +216,5 @@ void br_document_write(const BrResult *result, const BrWriteOptions *options, co
     else
         write_export(&document);
     write_list(&document, "The methods differ", br_words_methods(result));
-    write_list(&document, "Failed and flagged (\u2020) values", br_words_remarks(result, BR_REMARK_ALL));
+    write_list(&document, "Failed and flagged (\u2020) values", br_words_brief_remarks(result, G_MAXUINT));
 }

@@ -130,7 +130,8 @@ void br_page_problems(const BrPage *page)
 {
     write_list_section(page, "methods", "The methods differ", br_words_methods(page->result));
     write_list_section(page, "failures", "Failures", br_words_remarks(page->result, BR_REMARK_FAILED));
-    write_list_section(page, "audit", "Audit findings", br_words_remarks(page->result, BR_REMARK_FLAGGED));
+    write_list_section(page, "audit", "Audit findings",
+                       br_words_remarks(page->result, BR_REMARK_FLAGGED | BR_REMARK_NOISY));
 }
 
 static char *command_of(const BrSystem *system)

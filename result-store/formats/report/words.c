@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "result-store/analysis/finding.h"
 #include "result-store/analysis/reshape.h"
 #include "result-store/analysis/statistics.h"
 
@@ -230,7 +231,12 @@ static guint remark_kind(const BrValue *value)
 {
     if (!value || value->status == BR_STATUS_UNSUPPORTED)
         return 0;
-    return br_is_failure(value) ? BR_REMARK_FAILED : value->flags ? BR_REMARK_FLAGGED : 0;
+    if (br_is_failure(value))
+        return BR_REMARK_FAILED;
+    if (!value->flags)
+        return 0;
+    const char *const noisy[] = {br_finding_kind_name(BR_FINDING_NOISY), NULL};
+    return g_strv_equal((const char *const *)value->flags, noisy) ? BR_REMARK_NOISY : BR_REMARK_FLAGGED;
 }
 
 static char *remark_on(const BrValue *value, const char *id, const char *label)
@@ -264,6 +270,26 @@ GPtrArray *br_words_remarks(const BrResult *result, BrRemarks kinds)
                 g_ptr_array_add(remarks, remark_on(value, system->id, label));
         }
     }
+    return remarks;
+}
+
+GPtrArray *br_words_brief_remarks(const BrResult *result, guint most)
+{
+    enum {
+        MOST_NOISY = 10
+    };
+    GPtrArray *remarks = br_words_remarks(result, BR_REMARK_FAILED | BR_REMARK_FLAGGED);
+    if (remarks->len > most) {
+        char *rest = g_strdup_printf("%u more values are flagged or failed", remarks->len - most);
+        g_ptr_array_set_size(remarks, (int)most);
+        g_ptr_array_add(remarks, rest);
+    }
+    g_autoptr(GPtrArray) noisy = br_words_remarks(result, BR_REMARK_NOISY);
+    if (noisy->len > MOST_NOISY)
+        g_ptr_array_add(
+            remarks, g_strdup_printf("%u values are flagged noisy; 'benchrun audit' lists them", noisy->len));
+    else
+        g_ptr_array_extend_and_steal(remarks, g_steal_pointer(&noisy));
     return remarks;
 }
 

@@ -62,11 +62,15 @@ GPtrArray *br_words_notes(const BrComparison *comparison);
 typedef enum {
     BR_REMARK_FAILED = 1,
     BR_REMARK_FLAGGED = 2,
-    BR_REMARK_ALL = BR_REMARK_FAILED | BR_REMARK_FLAGGED,
+    BR_REMARK_NOISY = 4, /* and has no other flag */
 } BrRemarks;
 
 /* A line for each failed or flagged value, row by row: identity, row and reason. An array of char *. */
 GPtrArray *br_words_remarks(const BrResult *result, BrRemarks kinds);
+
+/* The same for all kinds, where there is little room: up to `most` of the failed and flagged values, and then
+ * the noisy ones. A busy machine makes hundreds of those, so past a few they are only counted. */
+GPtrArray *br_words_brief_remarks(const BrResult *result, guint most);
 
 /* For rows that were joined by quantity, a line on which row each identity's value came from. An array of
  * char *. */
