@@ -14,7 +14,10 @@ enum {
     BATCHES_PER_VARIANT = 3
 };
 static const double batch_s = 0.008;
-static const double tie = 1.001; /* a later variant must win by this much */
+
+/* A later variant must win by this much. Variants of one speed can differ by 15% in power, so noise must not
+ * choose between them. */
+static const double tie = 1.003;
 
 static const char *notation(const BrBench *bench, const BrTask *task)
 {

@@ -40,7 +40,7 @@ static double prepare(BrBench *bench, gpointer state)
     stream->group_elements =
         (guint64)items * br_parameter(bench, "COUNT", 1) * br_parameter(bench, "WIDTH", 1);
     stream->grid = BR_GRID(stream->x->size / real_bytes / stream->group_elements, items);
-    if (stream->grid.groups[0] == 0)
+    if (stream->grid.groups[0] == 0 || items > br_info(bench)->max_group_items)
         return 0;
     stream->kernel = br_kernel(bench, br_key(bench));
     if (stream->operation->is_dot) {
@@ -130,7 +130,7 @@ static const char *variants(const Operation *operation, gboolean single, gboolea
         return single ? "GROUP=4 WIDTH=16 COUNT=512 STREAM=2,0" : "GROUP=4 WIDTH=8 COUNT=512 STREAM=2,0";
     if (operation->is_dot)
         return single ? "GROUP=512,256 WIDTH=4 COUNT=8" : "GROUP=512,256 WIDTH=2 COUNT=8";
-    return single ? "GROUP=512,1024,256 WIDTH=4 COUNT=1" : "GROUP=512,1024,256 WIDTH=2 COUNT=1";
+    return single ? "GROUP=1024,512,256 WIDTH=4 COUNT=1" : "GROUP=1024,512,256 WIDTH=2 COUNT=1";
 }
 
 static void run(BrBench *bench, gconstpointer data)

@@ -25,7 +25,7 @@ static double prepare(BrBench *bench, gpointer state)
     const guint items = br_parameter(bench, "GROUP", 1);
     const guint64 group_words =
         (guint64)items * br_parameter(bench, "COUNT", 1) * br_parameter(bench, "WIDTH", 1);
-    if (group_words * sizeof(guint32) > bytes ||
+    if (items > br_info(bench)->max_group_items || group_words * sizeof(guint32) > bytes ||
         (memory->direction == BR_MEMORY_WRITE && group_words > NOISE_BLOCK_WORDS))
         return 0;
     memory->kernel = br_kernel(bench, kernels[memory->direction]);
@@ -85,6 +85,6 @@ BrLoad br_measure_memory(BrBench *bench, const BrMemoryPattern *pattern)
 }
 
 const BrMemoryPattern br_coalesced_copy = {BR_MEMORY_COPY,
-                                           BR_COALESCED "GROUP=512,256,1024 COUNT=1 STREAM=0 | " BR_COALESCED
+                                           BR_COALESCED "GROUP=1024,512,256 COUNT=1 STREAM=0 | " BR_COALESCED
                                                         "GROUP=256 COUNT=4 STREAM=3",
                                            BR_CPU_RUNS "STREAM=2,0", 4 * BR_GIB};
