@@ -13,7 +13,7 @@ sources = [
   'cli/phoronix-verbs.c', 'cli/source.c', 'cli/usage.c', 'cli/view.c',
   'cluster/batch.c', 'cluster/census.c', 'cluster/dispatch.c', 'cluster/fleet.c', 'cluster/hostlist.c',
   'cluster/local.c', 'cluster/node-job.c', 'cluster/order.c', 'cluster/roll-call.c', 'cluster/script.c',
-  'cluster/slurm.c', 'cluster/task.c',
+  'cluster/slurm-output.c', 'cluster/slurm.c', 'cluster/task.c',
   'execute/choices.c', 'execute/combination.c', 'execute/conditions.c', 'execute/display.c',
   'execute/execute.c', 'execute/hooks.c', 'execute/job-run.c', 'execute/json-lines.c', 'execute/measure.c',
   'execute/monitor.c', 'execute/outcome.c', 'execute/plan-view.c', 'execute/plan.c', 'execute/planner.c',

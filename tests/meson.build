@@ -15,7 +15,8 @@ endforeach
 # tests/fuzz/run links these with libFuzzer; they are compiled here so that they cannot rot.
 static_library(
   'fuzz',
-  'fuzz/definitions.c', 'fuzz/formats.c', 'fuzz/json-lines.c', 'fuzz/log-parser.c', 'fuzz/store.c',
+  'fuzz/cluster.c', 'fuzz/definitions.c', 'fuzz/formats.c', 'fuzz/json-lines.c', 'fuzz/log-parser.c',
+  'fuzz/store.c',
   dependencies: runner,
 )
 
