@@ -198,7 +198,7 @@ static gboolean take_member(BrJsonPlace *place, const char *name, gpointer data,
     Outline *outline = data;
     place->at = skip_space(place->at);
     BrJsonBulk *bulk = outline->bulk;
-    while (bulk->name && (!g_str_equal(name, bulk->name) || *place->at != bulk->opening))
+    while (bulk->name && (g_strcmp0(name, bulk->name) != 0 || *place->at != bulk->opening))
         bulk++;
     if (outline->object && !bulk->name)
         return json_object_set_new(outline->object, name, br_json_take(place, error)) == 0;
