@@ -15,14 +15,27 @@ static void add_json(GChecksum *checksum, json_t *json)
     json_decref(json);
 }
 
+typedef struct {
+    const char *path;
+    GHashTable *by_run;         /* a run's fingerprint to the ids (a GPtrArray) that have it */
+    GHashTable *by_description; /* likewise for a description's, until its identities have been read alone */
+    GHashTable *tried; /* the last number tried for each id, so that a thousand "a" do not each start at 2 */
+} Destination;
+
+static GChecksum *description_checksum(const BrSystem *system)
+{
+    GChecksum *checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    json_t *described = br_system_to_json(system);
+    json_object_del(described, "id");
+    add_json(checksum, described);
+    return checksum;
+}
+
 /* The same for the same run, whatever its id, the order of its rows, and the flags that an export's audit
  * added. */
 static char *fingerprint(const BrResult *result, const BrSystem *system)
 {
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    json_t *described = br_system_to_json(system);
-    json_object_del(described, "id");
-    add_json(checksum, described);
+    g_autoptr(GChecksum) checksum = description_checksum(system);
     json_t *values = json_object();
     for (guint i = 0; i < result->metrics->len; i++) {
         const BrValue *value = br_metric_value(result->metrics->pdata[i], system);
@@ -37,7 +50,11 @@ static char *fingerprint(const BrResult *result, const BrSystem *system)
     return g_strdup(g_checksum_get_string(checksum));
 }
 
-/* The index maps a fingerprint to the ids (a GPtrArray) that have it. */
+static GHashTable *index_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+}
+
 static void index_add(GHashTable *index, const char *print, const char *id)
 {
     if (!g_hash_table_contains(index, print))
@@ -45,19 +62,33 @@ static void index_add(GHashTable *index, const char *print, const char *id)
     g_ptr_array_add(g_hash_table_lookup(index, print), g_strdup(id));
 }
 
-static GHashTable *index_stored(const char *path, GError **error)
+static gboolean index_stored(const Destination *to, GError **error)
 {
-    g_autoptr(BrResult) stored = br_store_load(path, NULL, error);
-    if (!stored)
-        return NULL;
-    GHashTable *index =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    for (guint i = 0; i < stored->systems->len; i++) {
+    g_autoptr(BrResult) stored = br_store_load(to->path, NULL, error);
+    for (guint i = 0; stored && i < stored->systems->len; i++) {
         const BrSystem *system = stored->systems->pdata[i];
         g_autofree char *print = fingerprint(stored, system);
-        index_add(index, print, system->id);
+        g_autoptr(GChecksum) description = description_checksum(system);
+        index_add(to->by_run, print, system->id);
+        index_add(to->by_description, g_checksum_get_string(description), system->id);
     }
-    return index;
+    return stored != NULL;
+}
+
+/* Beside other identities, a run's rows may be converted or kept apart, and so differ from those of the file
+ * that it came from. This adds how the stored runs that are described like `system` read alone. */
+static void index_lookalikes(const Destination *to, const BrSystem *system)
+{
+    g_autoptr(GChecksum) description = description_checksum(system);
+    const GPtrArray *ids = g_hash_table_lookup(to->by_description, g_checksum_get_string(description));
+    for (guint i = 0; ids && i < ids->len; i++) {
+        g_autoptr(BrResult) alone = br_store_load(to->path, ids->pdata[i], NULL);
+        const BrSystem *stored = alone ? br_result_find_system(alone, ids->pdata[i]) : NULL;
+        g_autofree char *print = stored ? fingerprint(alone, stored) : NULL;
+        if (print)
+            index_add(to->by_run, print, stored->id);
+    }
+    g_hash_table_remove(to->by_description, g_checksum_get_string(description));
 }
 
 static gboolean is_numbered_form(const char *stored_id, const char *id)
@@ -81,6 +112,14 @@ static gboolean take_match(const GPtrArray *ids, GHashTable *used, const BrSyste
     return FALSE;
 }
 
+static gboolean is_stored(const Destination *to, const BrSystem *system, const char *print, GHashTable *used)
+{
+    if (take_match(g_hash_table_lookup(to->by_run, print), used, system))
+        return TRUE;
+    index_lookalikes(to, system);
+    return take_match(g_hash_table_lookup(to->by_run, print), used, system);
+}
+
 /* The first identity also lists the rows that it lacks, which keeps the order of the source. */
 static json_t *content_of(const BrResult *source, const BrSystem *system)
 {
@@ -101,22 +140,19 @@ static json_t *content_of(const BrResult *source, const BrSystem *system)
     return content;
 }
 
-/* `tried` holds the last number tried for each id, so that a thousand nodes' "a" are not each tried from 2.
- */
-static char *create_numbered(const char *path, const BrSystem *system, json_t *content, GHashTable *tried,
-                             GError **error)
+static char *create_numbered(const Destination *to, const BrSystem *system, json_t *content, GError **error)
 {
-    for (guint number = GPOINTER_TO_UINT(g_hash_table_lookup(tried, system->id)) + 1;; number++) {
-        g_hash_table_insert(tried, system->id, GUINT_TO_POINTER(number));
+    for (guint number = GPOINTER_TO_UINT(g_hash_table_lookup(to->tried, system->id)) + 1;; number++) {
+        g_hash_table_insert(to->tried, system->id, GUINT_TO_POINTER(number));
         g_autofree char *id =
             number == 1 ? g_strdup(system->id) : g_strdup_printf("%s-%u", system->id, number);
-        g_autofree char *folder = br_identity_path(path, id, error);
+        g_autofree char *folder = br_identity_path(to->path, id, error);
         if (!folder)
             return NULL;
         if (br_identity_exists(folder))
             continue;
         g_autoptr(GError) cause = NULL;
-        br_identity_free(br_identity_create(path, id, system, content, &cause));
+        br_identity_free(br_identity_create(to->path, id, system, content, &cause));
         if (!cause)
             return g_steal_pointer(&id);
         if (!g_error_matches(cause, BR_ERROR, BR_ERROR_EXISTS)) {
@@ -126,23 +162,23 @@ static char *create_numbered(const char *path, const BrSystem *system, json_t *c
     }
 }
 
-static gboolean import_source(const char *path, const BrResult *source, GHashTable *index, GHashTable *tried,
-                              BrImportOutcome *outcome, GError **error)
+static gboolean import_source(const Destination *to, const BrResult *source, BrImportOutcome *outcome,
+                              GError **error)
 {
     g_autoptr(GHashTable) used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < source->systems->len; i++) {
         const BrSystem *system = source->systems->pdata[i];
         g_autofree char *print = fingerprint(source, system);
-        if (take_match(g_hash_table_lookup(index, print), used, system)) {
+        if (is_stored(to, system, print, used)) {
             outcome->present++;
             continue;
         }
         g_autoptr(json_t) content = content_of(source, system);
-        char *id = create_numbered(path, system, content, tried, error);
+        char *id = create_numbered(to, system, content, error);
         if (!id)
             return FALSE;
         g_ptr_array_add(outcome->added, id);
-        index_add(index, print, id);
+        index_add(to->by_run, print, id);
         g_hash_table_add(used, g_strdup(id));
     }
     return TRUE;
@@ -150,10 +186,11 @@ static gboolean import_source(const char *path, const BrResult *source, GHashTab
 
 gboolean br_store_import(const char *path, const GPtrArray *sources, BrImportOutcome *outcome, GError **error)
 {
-    g_autoptr(GHashTable) index = index_stored(path, error);
+    g_autoptr(GHashTable) by_run = index_new(), by_description = index_new();
     g_autoptr(GHashTable) tried = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; index && i < sources->len; i++)
-        if (!import_source(path, sources->pdata[i], index, tried, outcome, error))
-            return FALSE;
-    return index != NULL;
+    const Destination to = {path, by_run, by_description, tried};
+    gboolean ok = index_stored(&to, error);
+    for (guint i = 0; ok && i < sources->len; i++)
+        ok = import_source(&to, sources->pdata[i], outcome, error);
+    return ok;
 }

@@ -104,3 +104,12 @@ def test_bad_json_is_refused_with_file_and_cause(benchrun, document, message):
     stderr = benchrun("import", "bad.json", "--save", "r", code=1).stderr
     assert "bad.json" in stderr and message in stderr
     assert not benchrun.home.exists()
+
+
+def test_importing_again_adds_nothing_where_rows_were_converted_or_kept_apart(benchrun):
+    forms = {"a": {}, "b": {"unit": "MB/s"}, "c": {"proportion": "LIB"}}
+    for _ in range(2):
+        for identity, members in forms.items():
+            row = metric("Copy", {identity: [1234.567, 1300.1]}, key="copy", **members)
+            benchrun("import", benchrun.write("in.json", result(row)), "--save", "r")
+    assert [system["id"] for system in benchrun.json("show", "r")["systems"]] == ["a", "b", "c"]
