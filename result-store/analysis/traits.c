@@ -58,6 +58,22 @@ static void find_variants(BrTrait *trait, const GPtrArray *systems)
     }
 }
 
+/* Tuning a kernel moves its figure, so benchrun's own version matters where runs differ in it. */
+static void collect_releases(Collector *collector, const GPtrArray *systems)
+{
+    const char *first = NULL;
+    gboolean differ = FALSE;
+    for (guint i = 0; i < systems->len; i++) {
+        const char *release = br_json_get_text(((BrSystem *)systems->pdata[i])->details, BR_DETAIL_RELEASE);
+        first = first ? first : release;
+        differ |= release && !g_str_equal(release, first);
+    }
+    for (guint i = 0; differ && i < systems->len; i++) {
+        const BrSystem *system = systems->pdata[i];
+        collect(collector, system, "benchrun", br_json_get_text(system->details, BR_DETAIL_RELEASE));
+    }
+}
+
 GPtrArray *br_traits(const BrResult *result)
 {
     static const char *const device_members[][2] = {{"name", "Device"}, {"api", "API"}, {"driver", "Driver"}};
@@ -72,6 +88,7 @@ GPtrArray *br_traits(const BrResult *result)
         collect_components(&collector, systems[i], systems[i]->hardware);
     for (guint i = 0; i < result->systems->len; i++)
         collect_components(&collector, systems[i], systems[i]->software);
+    collect_releases(&collector, result->systems);
     for (guint i = 0; i < collector.traits->len; i++)
         find_variants(collector.traits->pdata[i], result->systems);
     return collector.traits;

@@ -15,7 +15,8 @@ typedef struct {
     GHashTable *texts;   /* BrSystem * to its text */
 } BrTrait;
 
-/* An array of BrTrait, which borrows from `result`: the device, then hardware, then software. */
+/* An array of BrTrait, which borrows from `result`: the device, hardware, software, and benchrun's version if
+ * the runs differ in it. */
 GPtrArray *br_traits(const BrResult *result);
 
 gboolean br_trait_differs(const BrTrait *trait);

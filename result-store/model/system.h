@@ -3,6 +3,9 @@
 
 #include "result-store/model/json.h"
 
+/* In an identity's details: the version of benchrun that ran it. */
+#define BR_DETAIL_RELEASE "benchrun_version"
+
 /* The four objects are never NULL. */
 typedef struct {
     char *id;

@@ -232,7 +232,7 @@ BrSystem *br_system_describe(const json_t *device)
     describe_software(system->software, device);
     br_json_set_text(system->details, "host", g_get_host_name());
     br_json_set_text(system->details, "user", g_get_user_name());
-    br_json_set_text(system->details, "benchrun_version", BR_VERSION);
+    br_json_set_text(system->details, BR_DETAIL_RELEASE, BR_VERSION);
     put(system->details, "cpu_governor", br_sysfs_read(CPU0 "cpufreq/scaling_governor"));
     return system;
 }

@@ -156,6 +156,18 @@ def test_text_names_what_differs_and_what_one_side_lacks(benchrun):
     assert benchrun.json("compare", "old.json", "new.json", "--baseline", "new:a")["baseline"] == "new"
 
 
+def test_text_names_benchruns_version_only_where_it_differs(benchrun):
+    def compared(*releases):
+        systems = [
+            {"id": name, "details": {"benchrun_version": release}} for name, release in zip("ab", releases, strict=True)
+        ]
+        rows = result(metric("Copy", {"a": tight(9), "b": tight(9)}), systems=systems)
+        return benchrun("compare", benchrun.write("r.json", rows)).stdout
+
+    assert "a: 0.1.0" in compared("0.1.0", "0.1.1") and "b: 0.1.1" in compared("0.1.0", "0.1.1")
+    assert "0.1.0" not in compared("0.1.0", "0.1.0")
+
+
 @pytest.mark.parametrize("prefix", ["", "a very long name of a machine "])
 def test_many_identities_stay_within_the_width(benchrun, prefix):
     values = {f"{prefix}{i}": tight(5000 + 111 * i) for i in range(31)}
