@@ -1,5 +1,6 @@
 #include "runner/cluster/census.h"
 
+#include "result-store/formats/report/words.h"
 #include "result-store/store/files.h"
 #include "runner/cluster/script.h"
 #include "runner/execute/outcome.h"
@@ -75,12 +76,12 @@ static char *find_shortage(const Census *census, const BrNode *node, const json_
 {
     g_autofree char *peers = peers_of(node, model_in(report));
     const guint found = gpus_in(report), most = count_at(census->most_gpus, peers);
-    const char *plural = found == 1 ? "" : "s";
+    const BrWord gpus = br_word_count(found, "GPU");
     if (found < most)
-        return g_strdup_printf("it has %u GPU%s, where its peers have %u", found, plural, most);
+        return g_strdup_printf("it has %s, where its peers have %u", gpus.text, most);
     if (found < node->gpus && br_batch_wants_all_gpus(census->batch) &&
         br_script_asks_for_gpus(census->batch))
-        return g_strdup_printf("it has %u GPU%s, where Slurm lists %u", found, plural, node->gpus);
+        return g_strdup_printf("it has %s, where Slurm lists %u", gpus.text, node->gpus);
     return NULL;
 }
 
@@ -97,8 +98,8 @@ static char *find_lack(const Census *census, const BrNode *node)
     g_autofree char *shortage = find_shortage(census, node, report);
     if (node->finished == expected)
         return g_steal_pointer(&shortage);
-    return g_strdup_printf("%u of %u device%s finished%s%s", node->finished, expected,
-                           expected == 1 ? "" : "s", shortage ? "; " : "", shortage ? shortage : "");
+    return g_strdup_printf("%u of %s finished%s%s", node->finished, br_word_count(expected, "device").text,
+                           shortage ? "; " : "", shortage ? shortage : "");
 }
 
 static void count_identity(const Census *census, const BrResult *result, const BrSystem *system)

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <string.h>
 
+#include "result-store/formats/report/words.h"
 #include "result-store/store/files.h"
 #include "runner/cluster/script.h"
 #include "runner/cluster/slurm.h"
@@ -255,7 +256,7 @@ static void cancel_own(Dispatcher *dispatcher)
         }
     }
     if (ids->len > 0)
-        br_print_note("Cancelling %u job%s.", ids->len, ids->len == 1 ? "" : "s");
+        br_print_note("Cancelling %s.", br_word_count(ids->len, "job").text);
     cancel(ids);
 }
 

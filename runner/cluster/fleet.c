@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "result-store/formats/report/words.h"
 #include "runner/cluster/census.h"
 #include "runner/cluster/dispatch.h"
 #include "runner/cluster/hostlist.h"
@@ -123,8 +124,7 @@ int br_fleet_run(const BrOrder *order, const BrFleetOptions *options, GError **e
         return BR_EXIT_OK;
     }
     g_autofree char *name = br_batch_job_name(batch);
-    br_print_note("Submitting jobs named %s for %u node%s", name, batch->nodes->len,
-                  batch->nodes->len == 1 ? "" : "s");
+    br_print_note("Submitting jobs named %s for %s", name, br_word_count(batch->nodes->len, "node").text);
     if (!br_batch_store(batch, error) || !br_dispatch(batch, !options->no_wait, error))
         return BR_EXIT_FAILED;
     if (!total_refusal(batch))

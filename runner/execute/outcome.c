@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "result-store/formats/report/words.h"
 #include "result-store/store/store.h"
 #include "runner/system/interrupt.h"
 #include "runner/terminal/exit-code.h"
@@ -53,8 +54,8 @@ static gboolean judge(const BrResult *result, const BrSystem *system)
     g_autofree char *label = g_strconcat(result->title, ":", system->id, NULL);
     g_autofree char *logs = br_outcome_command((const char *const[]){"logs", label, "--failed", NULL});
     if (rows.failed > 0)
-        br_print_error("%u row%s had failures; the logs are shown by: %s", rows.failed,
-                       rows.failed == 1 ? "" : "s", logs);
+        br_print_error("%s had failures; the logs are shown by: %s", br_word_count(rows.failed, "row").text,
+                       logs);
     else if (rows.measured == 0)
         br_print_error("nothing was measured");
     br_print_note("Saved as %s", label);

@@ -1,5 +1,6 @@
 #include "runner/execute/plan-view.h"
 
+#include "result-store/formats/report/words.h"
 #include "runner/profile/install.h"
 #include "runner/system/devices.h"
 #include "runner/terminal/output.h"
@@ -31,9 +32,10 @@ static void add_job(BrTable *table, const BrJob *job)
     if (obstacle)
         br_table_line(table, BR_STYLE_WARN, "  would be skipped: %s", obstacle);
     else
-        br_table_line(table, BR_STYLE_DIM, "  %u trial%s%s, each within %g s%s", job->trials,
-                      job->trials == 1 ? "" : "s", job->fixed || job->trials == 1 ? "" : " or more",
-                      job->timeout_s, br_install_is_current(job->profile) ? "" : "; to be installed first");
+        br_table_line(table, BR_STYLE_DIM, "  %s%s, each within %g s%s",
+                      br_word_count(job->trials, "trial").text,
+                      job->fixed || job->trials == 1 ? "" : " or more", job->timeout_s,
+                      br_install_is_current(job->profile) ? "" : "; to be installed first");
     for (guint i = 0; i < job->rows->len; i++) {
         const BrMetric *row = job->rows->pdata[i];
         g_autofree char *description = br_metric_full_description(row);
