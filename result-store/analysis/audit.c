@@ -88,17 +88,27 @@ BrFindings *br_audit(const BrResult *result, GError **error)
     return br_device_limits_add_users(table, error) ? audit_with(result, table) : NULL;
 }
 
-void br_audit_mark(BrResult *result)
+BrFindings *br_audit_or_warn(BrResult *result)
 {
     g_autoptr(BrDeviceLimits) table = br_device_limits_new();
     g_autoptr(GError) cause = NULL;
     if (!br_device_limits_add_users(table, &cause))
         br_result_warn(result, "%s; only the built-in limits were used", cause->message);
-    g_autoptr(BrFindings) findings = audit_with(result, table);
+    return audit_with(result, table);
+}
+
+void br_audit_flag(const BrFindings *findings)
+{
     for (guint i = 0; i < findings->items->len; i++) {
         const BrFinding *finding = findings->items->pdata[i];
         if (finding->kind != BR_FINDING_FAILED) /* the status says so already */
             br_value_add_flag(br_metric_value(finding->metric, finding->system),
                               br_finding_kind_name(finding->kind));
     }
+}
+
+void br_audit_mark(BrResult *result)
+{
+    g_autoptr(BrFindings) findings = br_audit_or_warn(result);
+    br_audit_flag(findings);
 }

@@ -7,6 +7,11 @@
  * impossible first. Fails only when the user's file of device limits cannot be read. */
 BrFindings *br_audit(const BrResult *result, GError **error);
 
-/* Flags each value that is impossible, underreported or noisy with that word. If the user's file of device
- * limits cannot be read, it does without and adds a warning to the result. */
+/* Likewise, but it does without a file that cannot be read, and adds a warning to the result. */
+BrFindings *br_audit_or_warn(BrResult *result);
+
+/* Flags each value that was found impossible, underreported or noisy with that word. */
+void br_audit_flag(const BrFindings *findings);
+
+/* Flags what br_audit_or_warn() finds. */
 void br_audit_mark(BrResult *result);

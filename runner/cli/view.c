@@ -76,10 +76,9 @@ GStrv br_view_parse(BrView *view, const BrCommand *command, char **argv, const G
 }
 
 /* The messages travel with the values, so that they outlast selection and are anonymized with the rest. */
-static void attach_evidence(BrResult *result)
+static void attach_evidence(const BrFindings *findings)
 {
-    g_autoptr(BrFindings) findings = br_audit(result, NULL); /* br_audit_mark() reports why this can fail */
-    for (guint i = 0; findings && i < findings->items->len; i++) {
+    for (guint i = 0; i < findings->items->len; i++) {
         const BrFinding *finding = findings->items->pdata[i];
         BrValue *value = br_metric_value(finding->metric, finding->system);
         json_t *details = br_value_details(value);
@@ -115,7 +114,9 @@ void br_view_forget_audit(BrView *view)
 
 void br_view_audit(BrResult *result)
 {
-    br_audit_mark(result);
+    g_autoptr(BrFindings) findings = br_audit_or_warn(result);
+    attach_evidence(findings);
+    br_audit_flag(findings);
     br_print_warnings(result->warnings);
     g_ptr_array_set_size(result->warnings, 0);
 }
@@ -126,7 +127,6 @@ gboolean br_view_load(BrView *view, char *const *sources, GError **error)
     if (!result)
         return FALSE;
     /* First, since the audit holds a row against the identity's other rows, in their own units. */
-    attach_evidence(result);
     br_view_audit(result);
 
     g_autoptr(BrSecrets) secrets = view->anonymize ? br_secrets_find(result) : NULL;

@@ -24,7 +24,7 @@ GStrv br_view_parse(BrView *view, const BrCommand *command, char **argv, const G
  * the values that it doubts. */
 gboolean br_view_load(BrView *view, char *const *sources, GError **error);
 
-/* Flags the values that the audit doubts, and prints its warnings. */
+/* Flags the values that the audit doubts, with the evidence, and prints its warnings. */
 void br_view_audit(BrResult *result);
 
 /* Takes off what the audit left, for a format that must read back as it was. */

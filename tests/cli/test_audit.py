@@ -91,6 +91,16 @@ def test_users_extend_the_limits(benchrun):
     assert "only the built-in limits" in benchrun("outliers", "in.json").stderr
 
 
+def test_a_damaged_file_of_limits_leaves_an_export_as_it_was(benchrun):
+    assert audit(benchrun, [metric("jumpy", {"a": [80, 100, 130]})]) == {"jumpy": "noisy"}
+    before = benchrun("export", "in.json", "--format", "json")
+    benchrun.write("home/device-limits.json", "{")
+    after = benchrun("export", "in.json", "--format", "json")
+    assert after.stdout == before.stdout
+    assert after.stderr.count("only the built-in limits") == 1
+    assert "80.00 to 130.0" in after.stderr
+
+
 def accused(benchrun, name, kind):
     findings = benchrun.json("audit", sample(name), code=None)["findings"]
     return [finding for finding in findings if finding["kind"] == kind]
