@@ -1,42 +1,44 @@
 # The library of results: model, store, analysis and formats. It knows nothing of running.
 
-# formats/NAME.c defines br_format_NAME.
+# formats/FAMILY/NAME.c defines br_format_NAME. Help lists them in this order.
 formats = [
-  'babelstream', 'cl-mem', 'clpeak', 'clpeak-csv', 'clpeak-json', 'clpeak-xml', 'csv', 'csv-long',
-  'csv-trials', 'google-benchmark', 'html', 'hyperfine', 'json', 'junit', 'latex', 'markdown',
-  'opencl-benchmark', 'pts-json', 'shoc-csv', 'shoc-driver', 'shoc-program', 'spec', 'stream', 'stream-fpga', 'svg',
-  'text', 'xml',
+  'tools/babelstream', 'tools/cl-mem', 'tools/clpeak', 'tools/clpeak-csv', 'tools/clpeak-json',
+  'tools/clpeak-xml', 'phoronix/csv', 'native/csv-long', 'native/csv-trials', 'tools/google-benchmark',
+  'report/html', 'tools/hyperfine', 'native/json', 'report/junit', 'report/latex', 'report/markdown',
+  'tools/opencl-benchmark', 'phoronix/pts-json', 'tools/shoc-csv', 'tools/shoc-driver', 'tools/shoc-program',
+  'tools/spec', 'tools/stream', 'tools/stream-fpga', 'report/svg', 'phoronix/text', 'phoronix/xml',
 ]
 
 sources = [
-  'home.c',
   'analysis/anonymize.c', 'analysis/audit-rates.c', 'analysis/audit-rows.c', 'analysis/audit.c',
   'analysis/clues.c', 'analysis/compare.c', 'analysis/device-limits.c', 'analysis/efficiency.c',
   'analysis/finding.c', 'analysis/groups.c', 'analysis/history.c', 'analysis/levels.c',
   'analysis/moderation.c', 'analysis/outliers.c', 'analysis/reshape-normalize.c', 'analysis/reshape-pool.c',
   'analysis/reshape-quantity.c', 'analysis/roofline.c', 'analysis/score.c', 'analysis/sensor-log.c',
   'analysis/statistics.c', 'analysis/steps.c', 'analysis/traits.c', 'analysis/verdict.c',
+  'analysis/answer.c', 'analysis/wording.c',
   'formats/common/csv-number.c', 'formats/common/csv-table.c', 'formats/common/csv-write.c',
   'formats/common/figure.c', 'formats/common/format-table.c', 'formats/common/input.c',
   'formats/common/json-walk.c', 'formats/common/parts.c', 'formats/common/plain-text.c',
   'formats/common/xml.c',
+  'formats/native/records-fields.c', 'formats/native/records-read.c', 'formats/native/records-write.c',
   'formats/phoronix/components.c', 'formats/phoronix/csv-paste.c', 'formats/phoronix/csv-read.c',
   'formats/phoronix/csv-write.c', 'formats/phoronix/profiles.c', 'formats/phoronix/roster.c',
   'formats/phoronix/text-entry.c', 'formats/phoronix/text-paste.c', 'formats/phoronix/text-read.c',
   'formats/phoronix/text-write.c', 'formats/phoronix/xml-elements.c', 'formats/phoronix/xml-fields.c',
   'formats/phoronix/xml-front.c', 'formats/phoronix/xml-read.c', 'formats/phoronix/xml-write.c',
-  'formats/records/fields.c', 'formats/records/read.c', 'formats/records/write.c',
-  'formats/report/answer.c', 'formats/report/axis.c', 'formats/report/bars.c', 'formats/report/charts.c',
+  'formats/report/axis.c', 'formats/report/bars.c', 'formats/report/charts.c',
   'formats/report/comparison-json.c', 'formats/report/document.c', 'formats/report/emit.c',
-  'formats/report/page-answer.c', 'formats/report/page-results.c', 'formats/report/page-roofline.c',
-  'formats/report/page-sensors.c', 'formats/report/page-systems.c', 'formats/report/page.c',
-  'formats/report/plot.c', 'formats/report/report.c', 'formats/report/words.c',
+  'formats/report/page-answer.c', 'formats/report/page-identities.c', 'formats/report/page-results.c',
+  'formats/report/page-roofline.c', 'formats/report/page-sensors.c', 'formats/report/page.c',
+  'formats/report/plot.c', 'formats/report/report.c',
   'formats/tools/babelstream-csv.c', 'formats/tools/clpeak-rows.c', 'formats/tools/clpeak-tests.c',
   'formats/tools/documents.c', 'formats/tools/runs.c', 'formats/tools/scan.c', 'formats/tools/sheet.c',
   'formats/tools/shoc-rows.c', 'formats/tools/spec-report.c', 'formats/tools/stream-rows.c',
-  'model/error.c', 'model/json.c', 'model/metric.c', 'model/number.c', 'model/quantity.c', 'model/result.c',
-  'model/system.c', 'model/unit.c', 'model/value.c',
-  'store/compact-json.c', 'store/derive.c', 'store/files.c', 'store/identity.c', 'store/import.c',
+  'home.c',
+  'model/error.c', 'model/identity.c', 'model/json.c', 'model/number.c', 'model/quantity.c', 'model/result.c',
+  'model/row.c', 'model/unit.c', 'model/value.c', 'model/word.c',
+  'store/compact-json.c', 'store/derive.c', 'store/files.c', 'store/identity-folder.c', 'store/import.c',
   'store/journal.c', 'store/sensor-series.c', 'store/store.c', 'store/trial.c',
 ]
 
@@ -49,7 +51,7 @@ assets = [
 rows = []
 foreach name : formats
   sources += 'formats' / name + '.c'
-  rows += 'ROW(@0@)'.format(name.underscorify())
+  rows += 'ROW(@0@)'.format(fs.name(name).underscorify())
 endforeach
 configure_file(output: 'format-table.h', configuration: {'BR_FORMAT_TABLE(ROW)': ' '.join(rows)})
 

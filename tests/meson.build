@@ -3,13 +3,20 @@ if not cmocka.found()
   subdir_done()
 endif
 
-# unit/NAME.c is one cmocka program, linked against the runner and the library of results.
+# Each is one cmocka program, linked against the runner and the library of results.
 units = [
-  'csv-table', 'findings-rates', 'log-parser', 'model', 'sensors', 'store-compact-json', 'store-journal',
-  'store-scale', 'verdict',
+  'result-store/analysis/unit-findings-rates',
+  'result-store/analysis/unit-verdict',
+  'result-store/formats/unit-csv-table',
+  'result-store/model/unit-model',
+  'result-store/store/unit-store-compact-json',
+  'result-store/store/unit-store-journal',
+  'result-store/store/unit-store-scale',
+  'runner/profile/unit-log-parser',
+  'runner/sensors/unit-sensors',
 ]
-foreach name : units
-  test(name, executable('unit-' + name, 'unit' / name + '.c', dependencies: [runner, cmocka]))
+foreach path : units
+  test(fs.name(path), executable(fs.name(path), path + '.c', dependencies: [runner, cmocka]))
 endforeach
 
 # tests/fuzz/run links these with libFuzzer; they are compiled here so that they cannot rot.

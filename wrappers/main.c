@@ -190,7 +190,7 @@ static int run(Options *options, char **keys, GError **error)
 {
     if (!complete_request(options, keys, error))
         return EXIT_USAGE;
-    g_autoptr(BrDevice) device =
+    g_autoptr(BrOpenDevice) device =
         br_device_open(options->device ? options->device : environment("BENCHRUN_DEVICE", NULL), error);
     if (!device)
         return EXIT_FAILED;

@@ -11,7 +11,7 @@ typedef enum {
     KIND_USER,
     KIND_SERIAL,
     KIND_COUNT,
-} Kind;
+} SecretKind;
 
 struct BrSecrets {
     GHashTable *aliases; /* secret to what stands in for it */
@@ -20,7 +20,7 @@ struct BrSecrets {
 };
 
 /* KIND_COUNT for a member that holds no secret. */
-static Kind kind_of_member(const char *name)
+static SecretKind kind_of_member(const char *name)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
     g_strdelimit(lower, "_-", ' ');
@@ -41,7 +41,7 @@ static void add_alias(BrSecrets *secrets, const char *text, gsize length, const 
         secrets->has_length[length] = TRUE;
 }
 
-static void add_secret(BrSecrets *secrets, Kind kind, const char *text)
+static void add_secret(BrSecrets *secrets, SecretKind kind, const char *text)
 {
     static const char *const prefixes[KIND_COUNT] = {"host", "user", "serial"};
     if (g_hash_table_contains(secrets->aliases, text))
@@ -57,7 +57,7 @@ static void add_secret(BrSecrets *secrets, Kind kind, const char *text)
 }
 
 /* `kind` is that of the member which holds `json`, directly or in a list. */
-static void find_secrets(BrSecrets *secrets, Kind kind, json_t *json)
+static void find_secrets(BrSecrets *secrets, SecretKind kind, json_t *json)
 {
     if (kind != KIND_COUNT && json_is_string(json))
         add_secret(secrets, kind, json_string_value(json));
@@ -78,9 +78,9 @@ BrSecrets *br_secrets_find(const BrResult *result)
     BrSecrets *secrets = g_new0(BrSecrets, 1);
     secrets->aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     find_secrets(secrets, KIND_COUNT, result->details);
-    for (guint i = 0; i < result->systems->len; i++) {
-        const BrSystem *system = result->systems->pdata[i];
-        json_t *parts[] = {system->details, system->device, system->hardware, system->software};
+    for (guint i = 0; i < result->identities->len; i++) {
+        const BrIdentity *identity = result->identities->pdata[i];
+        json_t *parts[] = {identity->details, identity->device, identity->hardware, identity->software};
         for (gsize part = 0; part < G_N_ELEMENTS(parts); part++)
             find_secrets(secrets, KIND_COUNT, parts[part]);
     }
@@ -132,7 +132,7 @@ static void scrub_text(const BrSecrets *secrets, char **text)
 }
 
 /* A copy, since rows may share their JSON. Names of members are the format's, and stay. */
-static json_t *scrubbed_json(const BrSecrets *secrets, Kind kind, json_t *json)
+static json_t *scrubbed_json(const BrSecrets *secrets, SecretKind kind, json_t *json)
 {
     if (kind == KIND_SERIAL && json_is_number(json))
         return json_null();
@@ -155,36 +155,36 @@ static void scrub_json(const BrSecrets *secrets, json_t **json)
     *json = scrubbed_json(secrets, KIND_COUNT, old);
 }
 
-static void scrub_value(G_GNUC_UNUSED gpointer system, gpointer data, gpointer secrets)
+static void scrub_value(G_GNUC_UNUSED gpointer identity, gpointer data, gpointer secrets)
 {
     BrValue *value = data;
     scrub_text(secrets, &value->reason);
     scrub_json(secrets, &value->details);
 }
 
-static void scrub_metric(const BrSecrets *secrets, BrMetric *metric)
+static void scrub_row(const BrSecrets *secrets, BrRow *row)
 {
-    char **texts[] = {&metric->test,    &metric->title,       &metric->key,
-                      &metric->version, &metric->app_version, &metric->description};
+    char **texts[] = {&row->test,    &row->title,       &row->key,
+                      &row->version, &row->app_version, &row->description};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         scrub_text(secrets, texts[i]);
-    scrub_json(secrets, &metric->options);
-    scrub_json(secrets, &metric->details);
-    g_hash_table_foreach(metric->values, scrub_value, (gpointer)secrets);
+    scrub_json(secrets, &row->options);
+    scrub_json(secrets, &row->details);
+    g_hash_table_foreach(row->values, scrub_value, (gpointer)secrets);
 }
 
 void br_anonymize(BrResult *result, const BrSecrets *secrets)
 {
-    for (guint i = 0; i < result->systems->len; i++) {
-        BrSystem *system = result->systems->pdata[i];
-        json_t **parts[] = {&system->details, &system->device, &system->hardware, &system->software};
+    for (guint i = 0; i < result->identities->len; i++) {
+        BrIdentity *identity = result->identities->pdata[i];
+        json_t **parts[] = {&identity->details, &identity->device, &identity->hardware, &identity->software};
         for (gsize part = 0; part < G_N_ELEMENTS(parts); part++)
             scrub_json(secrets, parts[part]);
-        g_autofree char *id = scrubbed(secrets, system->id);
-        br_result_rename_system(result, system, id);
+        g_autofree char *id = scrubbed(secrets, identity->id);
+        br_result_rename_identity(result, identity, id);
     }
-    for (guint i = 0; i < result->metrics->len; i++)
-        scrub_metric(secrets, result->metrics->pdata[i]);
+    for (guint i = 0; i < result->rows->len; i++)
+        scrub_row(secrets, result->rows->pdata[i]);
     scrub_json(secrets, &result->details);
     scrub_text(secrets, &result->title);
     scrub_text(secrets, &result->description);

@@ -30,10 +30,10 @@ typedef struct {
 } Rate;
 
 typedef struct {
-    const BrSystem *system;
+    const BrIdentity *identity;
     const char *name;
     const json_t *known; /* its entry in the table, or NULL */
-} Device;
+} AuditedDevice;
 
 typedef struct {
     double figure;   /* in the row's unit; NAN when unknown */
@@ -44,9 +44,9 @@ typedef struct {
 BrRateAudit *br_rate_audit_new(const BrResult *result, const BrDeviceLimits *table)
 {
     BrRateAudit *audit = g_new(BrRateAudit, 1);
-    *audit = (BrRateAudit){g_array_sized_new(FALSE, FALSE, sizeof(BrAuditRow), result->metrics->len), table};
-    for (guint i = 0; i < result->metrics->len; i++) {
-        const BrAuditRow row = br_audit_row(result->metrics->pdata[i]);
+    *audit = (BrRateAudit){g_array_sized_new(FALSE, FALSE, sizeof(BrAuditRow), result->rows->len), table};
+    for (guint i = 0; i < result->rows->len; i++) {
+        const BrAuditRow row = br_audit_row(result->rows->pdata[i]);
         g_array_append_val(audit->rows, row);
     }
     return audit;
@@ -63,65 +63,65 @@ void br_rate_audit_free(BrRateAudit *audit)
 /* Such a value is honest, but says nothing of the memory or of the device's peaks. */
 static gboolean is_small(const Rate *rate)
 {
-    return json_object_get(rate->row->metric->options, BR_OPTION_QUICK) ||
+    return json_object_get(rate->row->row->options, BR_OPTION_QUICK) ||
            json_is_true(json_object_get(rate->value->details, BR_DETAIL_CACHED));
 }
 
-static double limit_in(const json_t *limits, const BrAuditRow *row)
+static double limit_in(const json_t *limits, const BrAuditRow *audited)
 {
-    const char *quantity = row->metric->quantity;
-    const double limit = br_json_get_number(limits, row->limit);
-    if (g_str_has_prefix(quantity, "gemm-") && g_str_equal(row->limit, "fp32"))
+    const char *quantity = audited->row->quantity;
+    const double limit = br_json_get_number(limits, audited->limit);
+    if (g_str_has_prefix(quantity, "gemm-") && g_str_equal(audited->limit, "fp32"))
         return br_json_get_number(limits, "tensor-tf32"); /* a vendor's library may use the tensor units */
     if (g_str_has_prefix(quantity, "bidirectional-"))
         return 2 * limit;
-    if (isnan(limit) && g_str_equal(row->limit, "fp64")) /* it is never the faster of the two */
+    if (isnan(limit) && g_str_equal(audited->limit, "fp64")) /* it is never the faster of the two */
         return br_json_get_number(limits, "fp32");
     return limit;
 }
 
 /* The Phoronix Test Suite names the graphics card whatever ran the test, and its STREAM runs on the CPU. */
-static gboolean may_have_run_elsewhere(const Device *device, const BrMetric *metric)
+static gboolean may_have_run_elsewhere(const AuditedDevice *device, const BrRow *row)
 {
-    return json_object_get(device->system->hardware, "Graphics") && metric->revision == 0 &&
-           g_ascii_strcasecmp(br_metric_title(metric), "stream") == 0;
+    return json_object_get(device->identity->hardware, "Graphics") && row->revision == 0 &&
+           g_ascii_strcasecmp(br_row_title(row), "stream") == 0;
 }
 
-static Limit find_limit(const Device *device, const Rate *rate)
+static Limit find_limit(const AuditedDevice *device, const Rate *rate)
 {
-    const BrAuditRow *row = rate->row;
-    const gboolean memory = g_strcmp0(row->limit, "memory") == 0;
-    if ((memory && is_small(rate)) || row->metric->proportion == BR_PROPORTION_LIB)
+    const BrAuditRow *audited = rate->row;
+    const gboolean memory = g_strcmp0(audited->limit, "memory") == 0;
+    if ((memory && is_small(rate)) || audited->row->proportion == BR_PROPORTION_LIB)
         return (Limit){.figure = NAN};
     if (rate->value->limit > 0)
         return (Limit){rate->value->limit, BR_IMPOSSIBLE_SHARE, FALSE};
-    if (!row->limit || may_have_run_elsewhere(device, row->metric))
+    if (!audited->limit || may_have_run_elsewhere(device, audited->row))
         return (Limit){.figure = NAN};
-    const double stated = limit_in(json_object_get(device->system->device, "limits"), row);
+    const double stated = limit_in(json_object_get(device->identity->device, "limits"), audited);
     if (stated > 0)
-        return (Limit){stated / row->scale, BR_IMPOSSIBLE_SHARE, FALSE};
+        return (Limit){stated / audited->scale, BR_IMPOSSIBLE_SHARE, FALSE};
     const gboolean overclocks = json_is_true(json_object_get(device->known, "overclocks"));
     const double overclock = memory ? OVERCLOCK_MEMORY : OVERCLOCK_CORE;
-    return (Limit){limit_in(json_object_get(device->known, "limits"), row) / row->scale,
+    return (Limit){limit_in(json_object_get(device->known, "limits"), audited) / audited->scale,
                    overclocks ? overclock : BR_IMPOSSIBLE_SHARE, TRUE};
 }
 
 static char *figure_of(const Rate *rate)
 {
-    return br_finding_figure(rate->value->value, rate->row->metric->unit);
+    return br_finding_figure(rate->value->value, rate->row->row->unit);
 }
 
-static char *above_limit(const Device *device, const Rate *rate, const Limit *limit)
+static char *above_limit(const AuditedDevice *device, const Rate *rate, const Limit *limit)
 {
     char share[BR_NUMBER_SIZE];
     g_autofree char *figure = figure_of(rate);
-    g_autofree char *bound = br_finding_figure(limit->figure, rate->row->metric->unit);
+    g_autofree char *bound = br_finding_figure(limit->figure, rate->row->row->unit);
     return g_strdup_printf("%s is %s%% of the %s that %s%s can reach", figure,
                            br_number_rounded(100 * rate->value->value / limit->figure, 3, share), bound,
                            limit->from_table ? "the " : "this device", limit->from_table ? device->name : "");
 }
 
-static void check_bounds(const Device *device, Rate *rate)
+static void check_bounds(const AuditedDevice *device, Rate *rate)
 {
     const Limit limit = find_limit(device, rate);
     rate->bounded = !isnan(limit.figure);
@@ -130,7 +130,7 @@ static void check_bounds(const Device *device, Rate *rate)
     } else if (!rate->bounded && rate->base > rate->row->ceiling) {
         g_autofree char *figure = figure_of(rate);
         g_autofree char *ceiling =
-            br_finding_figure(rate->row->ceiling / rate->row->scale, rate->row->metric->unit);
+            br_finding_figure(rate->row->ceiling / rate->row->scale, rate->row->row->unit);
         rate->impossible = g_strdup_printf("%s is absurd for any hardware: no device comes near %s, so the "
                                            "work that was counted was not done",
                                            figure, ceiling);
@@ -147,7 +147,7 @@ static char *beside(const Rate *rate, const Rate *other)
     const double ratio = rate->base / other->base;
     g_autofree char *figure = figure_of(rate);
     g_autofree char *reached = figure_of(other);
-    g_autofree char *label = br_metric_label(other->row->metric);
+    g_autofree char *label = br_row_label(other->row->row);
     return g_strdup_printf("%s is %s%s the %s that the same identity reaches in %s", figure,
                            br_number_rounded(ratio < 1 ? 100 * ratio : ratio, 3, size),
                            ratio < 1 ? "% of" : " times", reached, label);
@@ -182,22 +182,22 @@ static void check_family(GArray *rates, BrFamily family)
     }
 }
 
-static void report_impossible(const BrSystem *system, const Rate *rate, BrFindings *findings)
+static void report_impossible(const BrIdentity *identity, const Rate *rate, BrFindings *findings)
 {
-    const BrMetric *metric = rate->row->metric;
+    const BrRow *row = rate->row->row;
     if (rate->impossible) {
-        br_findings_add(findings, BR_FINDING_IMPOSSIBLE, system, metric, "%s", rate->impossible);
+        br_findings_add(findings, BR_FINDING_IMPOSSIBLE, identity, row, "%s", rate->impossible);
     } else if (br_value_has_flag(rate->value, BR_FLAG_IMPOSSIBLE)) {
         g_autofree char *figure = figure_of(rate);
-        br_findings_add(findings, BR_FINDING_IMPOSSIBLE, system, metric,
+        br_findings_add(findings, BR_FINDING_IMPOSSIBLE, identity, row,
                         "%s was flagged impossible when it was measured or exported", figure);
     }
 }
 
-static gboolean aims_at_peak(const Device *device, const Rate *rate)
+static gboolean aims_at_peak(const AuditedDevice *device, const Rate *rate)
 {
     return rate->row->peak && !rate->impossible && !br_value_has_flag(rate->value, BR_FLAG_IMPOSSIBLE) &&
-           !is_small(rate) && !may_have_run_elsewhere(device, rate->row->metric);
+           !is_small(rate) && !may_have_run_elsewhere(device, rate->row->row);
 }
 
 static void keep_best(GHashTable *best, const char *key, const Rate *rate)
@@ -210,10 +210,10 @@ static void keep_best(GHashTable *best, const char *key, const Rate *rate)
 /* A tool that tries several widths or sizes answers only for its best. */
 static char *claim_of(const Rate *rate)
 {
-    return g_strconcat(rate->row->metric->quantity, " ", rate->row->metric->test, NULL);
+    return g_strconcat(rate->row->row->quantity, " ", rate->row->row->test, NULL);
 }
 
-static void report_underreported(const Device *device, const GArray *rates, BrFindings *findings)
+static void report_underreported(const AuditedDevice *device, const GArray *rates, BrFindings *findings)
 {
     g_autoptr(GHashTable) by_peak = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) by_claim = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -234,7 +234,7 @@ static void report_underreported(const Device *device, const GArray *rates, BrFi
         if (g_hash_table_lookup(by_claim, claim) != rate)
             continue;
         g_autofree char *evidence = beside(rate, best);
-        br_findings_add(findings, BR_FINDING_UNDERREPORTED, device->system, rate->row->metric, "%s", evidence)
+        br_findings_add(findings, BR_FINDING_UNDERREPORTED, device->identity, rate->row->row, "%s", evidence)
             ->ratio = rate->base / best->base;
     }
 }
@@ -244,18 +244,18 @@ static void rate_clear(gpointer rate)
     g_free(((Rate *)rate)->impossible);
 }
 
-void br_rate_audit_check(const BrRateAudit *audit, const BrSystem *system, BrFindings *findings)
+void br_rate_audit_check(const BrRateAudit *audit, const BrIdentity *identity, BrFindings *findings)
 {
-    Device device = {.system = system, .name = br_json_get_text(system->device, "name")};
+    AuditedDevice device = {.identity = identity, .name = br_json_get_text(identity->device, "name")};
     if (!device.name)
-        device.name = br_json_get_text(system->hardware, "Graphics");
+        device.name = br_json_get_text(identity->hardware, "Graphics");
     device.known = br_device_limits_find(audit->table, device.name);
 
     g_autoptr(GArray) rates = g_array_new(FALSE, FALSE, sizeof(Rate));
     g_array_set_clear_func(rates, rate_clear);
     for (guint i = 0; i < audit->rows->len; i++) {
         Rate rate = {.row = &g_array_index(audit->rows, BrAuditRow, i)};
-        rate.value = br_metric_value(rate.row->metric, system);
+        rate.value = br_row_value(rate.row->row, identity);
         if (!br_value_is_number(rate.value))
             continue;
         rate.base = rate.value->value * rate.row->scale;
@@ -265,6 +265,6 @@ void br_rate_audit_check(const BrRateAudit *audit, const BrSystem *system, BrFin
     check_family(rates, BR_FAMILY_ARITHMETIC);
     check_family(rates, BR_FAMILY_BYTES);
     for (guint i = 0; i < rates->len; i++)
-        report_impossible(system, &g_array_index(rates, Rate, i), findings);
+        report_impossible(identity, &g_array_index(rates, Rate, i), findings);
     report_underreported(&device, rates, findings);
 }

@@ -12,4 +12,4 @@ void br_rate_audit_free(BrRateAudit *audit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrRateAudit, br_rate_audit_free)
 
 /* Adds the impossible values of one identity, then its underreported ones. */
-void br_rate_audit_check(const BrRateAudit *audit, const BrSystem *system, BrFindings *findings);
+void br_rate_audit_check(const BrRateAudit *audit, const BrIdentity *identity, BrFindings *findings);

@@ -22,23 +22,23 @@ static const char *const wide_peaks[] = {"fp64", "fp32", "int64", "int32", "int2
 static const char *const packed_peaks[] = {"fp16", "int16", "int8-dot", NULL};
 
 /* Rows such as clpeak's enqueueMapBuffer have no quantity, because they may move nothing. */
-static gboolean is_named_as_transfer(const BrMetric *metric)
+static gboolean is_named_as_transfer(const BrRow *row)
 {
-    g_autofree char *description = g_ascii_strdown(metric->description, -1);
+    g_autofree char *description = g_ascii_strdown(row->description, -1);
     return strstr(description, "enqueue") || strstr(description, "pci");
 }
 
-static void classify_bytes(BrAuditRow *row, const BrQuantity *quantity)
+static void classify_bytes(BrAuditRow *audited, const BrQuantity *quantity)
 {
     const gboolean transfer =
-        quantity ? quantity->category == BR_CATEGORY_TRANSFER : is_named_as_transfer(row->metric);
+        quantity ? quantity->category == BR_CATEGORY_TRANSFER : is_named_as_transfer(audited->row);
     const gboolean memory = quantity && g_strcmp0(quantity->limit, "memory") == 0;
-    row->ceiling = transfer ? CEILING_BUS : memory ? CEILING_MEMORY : CEILING_CACHE;
+    audited->ceiling = transfer ? CEILING_BUS : memory ? CEILING_MEMORY : CEILING_CACHE;
     if (!quantity || quantity->category == BR_CATEGORY_COMPUTE)
         return;
-    row->limit = quantity->limit;
-    row->family = transfer || memory ? BR_FAMILY_BYTES : BR_FAMILY_NONE;
-    row->peak = g_strv_contains(streaming, quantity->name) ? "memory" : transfer ? quantity->name : NULL;
+    audited->limit = quantity->limit;
+    audited->family = transfer || memory ? BR_FAMILY_BYTES : BR_FAMILY_NONE;
+    audited->peak = g_strv_contains(streaming, quantity->name) ? "memory" : transfer ? quantity->name : NULL;
 }
 
 static void classify_operations(BrAuditRow *row, const BrQuantity *quantity)
@@ -55,14 +55,14 @@ static void classify_operations(BrAuditRow *row, const BrQuantity *quantity)
     row->peak = packed || g_strv_contains(wide_peaks, quantity->name) ? quantity->name : NULL;
 }
 
-BrAuditRow br_audit_row(const BrMetric *metric)
+BrAuditRow br_audit_row(const BrRow *row)
 {
-    const BrUnit unit = br_unit_parse(br_metric_true_unit(metric));
-    const BrQuantity *quantity = br_quantity_find(metric->quantity);
-    BrAuditRow row = {.metric = metric, .scale = unit.scale, .ceiling = INFINITY};
+    const BrUnit unit = br_unit_parse(br_row_true_unit(row));
+    const BrQuantity *quantity = br_quantity_find(row->quantity);
+    BrAuditRow audited = {.row = row, .scale = unit.scale, .ceiling = INFINITY};
     if (unit.dimension == BR_DIMENSION_BYTES_PER_SECOND)
-        classify_bytes(&row, quantity);
+        classify_bytes(&audited, quantity);
     else if (unit.dimension == BR_DIMENSION_OPERATIONS_PER_SECOND)
-        classify_operations(&row, quantity);
-    return row;
+        classify_operations(&audited, quantity);
+    return audited;
 }

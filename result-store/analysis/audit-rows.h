@@ -1,7 +1,7 @@
 /* What the audit needs to know of a row, whoever measured it: its physical bounds and its kin. */
 #pragma once
 
-#include "result-store/model/metric.h"
+#include "result-store/model/row.h"
 
 /* Rows of one family are of the same order of size on any one device. */
 typedef enum {
@@ -11,7 +11,7 @@ typedef enum {
 } BrFamily;
 
 typedef struct {
-    const BrMetric *metric;
+    const BrRow *row;
     double scale;      /* base units in one of the row's */
     const char *limit; /* the member of a device's "limits" that bounds it, or NULL */
     double ceiling;    /* in base units, far above any device; INFINITY when the row is not a known rate */
@@ -21,5 +21,5 @@ typedef struct {
     const char *peak;
 } BrAuditRow;
 
-/* Borrows `metric`. */
-BrAuditRow br_audit_row(const BrMetric *metric);
+/* Borrows `row`. */
+BrAuditRow br_audit_row(const BrRow *row);

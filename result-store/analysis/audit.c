@@ -11,21 +11,21 @@
 #define NOISY_SPREAD 0.05
 
 typedef struct {
-    const BrSystem *system;
+    const BrIdentity *identity;
     GHashTable *sensor_logs; /* NULL until needed */
     BrFindings *findings;
 } Identity;
 
-typedef void (*Check)(Identity *identity, const BrMetric *metric, const BrValue *value);
+typedef void (*Check)(Identity *identity, const BrRow *row, const BrValue *value);
 
-static void check_failed(Identity *identity, const BrMetric *metric, const BrValue *value)
+static void check_failed(Identity *counts, const BrRow *row, const BrValue *value)
 {
     g_autofree char *failure = br_finding_failure(value);
     if (failure)
-        br_findings_add(identity->findings, BR_FINDING_FAILED, identity->system, metric, "%s", failure);
+        br_findings_add(counts->findings, BR_FINDING_FAILED, counts->identity, row, "%s", failure);
 }
 
-static void check_noisy(Identity *identity, const BrMetric *metric, const BrValue *value)
+static void check_noisy(Identity *counts, const BrRow *row, const BrValue *value)
 {
     if (!br_value_is_number(value))
         return;
@@ -39,45 +39,45 @@ static void check_noisy(Identity *identity, const BrMetric *metric, const BrValu
     }
     char spread[BR_NUMBER_SIZE];
     g_autofree char *from = br_finding_figure(lowest, "");
-    g_autofree char *to = br_finding_figure(highest, metric->unit);
-    br_findings_add(identity->findings, BR_FINDING_NOISY, identity->system, metric,
+    g_autofree char *to = br_finding_figure(highest, row->unit);
+    br_findings_add(counts->findings, BR_FINDING_NOISY, counts->identity, row,
                     "its %u trials run from %s to %s, a spread of %s%%", summary.count, from, to,
                     br_number_rounded(100 * summary.spread, 3, spread));
 }
 
-static void check_throttled(Identity *identity, const BrMetric *metric, const BrValue *value)
+static void check_throttled(Identity *counts, const BrRow *row, const BrValue *value)
 {
     if (!br_value_has_flag(value, BR_FLAG_THROTTLED))
         return;
-    if (!identity->sensor_logs)
-        identity->sensor_logs = br_sensor_logs(identity->system);
+    if (!counts->sensor_logs)
+        counts->sensor_logs = br_sensor_logs(counts->identity);
     g_autofree char *throttling =
-        br_sensor_log_throttling(g_hash_table_lookup(identity->sensor_logs, metric->test));
-    br_findings_add(identity->findings, BR_FINDING_THROTTLED, identity->system, metric, "the device %s%s",
+        br_sensor_log_throttling(g_hash_table_lookup(counts->sensor_logs, row->test));
+    br_findings_add(counts->findings, BR_FINDING_THROTTLED, counts->identity, row, "the device %s%s",
                     throttling ? "was " : "reported throttling in at least one trial",
                     throttling ? throttling : "");
 }
 
-static void check_trials(const BrResult *result, const BrSystem *system, BrFindings *findings)
+static void check_trials(const BrResult *result, const BrIdentity *identity, BrFindings *findings)
 {
     static const Check checks[] = {check_failed, check_noisy, check_throttled};
-    Identity identity = {.system = system, .findings = findings};
-    for (guint i = 0; i < result->metrics->len; i++) {
-        const BrValue *value = br_metric_value(result->metrics->pdata[i], system);
+    Identity counts = {.identity = identity, .findings = findings};
+    for (guint i = 0; i < result->rows->len; i++) {
+        const BrValue *value = br_row_value(result->rows->pdata[i], identity);
         findings->judged += value != NULL;
         for (gsize check = 0; value && check < G_N_ELEMENTS(checks); check++)
-            checks[check](&identity, result->metrics->pdata[i], value);
+            checks[check](&counts, result->rows->pdata[i], value);
     }
-    g_clear_pointer(&identity.sensor_logs, g_hash_table_unref);
+    g_clear_pointer(&counts.sensor_logs, g_hash_table_unref);
 }
 
 static BrFindings *audit_with(const BrResult *result, const BrDeviceLimits *table)
 {
     BrFindings *findings = br_findings_new();
     g_autoptr(BrRateAudit) rates = br_rate_audit_new(result, table);
-    for (guint i = 0; i < result->systems->len; i++) {
-        br_rate_audit_check(rates, result->systems->pdata[i], findings);
-        check_trials(result, result->systems->pdata[i], findings);
+    for (guint i = 0; i < result->identities->len; i++) {
+        br_rate_audit_check(rates, result->identities->pdata[i], findings);
+        check_trials(result, result->identities->pdata[i], findings);
     }
     return findings;
 }
@@ -102,7 +102,7 @@ void br_audit_flag(const BrFindings *findings)
     for (guint i = 0; i < findings->items->len; i++) {
         const BrFinding *finding = findings->items->pdata[i];
         if (finding->kind != BR_FINDING_FAILED) /* the status says so already */
-            br_value_add_flag(br_metric_value(finding->metric, finding->system),
+            br_value_add_flag(br_row_value(finding->row, finding->identity),
                               br_finding_kind_name(finding->kind));
     }
 }

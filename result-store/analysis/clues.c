@@ -19,7 +19,7 @@ static const struct {
 };
 
 typedef struct {
-    const BrSystem *described; /* its stand-in among the descriptions */
+    const BrIdentity *described; /* its stand-in among the descriptions */
     GHashTable *sensor_logs;
 } Peer;
 
@@ -27,7 +27,7 @@ struct BrClues {
     BrResult *descriptions;
     GPtrArray *traits;
     GPtrArray *usual;          /* for each trait, the BrVariant that most peers have, or NULL */
-    GHashTable *peers;         /* BrSystem * to Peer */
+    GHashTable *peers;         /* BrIdentity * to Peer */
     GHashTable *usual_sensors; /* a test's name to its peers' medians (double[BR_SENSOR_LOG_COUNT]) */
 };
 
@@ -61,21 +61,21 @@ static void add_line(json_t *hardware, const char *member, const char *part, con
 }
 
 /* A copy of the description, with the device's link, clocks and size as further lines of its hardware. */
-static BrSystem *describe(const BrSystem *system)
+static BrIdentity *describe(const BrIdentity *identity)
 {
-    BrSystem *described = br_system_new(system->id);
-    json_object_update(described->device, system->device);
+    BrIdentity *described = br_identity_new(identity->id);
+    json_object_update(described->device, identity->device);
     const char *member, *part;
     json_t *fact, *inner;
-    json_object_foreach (system->device, member, fact) {
+    json_object_foreach (identity->device, member, fact) {
         if (!bears_on_speed(member))
             continue;
         add_line(described->hardware, member, NULL, fact);
         json_object_foreach (fact, part, inner)
             add_line(described->hardware, member, part, inner);
     }
-    json_object_update(described->hardware, system->hardware);
-    json_object_update(described->software, system->software);
+    json_object_update(described->hardware, identity->hardware);
+    json_object_update(described->software, identity->software);
     return described;
 }
 
@@ -83,7 +83,7 @@ static BrVariant *majority_of(const BrTrait *trait, guint count)
 {
     for (guint i = 0; i < trait->variants->len; i++) {
         BrVariant *variant = trait->variants->pdata[i];
-        if (variant->text && 2 * variant->systems->len > count)
+        if (variant->text && 2 * variant->identities->len > count)
             return variant;
     }
     return NULL;
@@ -97,7 +97,7 @@ BrClues *br_clues_new(const GPtrArray *peers)
     clues->usual_sensors = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (guint i = 0; i < peers->len; i++) {
         Peer *peer = g_new(Peer, 1);
-        peer->described = br_result_add_system(clues->descriptions, describe(peers->pdata[i]));
+        peer->described = br_result_add_identity(clues->descriptions, describe(peers->pdata[i]));
         peer->sensor_logs = br_sensor_logs(peers->pdata[i]);
         g_hash_table_insert(clues->peers, peers->pdata[i], peer);
     }
@@ -150,7 +150,7 @@ static const double *usual_readings(const BrClues *clues, const char *test)
 /* `log` and `usual` may be NULL. */
 static void add_sensors(BrFinding *finding, const BrSensorLog *log, const double *usual, const char *whose)
 {
-    const char *test = finding->metric->test;
+    const char *test = finding->row->test;
     for (BrLoggedSensor sensor = 0; log && usual && sensor < BR_SENSOR_LOG_COUNT; sensor++) {
         if (!(fabs(log->mean[sensor] - usual[sensor]) > sensors[sensor].notable * fabs(usual[sensor])))
             continue;
@@ -159,33 +159,33 @@ static void add_sensors(BrFinding *finding, const BrSensorLog *log, const double
                             br_number_rounded(log->mean[sensor], 2, own), sensors[sensor].unit,
                             br_number_rounded(usual[sensor], 2, other), whose);
     }
-    const BrValue *value = br_metric_value(finding->metric, finding->system);
+    const BrValue *value = br_row_value(finding->row, finding->identity);
     g_autofree char *throttling = br_sensor_log_throttling(log);
     if (throttling || (value && br_value_has_flag(value, BR_FLAG_THROTTLED)))
         br_finding_add_clue(finding, "%s: %s", test, throttling ? throttling : "throttled");
 }
 
-static const Peer *peer_of(const BrClues *clues, const BrSystem *system)
+static const Peer *peer_of(const BrClues *clues, const BrIdentity *identity)
 {
-    return g_hash_table_lookup(clues->peers, system);
+    return g_hash_table_lookup(clues->peers, identity);
 }
 
 void br_clues_add_unusual(const BrClues *clues, BrFinding *finding)
 {
-    const Peer *peer = peer_of(clues, finding->system);
+    const Peer *peer = peer_of(clues, finding->identity);
     for (guint i = 0; i < clues->traits->len; i++) {
         const BrTrait *trait = clues->traits->pdata[i];
         const BrVariant *usual = clues->usual->pdata[i];
         const char *own = usual ? g_hash_table_lookup(trait->texts, peer->described) : NULL;
         if (own && !g_str_equal(own, usual->text))
             br_finding_add_clue(finding, "%s is %s, where %u peers have %s", trait->name, own,
-                                usual->systems->len, usual->text);
+                                usual->identities->len, usual->text);
     }
-    const BrSensorLog *log = g_hash_table_lookup(peer->sensor_logs, finding->metric->test);
-    add_sensors(finding, log, log ? usual_readings(clues, finding->metric->test) : NULL, "for its peers");
+    const BrSensorLog *log = g_hash_table_lookup(peer->sensor_logs, finding->row->test);
+    add_sensors(finding, log, log ? usual_readings(clues, finding->row->test) : NULL, "for its peers");
 }
 
-void br_clues_add_changes(const BrSystem *before, const BrSystem *after, BrFinding *finding)
+void br_clues_add_changes(const BrIdentity *before, const BrIdentity *after, BrFinding *finding)
 {
     g_autoptr(GPtrArray) pair = g_ptr_array_new();
     g_ptr_array_add(pair, (gpointer)before);
@@ -199,7 +199,7 @@ void br_clues_add_changes(const BrSystem *before, const BrSystem *after, BrFindi
             br_finding_add_clue(finding, "%s changed from %s to %s", trait->name,
                                 old_text ? old_text : "none", new_text ? new_text : "none");
     }
-    const char *test = finding->metric->test;
+    const char *test = finding->row->test;
     const BrSensorLog *earlier = g_hash_table_lookup(peer_of(clues, before)->sensor_logs, test);
     add_sensors(finding, g_hash_table_lookup(peer_of(clues, after)->sensor_logs, test),
                 earlier ? earlier->mean : NULL, "before");

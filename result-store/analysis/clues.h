@@ -5,7 +5,7 @@
 
 typedef struct BrClues BrClues;
 
-/* Learns what is usual among `peers` (of BrSystem), which it borrows. */
+/* Learns what is usual among `peers` (of BrIdentity), which it borrows. */
 BrClues *br_clues_new(const GPtrArray *peers);
 void br_clues_free(BrClues *clues);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrClues, br_clues_free)
@@ -14,4 +14,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrClues, br_clues_free)
 void br_clues_add_unusual(const BrClues *clues, BrFinding *finding);
 
 /* Adds what changed from the run `before` to the run `after`. */
-void br_clues_add_changes(const BrSystem *before, const BrSystem *after, BrFinding *finding);
+void br_clues_add_changes(const BrIdentity *before, const BrIdentity *after, BrFinding *finding);

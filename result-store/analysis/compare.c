@@ -15,7 +15,7 @@ gboolean br_is_failure(const BrValue *value)
                                          : value->status != BR_STATUS_UNSUPPORTED;
 }
 
-const char *br_no_ratio_reason(const BrMetric *metric, const BrValue *baseline, const BrValue *value)
+const char *br_no_ratio_reason(const BrRow *row, const BrValue *baseline, const BrValue *value)
 {
     if (!is_ok(value))
         return value ? br_status_name(value->status) : "missing";
@@ -25,7 +25,7 @@ const char *br_no_ratio_reason(const BrMetric *metric, const BrValue *baseline, 
         return "pass/fail";
     if (baseline->kind == BR_VALUE_SERIES || value->kind == BR_VALUE_SERIES)
         return "series";
-    if (metric->proportion == BR_PROPORTION_UNKNOWN)
+    if (row->proportion == BR_PROPORTION_UNKNOWN)
         return "unknown direction";
     if (baseline->value <= 0 || value->value <= 0)
         return "zero or less";
@@ -34,12 +34,12 @@ const char *br_no_ratio_reason(const BrMetric *metric, const BrValue *baseline, 
                : "too far apart";
 }
 
-static double ratio_of(const BrMetric *metric, const BrValue *baseline, const BrValue *value)
+static double ratio_of(const BrRow *row, const BrValue *baseline, const BrValue *value)
 {
-    if (br_no_ratio_reason(metric, baseline, value))
+    if (br_no_ratio_reason(row, baseline, value))
         return NAN;
-    return metric->proportion == BR_PROPORTION_HIB ? value->value / baseline->value
-                                                   : baseline->value / value->value;
+    return row->proportion == BR_PROPORTION_HIB ? value->value / baseline->value
+                                                : baseline->value / value->value;
 }
 
 static gboolean is_lost(const BrValue *baseline, const BrValue *value)
@@ -63,10 +63,10 @@ static BrRepeats repeats_of(const BrValue *value)
     };
 }
 
-static BrContrast contrast_of(const BrMetric *metric, const BrValue *baseline, const BrValue *value)
+static BrContrast contrast_of(const BrRow *row, const BrValue *baseline, const BrValue *value)
 {
     BrContrast contrast = {
-        .ratio = ratio_of(metric, baseline, value),
+        .ratio = ratio_of(row, baseline, value),
         .verdict = is_lost(baseline, value) ? BR_VERDICT_LOST : BR_VERDICT_NONE,
         .low = NAN,
         .high = NAN,
@@ -85,13 +85,13 @@ typedef struct {
     guint rows;
 } Term;
 
-/* For each metric, the index of the first with its quantity. */
+/* For each row, the index of the first with its quantity. */
 static guint *find_leaders(const BrResult *result)
 {
-    guint *leaders = g_new(guint, result->metrics->len);
+    guint *leaders = g_new(guint, result->rows->len);
     g_autoptr(GHashTable) first = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < result->metrics->len; i++) {
-        char *quantity = ((BrMetric *)result->metrics->pdata[i])->quantity;
+    for (guint i = 0; i < result->rows->len; i++) {
+        char *quantity = ((BrRow *)result->rows->pdata[i])->quantity;
         const guint *earlier = quantity ? g_hash_table_lookup(first, quantity) : NULL;
         leaders[i] = earlier ? *earlier : i;
         if (quantity && !earlier)
@@ -117,14 +117,14 @@ static BrMean mean_of(const Term *terms, guint count, BrCategory category)
 
 static void compare_side(const BrComparison *comparison, const guint *leaders, BrSide *side)
 {
-    const guint count = comparison->result->metrics->len;
+    const guint count = comparison->result->rows->len;
     g_autofree Term *terms = g_new0(Term, count);
     side->rows = g_new(BrContrast, count);
     for (guint i = 0; i < count; i++) {
-        const BrMetric *metric = comparison->result->metrics->pdata[i];
-        const BrValue *baseline = br_metric_value(metric, comparison->baseline);
-        const BrValue *value = br_metric_value(metric, side->system);
-        side->rows[i] = contrast_of(metric, baseline, value);
+        const BrRow *row = comparison->result->rows->pdata[i];
+        const BrValue *baseline = br_row_value(row, comparison->baseline);
+        const BrValue *value = br_row_value(row, side->identity);
+        side->rows[i] = contrast_of(row, baseline, value);
         side->common += is_ok(baseline) && is_ok(value);
         if (isnan(side->rows[i].ratio))
             continue;
@@ -133,7 +133,7 @@ static void compare_side(const BrComparison *comparison, const guint *leaders, B
             continue;
         }
         Term *term = &terms[leaders[i]];
-        term->category = br_quantity_category(metric->quantity);
+        term->category = br_quantity_category(row->quantity);
         term->log_sum += log(side->rows[i].ratio);
         term->rows++;
     }
@@ -145,19 +145,19 @@ static void compare_side(const BrComparison *comparison, const guint *leaders, B
         side->categories[category] = mean_of(terms, count, category);
 }
 
-BrComparison *br_compare(const BrResult *result, const BrSystem *baseline, const BrRules *rules)
+BrComparison *br_compare(const BrResult *result, const BrIdentity *baseline, const BrRules *rules)
 {
     BrComparison *comparison = g_new0(BrComparison, 1);
     comparison->result = result;
-    comparison->baseline = baseline ? baseline : result->systems->pdata[0];
+    comparison->baseline = baseline ? baseline : result->identities->pdata[0];
     comparison->rules = rules ? *rules : BR_DEFAULT_RULES;
-    comparison->sides = g_new0(BrSide, result->systems->len);
+    comparison->sides = g_new0(BrSide, result->identities->len);
     g_autofree guint *leaders = find_leaders(result);
-    for (guint i = 0; i < result->systems->len; i++) {
-        if (result->systems->pdata[i] == comparison->baseline)
+    for (guint i = 0; i < result->identities->len; i++) {
+        if (result->identities->pdata[i] == comparison->baseline)
             continue;
         BrSide *side = &comparison->sides[comparison->side_count++];
-        side->system = result->systems->pdata[i];
+        side->identity = result->identities->pdata[i];
         compare_side(comparison, leaders, side);
         for (BrCategory category = 0; category < BR_CATEGORY_COUNT; category++)
             comparison->has_category[category] |=

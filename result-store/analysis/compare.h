@@ -16,8 +16,8 @@ typedef struct {
 
 /* One identity against the baseline. */
 typedef struct {
-    const BrSystem *system;
-    BrContrast *rows; /* one per metric of the result, in its order */
+    const BrIdentity *identity;
+    BrContrast *rows; /* one per row of the result, in its order */
     guint verdicts[BR_VERDICT_COUNT];
     guint common;     /* rows for which both sides have a value, with or without a ratio */
     guint impossible; /* rows that the means leave out because a side's value is flagged so */
@@ -29,7 +29,7 @@ typedef struct {
 /* Borrows the result, which must not change meanwhile. */
 typedef struct {
     const BrResult *result;
-    const BrSystem *baseline;
+    const BrIdentity *baseline;
     BrRules rules;
     BrSide *sides; /* the other identities, in order */
     guint side_count;
@@ -37,7 +37,7 @@ typedef struct {
 } BrComparison;
 
 /* `result` needs an identity. NULL stands for its first one, and for the default rules. */
-BrComparison *br_compare(const BrResult *result, const BrSystem *baseline, const BrRules *rules);
+BrComparison *br_compare(const BrResult *result, const BrIdentity *baseline, const BrRules *rules);
 void br_comparison_free(BrComparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrComparison, br_comparison_free)
 
@@ -48,4 +48,4 @@ gboolean br_side_regressed(const BrSide *side);
 gboolean br_is_failure(const BrValue *value);
 
 /* Why `value` has no ratio to `baseline`, in a few words; NULL when it has one. Either may be NULL. */
-const char *br_no_ratio_reason(const BrMetric *metric, const BrValue *baseline, const BrValue *value);
+const char *br_no_ratio_reason(const BrRow *row, const BrValue *baseline, const BrValue *value);

@@ -19,21 +19,21 @@ static BrValue *per_watt(const BrValue *value)
     return efficiency->samples->len > 0 ? g_steal_pointer(&efficiency) : NULL;
 }
 
-BrMetric *br_efficiency(const BrMetric *metric)
+BrRow *br_efficiency(const BrRow *row)
 {
-    if (metric->proportion != BR_PROPORTION_HIB || g_str_equal(metric->unit, "%") ||
-        json_object_get(metric->details, BR_DETAIL_NORMALIZED_FROM))
+    if (row->proportion != BR_PROPORTION_HIB || g_str_equal(row->unit, "%") ||
+        json_object_get(row->details, BR_DETAIL_NORMALIZED_FROM))
         return NULL;
-    g_autoptr(BrMetric) row = br_metric_copy_definition(metric);
-    g_free(row->unit);
-    row->unit = g_strconcat(metric->unit, " per watt", NULL);
+    g_autoptr(BrRow) target = br_row_copy_definition(row);
+    g_free(target->unit);
+    target->unit = g_strconcat(row->unit, " per watt", NULL);
     GHashTableIter iterator;
-    gpointer system, value;
-    g_hash_table_iter_init(&iterator, metric->values);
-    while (g_hash_table_iter_next(&iterator, &system, &value)) {
+    gpointer identity, value;
+    g_hash_table_iter_init(&iterator, row->values);
+    while (g_hash_table_iter_next(&iterator, &identity, &value)) {
         BrValue *efficiency = per_watt(value);
         if (efficiency)
-            br_metric_set_value(row, system, efficiency);
+            br_row_set_value(target, identity, efficiency);
     }
-    return g_hash_table_size(row->values) > 0 ? g_steal_pointer(&row) : NULL;
+    return g_hash_table_size(target->values) > 0 ? g_steal_pointer(&target) : NULL;
 }

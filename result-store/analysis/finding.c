@@ -29,11 +29,11 @@ void br_findings_free(BrFindings *findings)
     g_free(findings);
 }
 
-BrFinding *br_findings_add(BrFindings *findings, BrFindingKind kind, const BrSystem *system,
-                           const BrMetric *metric, const char *format, ...)
+BrFinding *br_findings_add(BrFindings *findings, BrFindingKind kind, const BrIdentity *identity,
+                           const BrRow *row, const char *format, ...)
 {
     BrFinding *finding = g_new(BrFinding, 1);
-    *finding = (BrFinding){.kind = kind, .system = system, .metric = metric, .ratio = NAN};
+    *finding = (BrFinding){.kind = kind, .identity = identity, .row = row, .ratio = NAN};
     va_list arguments;
     va_start(arguments, format);
     finding->message = g_strdup_vprintf(format, arguments);
@@ -72,11 +72,11 @@ static json_t *finding_to_json(const BrFinding *finding)
     for (guint i = 0; finding->clues && i < finding->clues->len; i++)
         g_string_append_printf(message, "; %s", (const char *)finding->clues->pdata[i]);
     json_t *json = json_object();
-    br_json_set_text(json, "id", finding->system->id);
-    br_json_set_text(json, "test", finding->metric->test);
-    br_json_set_text(json, "key", finding->metric->key);
-    br_json_set_text(json, "description", finding->metric->description);
-    br_json_set_filled(json, "options", finding->metric->options);
+    br_json_set_text(json, "id", finding->identity->id);
+    br_json_set_text(json, "test", finding->row->test);
+    br_json_set_text(json, "key", finding->row->key);
+    br_json_set_text(json, "description", finding->row->description);
+    br_json_set_filled(json, "options", finding->row->options);
     br_json_set_text(json, "kind", br_finding_kind_name(finding->kind));
     br_json_set_text(json, "message", message->str);
     br_json_set_number(json, "ratio", finding->ratio);

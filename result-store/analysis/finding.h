@@ -16,8 +16,8 @@ typedef enum {
 
 typedef struct {
     BrFindingKind kind;
-    const BrSystem *system; /* borrowed from the result, as is the metric */
-    const BrMetric *metric;
+    const BrIdentity *identity; /* borrowed from the result, as is the row */
+    const BrRow *row;
     char *message;    /* the evidence */
     double ratio;     /* to the peers or the runs before, turned so that above 1 is better; or NAN */
     GPtrArray *clues; /* of char *: what may explain it; NULL when nothing does */
@@ -35,8 +35,8 @@ void br_findings_free(BrFindings *findings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrFindings, br_findings_free)
 
 /* Returns the new finding, which `findings` owns. */
-BrFinding *br_findings_add(BrFindings *findings, BrFindingKind kind, const BrSystem *system,
-                           const BrMetric *metric, const char *format, ...) G_GNUC_PRINTF(5, 6);
+BrFinding *br_findings_add(BrFindings *findings, BrFindingKind kind, const BrIdentity *identity,
+                           const BrRow *row, const char *format, ...) G_GNUC_PRINTF(5, 6);
 void br_findings_note(BrFindings *findings, const char *format, ...) G_GNUC_PRINTF(2, 3);
 guint br_findings_count(const BrFindings *findings, BrFindingKind kind);
 

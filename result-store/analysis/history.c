@@ -12,12 +12,12 @@
 typedef struct {
     const BrResult *result;
     double threshold;
-    GHashTable *places; /* BrSystem * to its place in time */
+    GHashTable *places; /* BrIdentity * to its place in time */
     BrFindings *findings;
 } History;
 
 typedef struct {
-    BrSystem *system;
+    BrIdentity *identity;
     gint64 time_us;
 } Dated;
 
@@ -29,11 +29,11 @@ static int compare_times(gconstpointer a, gconstpointer b)
 
 static GPtrArray *order_by_time(const History *history)
 {
-    const GPtrArray *systems = history->result->systems;
-    g_autoptr(GArray) dated = g_array_sized_new(FALSE, FALSE, sizeof(Dated), systems->len);
+    const GPtrArray *identities = history->result->identities;
+    g_autoptr(GArray) dated = g_array_sized_new(FALSE, FALSE, sizeof(Dated), identities->len);
     guint undated = 0;
-    for (guint i = 0; i < systems->len; i++) {
-        const Dated run = {systems->pdata[i], br_system_time_us(systems->pdata[i])};
+    for (guint i = 0; i < identities->len; i++) {
+        const Dated run = {identities->pdata[i], br_identity_time_us(identities->pdata[i])};
         undated += run.time_us == G_MININT64;
         g_array_append_val(dated, run);
     }
@@ -42,29 +42,29 @@ static GPtrArray *order_by_time(const History *history)
     else
         br_findings_note(history->findings,
                          "%u of the %u runs have no time, so all are taken in the order given", undated,
-                         systems->len);
-    GPtrArray *ordered = g_ptr_array_sized_new(systems->len);
-    for (guint i = 0; i < systems->len; i++) {
-        g_ptr_array_add(ordered, g_array_index(dated, Dated, i).system);
+                         identities->len);
+    GPtrArray *ordered = g_ptr_array_sized_new(identities->len);
+    for (guint i = 0; i < identities->len; i++) {
+        g_ptr_array_add(ordered, g_array_index(dated, Dated, i).identity);
         g_hash_table_insert(history->places, ordered->pdata[i], GUINT_TO_POINTER(i));
     }
     return ordered;
 }
 
-static guint place_of(const History *history, gconstpointer system)
+static guint place_of(const History *history, gconstpointer identity)
 {
-    return GPOINTER_TO_UINT(g_hash_table_lookup(history->places, system));
+    return GPOINTER_TO_UINT(g_hash_table_lookup(history->places, identity));
 }
 
-static char *model_and_card(const BrSystem *system)
+static char *model_and_card(const BrIdentity *identity)
 {
-    g_autofree char *model = br_group_model(system);
-    const char *uuid = br_json_get_text(system->device, "uuid");
-    const char *host = br_json_get_text(system->details, "host");
+    g_autofree char *model = br_group_model(identity);
+    const char *uuid = br_json_get_text(identity->device, "uuid");
+    const char *host = br_json_get_text(identity->details, "host");
     return g_strjoin(" ", model, uuid ? uuid : host, NULL);
 }
 
-static char *any_device(G_GNUC_UNUSED const BrSystem *system)
+static char *any_device(G_GNUC_UNUSED const BrIdentity *identity)
 {
     return g_strdup("the history");
 }
@@ -72,8 +72,8 @@ static char *any_device(G_GNUC_UNUSED const BrSystem *system)
 static gboolean take_turns(const History *history, const GPtrArray *groups)
 {
     for (guint i = 1; i < groups->len; i++) {
-        const GPtrArray *earlier = ((const BrGroup *)groups->pdata[i - 1])->systems;
-        const GPtrArray *later = ((const BrGroup *)groups->pdata[i])->systems;
+        const GPtrArray *earlier = ((const BrGroup *)groups->pdata[i - 1])->identities;
+        const GPtrArray *later = ((const BrGroup *)groups->pdata[i])->identities;
         if (place_of(history, later->pdata[0]) < place_of(history, earlier->pdata[earlier->len - 1]))
             return TRUE;
     }
@@ -93,22 +93,22 @@ static GPtrArray *split_into_lines(const History *history, const GPtrArray *orde
                                                            : br_groups(ordered, any_device);
 }
 
-static void add_step(const History *history, const BrLevels *row, guint from, guint at, guint to)
+static void add_step(const History *history, const BrLevels *levels, guint from, guint at, guint to)
 {
-    const double before = br_levels_median(row->levels + from, at - from);
-    const double after = br_levels_median(row->levels + at, to - at);
-    g_autofree char *old_figure = br_finding_figure(br_levels_figure(row, before), row->metric->unit);
-    g_autofree char *new_figure = br_finding_figure(br_levels_figure(row, after), row->metric->unit);
+    const double before = br_levels_median(levels->levels + from, at - from);
+    const double after = br_levels_median(levels->levels + at, to - at);
+    g_autofree char *old_figure = br_finding_figure(br_levels_figure(levels, before), levels->row->unit);
+    g_autofree char *new_figure = br_finding_figure(br_levels_figure(levels, after), levels->row->unit);
     g_autofree char *size = br_levels_describe(exp(after - before));
     BrFinding *finding =
-        br_findings_add(history->findings, BR_FINDING_STEP, row->systems[at], row->metric,
+        br_findings_add(history->findings, BR_FINDING_STEP, levels->identities[at], levels->row,
                         "%s since this run: %s in the %u runs up to %s, then %s in %u runs", size, old_figure,
-                        at - from, row->systems[at - 1]->id, new_figure, to - at);
+                        at - from, levels->identities[at - 1]->id, new_figure, to - at);
     finding->ratio = exp(after - before);
-    br_clues_add_changes(row->systems[at - 1], row->systems[at], finding);
+    br_clues_add_changes(levels->identities[at - 1], levels->identities[at], finding);
     /* Noise can misplace a step by one run, so a change beside it may be the cause. */
     if (!finding->clues)
-        br_clues_add_changes(row->systems[at - 2], row->systems[at + 1], finding);
+        br_clues_add_changes(levels->identities[at - 2], levels->identities[at + 1], finding);
 }
 
 /* The newest run may be the start of a step that has not lasted yet. */
@@ -117,7 +117,7 @@ static gboolean ends_unsettled(const History *history, const BrLevels *row, guin
     const double usual = br_levels_median(row->levels + from, row->count - from);
     const double last = row->levels[row->count - 1];
     return exp(last - usual) <= 1 - history->threshold &&
-           br_levels_significant(row, br_levels_gap(row, last, usual), 1, history->result->metrics->len);
+           br_levels_significant(row, br_levels_gap(row, last, usual), 1, history->result->rows->len);
 }
 
 static void find_steps(const History *history, const BrGroup *line, const GPtrArray *rows)
@@ -125,35 +125,36 @@ static void find_steps(const History *history, const BrGroup *line, const GPtrAr
     const BrLevels *unsettled = NULL;
     guint unsettled_count = 0;
     for (guint i = 0; i < rows->len; i++) {
-        const BrLevels *row = rows->pdata[i];
+        const BrLevels *levels = rows->pdata[i];
         /* A step may go either way from each run. */
-        g_autoptr(GArray) steps = br_steps_find(row, history->threshold, 2.0 * history->findings->judged);
+        g_autoptr(GArray) steps = br_steps_find(levels, history->threshold, 2.0 * history->findings->judged);
         guint from = 0;
         for (guint j = 0; j < steps->len; j++) {
             const guint at = g_array_index(steps, guint, j);
-            add_step(history, row, from, at,
-                     j + 1 < steps->len ? g_array_index(steps, guint, j + 1) : row->count);
+            add_step(history, levels, from, at,
+                     j + 1 < steps->len ? g_array_index(steps, guint, j + 1) : levels->count);
             from = at;
         }
-        if (ends_unsettled(history, row, from) && unsettled_count++ == 0)
-            unsettled = row;
+        if (ends_unsettled(history, levels, from) && unsettled_count++ == 0)
+            unsettled = levels;
     }
     if (!unsettled)
         return;
-    g_autofree char *label = br_metric_label(unsettled->metric);
+    g_autofree char *label = br_row_label(unsettled->row);
     br_findings_note(
         history->findings,
         "%s: the newest run, %s, is worse than usual in %u row(s), such as %s; that is a step once it "
         "has lasted %d runs",
-        line->name, unsettled->systems[unsettled->count - 1]->id, unsettled_count, label, BR_STEPS_LASTING);
+        line->name, unsettled->identities[unsettled->count - 1]->id, unsettled_count, label,
+        BR_STEPS_LASTING);
 }
 
-static void find_lasting_failures(const History *history, const BrMetric *metric, const GPtrArray *runs)
+static void find_lasting_failures(const History *history, const BrRow *row, const GPtrArray *runs)
 {
-    const BrSystem *last_good = NULL, *first_bad = NULL;
+    const BrIdentity *last_good = NULL, *first_bad = NULL;
     guint streak = 0;
     for (guint i = 0; i < runs->len; i++) {
-        const BrValue *value = br_metric_value(metric, runs->pdata[i]);
+        const BrValue *value = br_row_value(row, runs->pdata[i]);
         if (!value)
             continue;
         if (value->status == BR_STATUS_OK && !br_is_failure(value)) {
@@ -165,9 +166,9 @@ static void find_lasting_failures(const History *history, const BrMetric *metric
             first_bad = runs->pdata[i];
         if (streak != BR_STEPS_LASTING || !last_good)
             continue;
-        const BrValue *first = br_metric_value(metric, first_bad);
+        const BrValue *first = br_row_value(row, first_bad);
         BrFinding *finding =
-            br_findings_add(history->findings, BR_FINDING_STEP, first_bad, metric,
+            br_findings_add(history->findings, BR_FINDING_STEP, first_bad, row,
                             "it passed in %s, then failed in %d or more runs: %s", last_good->id,
                             BR_STEPS_LASTING, first->reason ? first->reason : "did not pass");
         br_clues_add_changes(last_good, first_bad, finding);
@@ -176,18 +177,18 @@ static void find_lasting_failures(const History *history, const BrMetric *metric
 
 static GPtrArray *gather_rows(const History *history, const BrGroup *line)
 {
-    if (line->systems->len >= LEAST_RUNS)
-        return br_levels_gather(history->result, line->systems, LEAST_RUNS, br_steps_estimate_noise,
+    if (line->identities->len >= LEAST_RUNS)
+        return br_levels_gather(history->result, line->identities, LEAST_RUNS, br_steps_estimate_noise,
                                 line->name, history->findings);
     br_findings_note(history->findings, "%s: %u run(s) are too few to show a lasting step, which takes %d",
-                     line->name, line->systems->len, LEAST_RUNS);
+                     line->name, line->identities->len, LEAST_RUNS);
     return g_ptr_array_new();
 }
 
 static int compare_places(gconstpointer a, gconstpointer b, gpointer history)
 {
-    const guint first = place_of(history, (*(BrFinding *const *)a)->system);
-    const guint second = place_of(history, (*(BrFinding *const *)b)->system);
+    const guint first = place_of(history, (*(BrFinding *const *)a)->identity);
+    const guint second = place_of(history, (*(BrFinding *const *)b)->identity);
     return (first > second) - (first < second);
 }
 
@@ -197,14 +198,14 @@ BrFindings *br_history(const BrResult *result, double threshold)
     History history = {result, threshold, places, br_findings_new()};
     g_autoptr(GPtrArray) ordered = order_by_time(&history);
     g_autoptr(GPtrArray) lines = split_into_lines(&history, ordered);
-    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) gathered = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < lines->len; i++)
-        g_ptr_array_add(rows, gather_rows(&history, lines->pdata[i]));
+        g_ptr_array_add(gathered, gather_rows(&history, lines->pdata[i]));
     for (guint i = 0; i < lines->len; i++) {
         const BrGroup *line = lines->pdata[i];
-        find_steps(&history, line, rows->pdata[i]);
-        for (guint j = 0; j < result->metrics->len; j++)
-            find_lasting_failures(&history, result->metrics->pdata[j], line->systems);
+        find_steps(&history, line, gathered->pdata[i]);
+        for (guint j = 0; j < result->rows->len; j++)
+            find_lasting_failures(&history, result->rows->pdata[j], line->identities);
     }
     g_ptr_array_sort_with_data(history.findings->items, compare_places, &history);
     return history.findings;

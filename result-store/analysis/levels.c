@@ -26,14 +26,14 @@ typedef struct {
 static void levels_free(gpointer data)
 {
     BrLevels *row = data;
-    g_free(row->systems);
+    g_free(row->identities);
     g_free(row->levels);
     g_free(row);
 }
 
-static double direction_of(const BrMetric *metric)
+static double direction_of(const BrRow *row)
 {
-    return metric->proportion == BR_PROPORTION_LIB ? -1 : 1;
+    return row->proportion == BR_PROPORTION_LIB ? -1 : 1;
 }
 
 static double trimmed_figure(const BrValue *value)
@@ -70,16 +70,16 @@ static double rounding_of(const BrLevels *row, double digit)
 }
 
 /* Leaves in `noise` the typical standard error of a figure's trials. */
-static BrLevels *gather_row(const BrMetric *metric, const GPtrArray *systems, LeftOut *left_out)
+static BrLevels *gather_row(const BrRow *row, const GPtrArray *identities, LeftOut *left_out)
 {
-    const guint room = MIN(systems->len, g_hash_table_size(metric->values));
-    BrLevels *row = g_new(BrLevels, 1);
-    *row =
-        (BrLevels){.metric = metric, .systems = g_new(const BrSystem *, room), .levels = g_new(double, room)};
+    const guint room = MIN(identities->len, g_hash_table_size(row->values));
+    BrLevels *levels = g_new(BrLevels, 1);
+    *levels =
+        (BrLevels){.row = row, .identities = g_new(const BrIdentity *, room), .levels = g_new(double, room)};
     double digit = 1;
     g_autofree double *errors = g_new(double, room);
-    for (guint i = 0; i < systems->len; i++) {
-        const BrValue *value = br_metric_value(metric, systems->pdata[i]);
+    for (guint i = 0; i < identities->len; i++) {
+        const BrValue *value = br_row_value(row, identities->pdata[i]);
         if (!br_value_is_number(value))
             continue;
         if (br_value_has_flag(value, BR_FLAG_IMPOSSIBLE)) {
@@ -87,17 +87,17 @@ static BrLevels *gather_row(const BrMetric *metric, const GPtrArray *systems, Le
             continue;
         }
         const double figure = trimmed_figure(value);
-        if (!isfinite(figure) || figure < 0 || (figure == 0 && metric->proportion == BR_PROPORTION_LIB))
+        if (!isfinite(figure) || figure < 0 || (figure == 0 && row->proportion == BR_PROPORTION_LIB))
             continue;
         const BrSummary trials = br_summarize_value(value);
-        errors[row->count] = isfinite(trials.spread) ? trials.spread / sqrt(trials.count) : 0;
+        errors[levels->count] = isfinite(trials.spread) ? trials.spread / sqrt(trials.count) : 0;
         digit = last_digit(figure, digit);
-        row->systems[row->count] = systems->pdata[i];
-        row->levels[row->count++] = direction_of(metric) * log(fmax(figure, LEAST_FIGURE));
+        levels->identities[levels->count] = identities->pdata[i];
+        levels->levels[levels->count++] = direction_of(row) * log(fmax(figure, LEAST_FIGURE));
     }
-    row->rounding = rounding_of(row, digit);
-    row->noise = br_median(errors, row->count);
-    return row;
+    levels->rounding = rounding_of(levels, digit);
+    levels->noise = br_median(errors, levels->count);
+    return levels;
 }
 
 static void share_noise(GPtrArray *rows)
@@ -126,29 +126,29 @@ static void note_left_out(const LeftOut *left_out, guint least, const char *titl
                          title, left_out->sparse, least);
 }
 
-GPtrArray *br_levels_gather(const BrResult *result, const GPtrArray *systems, guint least,
+GPtrArray *br_levels_gather(const BrResult *result, const GPtrArray *identities, guint least,
                             BrNoiseEstimator estimate, const char *title, BrFindings *findings)
 {
-    GPtrArray *rows = g_ptr_array_new_with_free_func(levels_free);
+    GPtrArray *gathered = g_ptr_array_new_with_free_func(levels_free);
     LeftOut left_out = {0};
-    for (guint i = 0; i < result->metrics->len; i++) {
-        BrLevels *row = gather_row(result->metrics->pdata[i], systems, &left_out);
-        const gboolean directed = row->metric->proportion != BR_PROPORTION_UNKNOWN;
-        if (!directed || row->count < least) {
-            left_out.undirected += !directed && row->count > 0;
-            left_out.sparse += directed && row->count > 0;
-            levels_free(row);
+    for (guint i = 0; i < result->rows->len; i++) {
+        BrLevels *levels = gather_row(result->rows->pdata[i], identities, &left_out);
+        const gboolean directed = levels->row->proportion != BR_PROPORTION_UNKNOWN;
+        if (!directed || levels->count < least) {
+            left_out.undirected += !directed && levels->count > 0;
+            left_out.sparse += directed && levels->count > 0;
+            levels_free(levels);
             continue;
         }
-        const double trial_noise = fmax(row->noise, LEAST_NOISE);
-        estimate(row);
-        row->noise = fmax(row->noise, trial_noise);
-        findings->judged += row->count;
-        g_ptr_array_add(rows, row);
+        const double trial_noise = fmax(levels->noise, LEAST_NOISE);
+        estimate(levels);
+        levels->noise = fmax(levels->noise, trial_noise);
+        findings->judged += levels->count;
+        g_ptr_array_add(gathered, levels);
     }
-    share_noise(rows);
+    share_noise(gathered);
     note_left_out(&left_out, least, title, findings);
-    return rows;
+    return gathered;
 }
 
 double br_levels_median(const double *levels, gsize count)
@@ -157,9 +157,9 @@ double br_levels_median(const double *levels, gsize count)
     return br_median(copy, count);
 }
 
-double br_levels_figure(const BrLevels *row, double level)
+double br_levels_figure(const BrLevels *levels, double level)
 {
-    const double figure = exp(direction_of(row->metric) * level);
+    const double figure = exp(direction_of(levels->row) * level);
     return figure < 2 * LEAST_FIGURE ? 0 : figure;
 }
 

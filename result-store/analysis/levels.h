@@ -8,9 +8,9 @@
 #define BR_LEVELS_FALSE_ALARM 0.01
 
 typedef struct {
-    const BrMetric *metric;
+    const BrRow *row;
     guint count;
-    const BrSystem **systems; /* those that have a level, in the group's order */
+    const BrIdentity **identities; /* those that have a level, in the group's order */
     double *levels;
     double rounding; /* how far rounding alone can part two figures, in the row's unit */
     double noise;    /* the standard deviation of one level by chance */
@@ -20,14 +20,14 @@ typedef struct {
 /* Sets `noise` and `freedom` from the levels. */
 typedef void (*BrNoiseEstimator)(BrLevels *row);
 
-/* An array of BrLevels for the rows in which at least `least` of `systems` have a level. A figure is the mean
- * of its trials without the best and worst fifth, so that one disturbed trial does not count. Values flagged
- * impossible, and rows of unknown direction, have no level; notes that begin with `title` say what was left
- * out.
+/* An array of BrLevels for the rows in which at least `least` of `identities` have a level. A figure is the
+ * mean of its trials without the best and worst fifth, so that one disturbed trial does not count. Values
+ * flagged impossible, and rows of unknown direction, have no level; notes that begin with `title` say what
+ * was left out.
  *
  * A few levels can agree closely by luck, so no row's noise is put below that of its own trials or of the
  * group's typical row. */
-GPtrArray *br_levels_gather(const BrResult *result, const GPtrArray *systems, guint least,
+GPtrArray *br_levels_gather(const BrResult *result, const GPtrArray *identities, guint least,
                             BrNoiseEstimator estimate, const char *title, BrFindings *findings);
 
 /* The median of `count` levels, which keep their order. */

@@ -31,22 +31,23 @@ static void estimate_noise(BrLevels *row)
     row->freedom = MAD_EFFICIENCY * (row->count - 1);
 }
 
-static void find_slow(const BrLevels *row, double threshold, double tests, BrFindings *findings)
+static void find_slow(const BrLevels *levels, double threshold, double tests, BrFindings *findings)
 {
-    const double median = br_levels_median(row->levels, row->count);
-    for (guint i = 0; i < row->count; i++) {
-        const double ratio = exp(row->levels[i] - median);
+    const double median = br_levels_median(levels->levels, levels->count);
+    for (guint i = 0; i < levels->count; i++) {
+        const double ratio = exp(levels->levels[i] - median);
         const gboolean unrepeated =
-            row->count < SMALL_GROUP && br_metric_value(row->metric, row->systems[i])->samples->len < 2;
+            levels->count < SMALL_GROUP && br_row_value(levels->row, levels->identities[i])->samples->len < 2;
         const double highest_ratio = pow(1 - threshold, unrepeated ? UNREPEATED_MARGIN : 1);
         if (ratio > highest_ratio ||
-            !br_levels_significant(row, br_levels_gap(row, row->levels[i], median), 1, tests))
+            !br_levels_significant(levels, br_levels_gap(levels, levels->levels[i], median), 1, tests))
             continue;
-        g_autofree char *own = br_finding_figure(br_levels_figure(row, row->levels[i]), row->metric->unit);
-        g_autofree char *usual = br_finding_figure(br_levels_figure(row, median), row->metric->unit);
+        g_autofree char *own =
+            br_finding_figure(br_levels_figure(levels, levels->levels[i]), levels->row->unit);
+        g_autofree char *usual = br_finding_figure(br_levels_figure(levels, median), levels->row->unit);
         g_autofree char *gap = br_levels_describe(ratio);
-        br_findings_add(findings, BR_FINDING_SLOW, row->systems[i], row->metric,
-                        "%s is %s than %s, the median of %u peers", own, gap, usual, row->count)
+        br_findings_add(findings, BR_FINDING_SLOW, levels->identities[i], levels->row,
+                        "%s is %s than %s, the median of %u peers", own, gap, usual, levels->count)
             ->ratio = ratio;
     }
 }
@@ -56,14 +57,14 @@ static void note_wide_rows(const BrGroup *group, const GPtrArray *rows, BrFindin
     const BrLevels *widest = NULL;
     guint count = 0;
     for (guint i = 0; i < rows->len; i++) {
-        const BrLevels *row = rows->pdata[i];
-        count += row->noise > WIDE_NOISE;
-        if (!widest || row->noise > widest->noise)
-            widest = row;
+        const BrLevels *levels = rows->pdata[i];
+        count += levels->noise > WIDE_NOISE;
+        if (!widest || levels->noise > widest->noise)
+            widest = levels;
     }
     if (count == 0)
         return;
-    g_autofree char *label = br_metric_label(widest->metric);
+    g_autofree char *label = br_row_label(widest->row);
     br_findings_note(
         findings,
         "%s: %u row(s) scatter by more than %.0f%% among the peers, so only a gross gap would show "
@@ -77,11 +78,11 @@ typedef struct {
     guint failed;
 } Outcomes;
 
-static Outcomes count_outcomes(const BrMetric *metric, const GPtrArray *systems)
+static Outcomes count_outcomes(const BrRow *row, const GPtrArray *identities)
 {
     Outcomes outcomes = {0};
-    for (guint i = 0; i < systems->len; i++) {
-        const BrValue *value = br_metric_value(metric, systems->pdata[i]);
+    for (guint i = 0; i < identities->len; i++) {
+        const BrValue *value = br_row_value(row, identities->pdata[i]);
         g_autofree char *failure = br_finding_failure(value);
         outcomes.failed += failure != NULL;
         outcomes.passed += value && value->status == BR_STATUS_OK && !failure;
@@ -100,66 +101,66 @@ static char *failure_among_peers(const BrValue *value, gboolean most_passed, gbo
 }
 
 /* Returns how many of the group's usual rows the identity was never asked to run. */
-static guint find_failures_of(const BrResult *result, const BrSystem *system, const Outcomes *outcomes,
+static guint find_failures_of(const BrResult *result, const BrIdentity *identity, const Outcomes *outcomes,
                               guint group_size, BrFindings *findings)
 {
     g_autoptr(GHashTable) tests_run = g_hash_table_new(g_str_hash, g_str_equal);
     gboolean has_values = FALSE;
-    for (guint i = 0; i < result->metrics->len; i++) {
-        const BrMetric *metric = result->metrics->pdata[i];
-        const gboolean present = br_metric_value(metric, system) != NULL;
+    for (guint i = 0; i < result->rows->len; i++) {
+        const BrRow *row = result->rows->pdata[i];
+        const gboolean present = br_row_value(row, identity) != NULL;
         has_values |= present;
         if (present && 2 * outcomes[i].passed > group_size)
-            g_hash_table_add(tests_run, metric->test);
+            g_hash_table_add(tests_run, row->test);
     }
-    const gboolean cut_short = !has_values || json_is_true(json_object_get(system->details, "incomplete"));
+    const gboolean cut_short = !has_values || json_is_true(json_object_get(identity->details, "incomplete"));
     guint not_run = 0;
-    for (guint i = 0; i < result->metrics->len; i++) {
-        const BrMetric *metric = result->metrics->pdata[i];
-        const BrValue *value = br_metric_value(metric, system);
+    for (guint i = 0; i < result->rows->len; i++) {
+        const BrRow *row = result->rows->pdata[i];
+        const BrValue *value = br_row_value(row, identity);
         const gboolean most_passed = 2 * outcomes[i].passed > group_size;
-        const gboolean expected = value || cut_short || g_hash_table_contains(tests_run, metric->test);
+        const gboolean expected = value || cut_short || g_hash_table_contains(tests_run, row->test);
         not_run += most_passed && !expected;
         g_autofree char *failure = failure_among_peers(value, most_passed, expected);
         if (failure && outcomes[i].passed > 0)
-            br_findings_add(findings, BR_FINDING_FAILED, system, metric,
-                            "%s, where %u of its %u peers passed", failure, outcomes[i].passed,
-                            group_size - 1);
+            br_findings_add(findings, BR_FINDING_FAILED, identity, row, "%s, where %u of its %u peers passed",
+                            failure, outcomes[i].passed, group_size - 1);
     }
     return not_run;
 }
 
 static void find_failures(const BrResult *result, const BrGroup *group, BrFindings *findings)
 {
-    if (group->systems->len < 2)
+    if (group->identities->len < 2)
         return;
-    g_autofree Outcomes *outcomes = g_new(Outcomes, result->metrics->len);
+    g_autofree Outcomes *outcomes = g_new(Outcomes, result->rows->len);
     guint hopeless = 0;
-    for (guint i = 0; i < result->metrics->len; i++) {
-        outcomes[i] = count_outcomes(result->metrics->pdata[i], group->systems);
+    for (guint i = 0; i < result->rows->len; i++) {
+        outcomes[i] = count_outcomes(result->rows->pdata[i], group->identities);
         hopeless += outcomes[i].failed > 0 && outcomes[i].passed == 0;
     }
     g_autoptr(GPtrArray) partial = g_ptr_array_new();
-    for (guint i = 0; i < group->systems->len; i++)
-        if (find_failures_of(result, group->systems->pdata[i], outcomes, group->systems->len, findings) > 0)
-            g_ptr_array_add(partial, group->systems->pdata[i]);
+    for (guint i = 0; i < group->identities->len; i++)
+        if (find_failures_of(result, group->identities->pdata[i], outcomes, group->identities->len,
+                             findings) > 0)
+            g_ptr_array_add(partial, group->identities->pdata[i]);
     if (hopeless > 0)
         br_findings_note(findings,
                          "%s: %u row(s) failed and passed on no device; 'benchrun audit' lists them",
                          group->name, hopeless);
-    g_autofree char *ids = br_system_list_ids(partial, MAX_LISTED_IDS);
+    g_autofree char *ids = br_identity_list_ids(partial, MAX_LISTED_IDS);
     if (partial->len > 0)
         br_findings_note(findings, "%s: some tests that most peers ran were not run on %s", group->name, ids);
 }
 
 static GPtrArray *gather_rows(const BrResult *result, const BrGroup *group, BrFindings *findings)
 {
-    if (group->systems->len >= BR_OUTLIERS_LEAST_GROUP)
-        return br_levels_gather(result, group->systems, BR_OUTLIERS_LEAST_GROUP, estimate_noise, group->name,
-                                findings);
-    g_autofree char *ids = br_system_list_ids(group->systems, MAX_LISTED_IDS);
+    if (group->identities->len >= BR_OUTLIERS_LEAST_GROUP)
+        return br_levels_gather(result, group->identities, BR_OUTLIERS_LEAST_GROUP, estimate_noise,
+                                group->name, findings);
+    g_autofree char *ids = br_identity_list_ids(group->identities, MAX_LISTED_IDS);
     br_findings_note(findings, "%s: a group of %u is too small to judge for speed, which takes %d: %s",
-                     group->name, group->systems->len, BR_OUTLIERS_LEAST_GROUP, ids);
+                     group->name, group->identities->len, BR_OUTLIERS_LEAST_GROUP, ids);
     return g_ptr_array_new();
 }
 
@@ -171,7 +172,7 @@ static void judge_group(const BrResult *result, const BrGroup *group, const GPtr
     for (guint i = 0; i < rows->len; i++)
         find_slow(rows->pdata[i], threshold, findings->judged, findings);
     note_wide_rows(group, rows, findings);
-    g_autoptr(BrClues) clues = first < findings->items->len ? br_clues_new(group->systems) : NULL;
+    g_autoptr(BrClues) clues = first < findings->items->len ? br_clues_new(group->identities) : NULL;
     for (guint i = first; i < findings->items->len; i++)
         br_clues_add_unusual(clues, findings->items->pdata[i]);
 }
@@ -187,7 +188,7 @@ static int compare_worst_first(gconstpointer a, gconstpointer b)
 BrFindings *br_outliers(const BrResult *result, double threshold)
 {
     BrFindings *findings = br_findings_new();
-    g_autoptr(GPtrArray) groups = br_groups(result->systems, br_group_model);
+    g_autoptr(GPtrArray) groups = br_groups(result->identities, br_group_model);
     /* All are gathered first, since what counts as chance depends on how many values are judged. */
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < groups->len; i++)

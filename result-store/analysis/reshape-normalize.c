@@ -36,12 +36,12 @@ static void rescale(BrValue *value, double base, gboolean invert)
 }
 
 /* FALSE when the row has figures and keeps its unit. */
-static gboolean normalize_row(BrMetric *metric, const BrSystem *baseline)
+static gboolean normalize_row(BrRow *row, const BrIdentity *baseline)
 {
-    const BrValue *base_value = br_metric_value(metric, baseline);
+    const BrValue *base_value = br_row_value(row, baseline);
     const double base = has_figure(base_value) ? base_value->value : NAN;
-    const gboolean invert = metric->proportion == BR_PROPORTION_LIB;
-    g_autoptr(GList) values = g_hash_table_get_values(metric->values);
+    const gboolean invert = row->proportion == BR_PROPORTION_LIB;
+    g_autoptr(GList) values = g_hash_table_get_values(row->values);
     for (const GList *value = values; value; value = value->next)
         if (has_figure(value->data) && !can_rescale(value->data, base, invert))
             return FALSE;
@@ -50,19 +50,19 @@ static gboolean normalize_row(BrMetric *metric, const BrSystem *baseline)
     for (const GList *value = values; value; value = value->next)
         if (has_figure(value->data))
             rescale(value->data, base, invert);
-    br_json_set_text(metric->details, BR_DETAIL_NORMALIZED_FROM, metric->unit);
-    json_object_del(metric->details, BR_DETAIL_TRUE_UNIT);
-    g_free(metric->unit);
-    metric->unit = g_strdup("relative");
-    metric->proportion = invert ? BR_PROPORTION_HIB : metric->proportion;
+    br_json_set_text(row->details, BR_DETAIL_NORMALIZED_FROM, row->unit);
+    json_object_del(row->details, BR_DETAIL_TRUE_UNIT);
+    g_free(row->unit);
+    row->unit = g_strdup("relative");
+    row->proportion = invert ? BR_PROPORTION_HIB : row->proportion;
     return TRUE;
 }
 
-guint br_reshape_normalize(BrResult *result, const BrSystem *baseline)
+guint br_reshape_normalize(BrResult *result, const BrIdentity *baseline)
 {
     guint unscaled = 0;
-    for (guint i = 0; i < result->metrics->len; i++)
-        unscaled += !normalize_row(result->metrics->pdata[i], baseline);
+    for (guint i = 0; i < result->rows->len; i++)
+        unscaled += !normalize_row(result->rows->pdata[i], baseline);
     br_result_drop_empty_rows(result); /* which also indexes the rows under their new units */
     return unscaled;
 }

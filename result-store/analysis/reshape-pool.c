@@ -17,31 +17,31 @@ static int standing(const BrValue *value)
                                            : 1;
 }
 
-static void pool_row(BrMetric *metric, const GPtrArray *runs)
+static void pool_row(BrRow *row, const GPtrArray *runs)
 {
     g_autoptr(BrValue) pooled = br_value_new(NAN);
     pooled->verified = TRUE;
     json_object_set_new(br_value_details(pooled), BR_DETAIL_POOLED, json_true());
-    const BrSystem *speaker = runs->pdata[0];
+    const BrIdentity *speaker = runs->pdata[0];
     gboolean failures = FALSE;
     for (guint i = 0; i < runs->len; i++) {
-        const BrValue *value = br_metric_value(metric, runs->pdata[i]);
+        const BrValue *value = br_row_value(row, runs->pdata[i]);
         if (br_value_is_number(value)) {
             br_value_add_sample(pooled, value->value);
             br_value_take_on(pooled, value);
         }
         failures |= value && br_is_failure(value);
-        if (standing(value) > standing(br_metric_value(metric, speaker)))
+        if (standing(value) > standing(br_row_value(row, speaker)))
             speaker = runs->pdata[i];
     }
-    BrValue *value = pooled->samples->len > 1 ? g_steal_pointer(&pooled) : br_metric_value(metric, speaker);
+    BrValue *value = pooled->samples->len > 1 ? g_steal_pointer(&pooled) : br_row_value(row, speaker);
     if (!value)
         return;
-    if (value == br_metric_value(metric, speaker))
-        g_hash_table_steal(metric->values, speaker);
+    if (value == br_row_value(row, speaker))
+        g_hash_table_steal(row->values, speaker);
     if (failures && br_value_is_number(value))
         br_value_add_flag(value, FLAG_FAILED_RUNS);
-    br_metric_set_value(metric, runs->pdata[0], value);
+    br_row_set_value(row, runs->pdata[0], value);
 }
 
 /* The group's description claims only what holds for all its runs. */
@@ -61,12 +61,12 @@ static void keep_agreed(json_t *kept, const json_t *other)
     }
 }
 
-static void pool_systems(const GPtrArray *runs, GHashTable *dropped)
+static void pool_identities(const GPtrArray *runs, GHashTable *dropped)
 {
-    BrSystem *side = runs->pdata[0];
+    BrIdentity *side = runs->pdata[0];
     json_t *ids = json_array();
     for (guint i = 0; i < runs->len; i++) {
-        BrSystem *run = runs->pdata[i];
+        BrIdentity *run = runs->pdata[i];
         json_array_append_new(ids, br_json_text(run->id));
         if (run == side)
             continue;
@@ -79,20 +79,20 @@ static void pool_systems(const GPtrArray *runs, GHashTable *dropped)
     json_object_set_new(side->details, "runs", ids);
 }
 
-static gboolean is_kept(const BrSystem *system, gconstpointer dropped)
+static gboolean is_kept(const BrIdentity *identity, gconstpointer dropped)
 {
-    return !g_hash_table_contains((GHashTable *)dropped, system);
+    return !g_hash_table_contains((GHashTable *)dropped, identity);
 }
 
 void br_reshape_pool(BrResult *result, const BrGroup *groups, gsize count)
 {
     g_autoptr(GHashTable) dropped = g_hash_table_new(NULL, NULL);
     for (gsize i = 0; i < count; i++) {
-        for (guint row = 0; row < result->metrics->len; row++)
-            pool_row(result->metrics->pdata[row], groups[i].systems);
-        pool_systems(groups[i].systems, dropped);
+        for (guint row = 0; row < result->rows->len; row++)
+            pool_row(result->rows->pdata[row], groups[i].identities);
+        pool_identities(groups[i].identities, dropped);
     }
-    br_result_filter_systems(result, is_kept, dropped);
+    br_result_filter_identities(result, is_kept, dropped);
     for (gsize i = 0; i < count; i++)
-        br_result_rename_system(result, groups[i].systems->pdata[0], groups[i].name);
+        br_result_rename_identity(result, groups[i].identities->pdata[0], groups[i].name);
 }

@@ -24,4 +24,4 @@ void br_reshape_pool(BrResult *result, const BrGroup *groups, gsize count);
 
 /* Rescales each row so that `baseline` is 1 and, where the direction is known, higher is better. Returns how
  * many rows of figures had to keep their unit, for lack of a positive baseline or of values to invert. */
-guint br_reshape_normalize(BrResult *result, const BrSystem *baseline);
+guint br_reshape_normalize(BrResult *result, const BrIdentity *baseline);

@@ -14,23 +14,23 @@ static gboolean shows_roof(const BrValue *value, BrDimension dimension)
 }
 
 /* Takes the best of the rows that the limit of this name bounds. */
-static BrRoof find_roof(const BrResult *result, const GPtrArray *systems, const char *name, const char *limit,
-                        BrDimension dimension)
+static BrRoof find_roof(const BrResult *result, const GPtrArray *identities, const char *name,
+                        const char *limit, BrDimension dimension)
 {
     BrRoof roof = {name, NAN, NAN};
-    for (guint i = 0; i < systems->len; i++) {
-        const BrSystem *system = systems->pdata[i];
-        const double stated = br_json_get_number(json_object_get(system->device, "limits"), limit);
+    for (guint i = 0; i < identities->len; i++) {
+        const BrIdentity *identity = identities->pdata[i];
+        const double stated = br_json_get_number(json_object_get(identity->device, "limits"), limit);
         roof.limit = stated > 0 ? fmax(roof.limit, stated) : roof.limit;
     }
-    for (guint row = 0; row < result->metrics->len; row++) {
-        const BrMetric *metric = result->metrics->pdata[row];
-        const BrQuantity *quantity = br_quantity_find(metric->quantity);
+    for (guint row_index = 0; row_index < result->rows->len; row_index++) {
+        const BrRow *row = result->rows->pdata[row_index];
+        const BrQuantity *quantity = br_quantity_find(row->quantity);
         if (!quantity || g_strcmp0(quantity->limit, limit) != 0)
             continue;
-        const BrUnit unit = br_unit_parse(br_metric_true_unit(metric));
-        for (guint i = 0; unit.dimension == dimension && i < systems->len; i++) {
-            const BrValue *value = br_metric_value(metric, systems->pdata[i]);
+        const BrUnit unit = br_unit_parse(br_row_true_unit(row));
+        for (guint i = 0; unit.dimension == dimension && i < identities->len; i++) {
+            const BrValue *value = br_row_value(row, identities->pdata[i]);
             if (shows_roof(value, dimension) && isnormal(value->value * unit.scale))
                 roof.measured = fmax(roof.measured, value->value * unit.scale);
         }
@@ -38,15 +38,15 @@ static BrRoof find_roof(const BrResult *result, const GPtrArray *systems, const 
     return roof;
 }
 
-BrRoofline br_roofline(const BrResult *result, const GPtrArray *systems)
+BrRoofline br_roofline(const BrResult *result, const GPtrArray *identities)
 {
     static const char *const rates[BR_ROOFLINE_RATES][2] = {
         {"FP64", "fp64"}, {"FP32", "fp32"}, {"FP16", "fp16"}, {"Tensor FP16", "tensor-fp16"}};
-    BrRoofline roofline = {.memory =
-                               find_roof(result, systems, "Memory", "memory", BR_DIMENSION_BYTES_PER_SECOND)};
+    BrRoofline roofline = {
+        .memory = find_roof(result, identities, "Memory", "memory", BR_DIMENSION_BYTES_PER_SECOND)};
     for (gsize i = 0; i < BR_ROOFLINE_RATES; i++)
         roofline.rates[i] =
-            find_roof(result, systems, rates[i][0], rates[i][1], BR_DIMENSION_OPERATIONS_PER_SECOND);
+            find_roof(result, identities, rates[i][0], rates[i][1], BR_DIMENSION_OPERATIONS_PER_SECOND);
     return roofline;
 }
 

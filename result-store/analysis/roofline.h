@@ -20,8 +20,8 @@ typedef struct {
     BrRoof rates[BR_ROOFLINE_RATES]; /* FP64, FP32, FP16 and tensor FP16 */
 } BrRoofline;
 
-/* Of the one device that `systems` ran on. */
-BrRoofline br_roofline(const BrResult *result, const GPtrArray *systems);
+/* Of the one device that `identities` ran on. */
+BrRoofline br_roofline(const BrResult *result, const GPtrArray *identities);
 
 /* Whether the memory and at least one rate were measured. */
 gboolean br_roofline_is_complete(const BrRoofline *roofline);

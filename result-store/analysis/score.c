@@ -6,9 +6,9 @@
 
 #define OPTION_IMPLEMENTATION "implementation"
 
-static gboolean is_portable(const BrMetric *metric)
+static gboolean is_portable(const BrRow *row)
 {
-    return !json_object_get(metric->options, OPTION_IMPLEMENTATION);
+    return !json_object_get(row->options, OPTION_IMPLEMENTATION);
 }
 
 static gint worst_first(gconstpointer a, gconstpointer b, gpointer sign)
@@ -42,12 +42,11 @@ static char *problem_of(const BrScoreLine *line)
     return br_value_has_flag(line->value, BR_FLAG_IMPOSSIBLE) ? g_strdup("flagged impossible") : NULL;
 }
 
-static BrScoreLine measure(const BrMetric *metric, const BrSystem *system)
+static BrScoreLine measure(const BrRow *row, const BrIdentity *identity)
 {
-    BrScoreLine line = {metric, br_metric_value(metric, system), .median = NAN, .reference = NAN,
-                        .ratio = NAN};
+    BrScoreLine line = {row, br_row_value(row, identity), .median = NAN, .reference = NAN, .ratio = NAN};
     if (br_value_is_number(line.value) && line.value->samples->len > 0) {
-        line.median_index = median_index(line.value->samples, metric->proportion);
+        line.median_index = median_index(line.value->samples, row->proportion);
         line.median = g_array_index(line.value->samples, double, line.median_index);
     } else if (br_value_is_number(line.value)) {
         line.median = line.value->value;
@@ -65,11 +64,11 @@ static void line_clear(gpointer line)
 typedef struct {
     GPtrArray *rows;
     BrScoreLine reference; /* its portable row, where it has one */
-} Benchmark;
+} ScoredRow;
 
 static void benchmark_free(gpointer data)
 {
-    Benchmark *benchmark = data;
+    ScoredRow *benchmark = data;
     g_ptr_array_unref(benchmark->rows);
     line_clear(&benchmark->reference);
     g_free(benchmark);
@@ -79,63 +78,63 @@ static GPtrArray *group_rows(const BrResult *result)
 {
     GPtrArray *benchmarks = g_ptr_array_new_with_free_func(benchmark_free);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < result->metrics->len; i++) {
-        g_autoptr(BrMetric) plain = br_metric_copy_definition(result->metrics->pdata[i]);
+    for (guint i = 0; i < result->rows->len; i++) {
+        g_autoptr(BrRow) plain = br_row_copy_definition(result->rows->pdata[i]);
         json_object_del(plain->options, OPTION_IMPLEMENTATION);
-        g_autofree char *key = br_metric_pairing_key(plain);
-        Benchmark *benchmark = g_hash_table_lookup(by_key, key);
+        g_autofree char *key = br_row_pairing_key(plain);
+        ScoredRow *benchmark = g_hash_table_lookup(by_key, key);
         if (!benchmark) {
-            benchmark = g_new0(Benchmark, 1);
+            benchmark = g_new0(ScoredRow, 1);
             benchmark->rows = g_ptr_array_new();
             g_ptr_array_add(benchmarks, benchmark);
             g_hash_table_insert(by_key, g_steal_pointer(&key), benchmark);
         }
-        g_ptr_array_add(benchmark->rows, result->metrics->pdata[i]);
+        g_ptr_array_add(benchmark->rows, result->rows->pdata[i]);
     }
     return benchmarks;
 }
 
-static void choose_reference(Benchmark *benchmark, const BrSystem *reference)
+static void choose_reference(ScoredRow *benchmark, const BrIdentity *reference)
 {
-    const BrMetric *chosen = NULL;
+    const BrRow *chosen = NULL;
     for (guint i = 0; i < benchmark->rows->len; i++) {
-        const BrMetric *metric = benchmark->rows->pdata[i];
-        const BrValue *value = br_metric_value(metric, reference);
+        const BrRow *row = benchmark->rows->pdata[i];
+        const BrValue *value = br_row_value(row, reference);
         if (value && value->status != BR_STATUS_UNSUPPORTED && value->kind == BR_VALUE_NUMBER &&
-            metric->proportion != BR_PROPORTION_UNKNOWN && (!chosen || is_portable(metric)))
-            chosen = metric;
+            row->proportion != BR_PROPORTION_UNKNOWN && (!chosen || is_portable(row)))
+            chosen = row;
     }
     if (chosen)
         benchmark->reference = measure(chosen, reference);
 }
 
-static BrScoreLine against(const BrScoreLine *reference, const BrMetric *metric, const BrSystem *system)
+static BrScoreLine against(const BrScoreLine *reference, const BrRow *row, const BrIdentity *identity)
 {
-    BrScoreLine line = measure(metric, system);
-    line.reference = reference->median * br_unit_factor(reference->metric->unit, metric->unit);
+    BrScoreLine line = measure(row, identity);
+    line.reference = reference->median * br_unit_factor(reference->row->unit, row->unit);
     if (!line.problem && reference->problem)
         line.problem = g_strconcat("in the reference, ", reference->problem, NULL);
-    const double ratio = reference->metric->proportion == BR_PROPORTION_HIB ? line.median / line.reference
-                                                                            : line.reference / line.median;
+    const double ratio = reference->row->proportion == BR_PROPORTION_HIB ? line.median / line.reference
+                                                                         : line.reference / line.median;
     if (!line.problem && !isnormal(ratio))
         line.problem = g_strdup("no ratio to the reference");
     line.ratio = line.problem ? NAN : ratio;
     return line;
 }
 
-static BrScoreLine best_line(const Benchmark *benchmark, const BrSystem *system, gboolean portable_only)
+static BrScoreLine best_line(const ScoredRow *benchmark, const BrIdentity *identity, gboolean portable_only)
 {
     BrScoreLine best = {0};
     for (guint i = 0; i < benchmark->rows->len; i++) {
-        const BrMetric *metric = benchmark->rows->pdata[i];
-        if (!br_metric_value(metric, system) || (portable_only && !is_portable(metric)))
+        const BrRow *row = benchmark->rows->pdata[i];
+        if (!br_row_value(row, identity) || (portable_only && !is_portable(row)))
             continue;
-        BrScoreLine line = against(&benchmark->reference, metric, system);
-        const gboolean wins = !best.metric || line.ratio > best.ratio || (best.problem && !line.problem);
+        BrScoreLine line = against(&benchmark->reference, row, identity);
+        const gboolean wins = !best.row || line.ratio > best.ratio || (best.problem && !line.problem);
         line_clear(wins ? &best : &line);
         best = wins ? line : best;
     }
-    return best.metric ? best : against(&benchmark->reference, benchmark->reference.metric, NULL);
+    return best.row ? best : against(&benchmark->reference, benchmark->reference.row, NULL);
 }
 
 static void score_free(gpointer data)
@@ -160,7 +159,7 @@ static void conclude(BrScore *score)
     }
     score->score = score->lines->len > 0 ? exp(sum / score->lines->len) : NAN;
     if (first) {
-        g_autofree char *label = br_metric_label(first->metric);
+        g_autofree char *label = br_row_label(first->row);
         g_autofree char *more = problems > 1 ? g_strdup_printf(", and %u more", problems - 1) : g_strdup("");
         score->refusal = g_strdup_printf("%s (%s)%s", label, first->problem, more);
     } else if (score->lines->len == 0) {
@@ -168,17 +167,18 @@ static void conclude(BrScore *score)
     }
 }
 
-static BrScore *score_system(const GPtrArray *benchmarks, const BrSystem *system, gboolean portable_only)
+static BrScore *score_identity(const GPtrArray *benchmarks, const BrIdentity *identity,
+                               gboolean portable_only)
 {
     BrScore *score = g_new0(BrScore, 1);
-    score->name = g_strconcat(system->id, portable_only ? ":base" : "", NULL);
+    score->name = g_strconcat(identity->id, portable_only ? ":base" : "", NULL);
     score->lines = g_array_new(FALSE, FALSE, sizeof(BrScoreLine));
     g_array_set_clear_func(score->lines, line_clear);
     for (guint i = 0; i < benchmarks->len; i++) {
-        const Benchmark *benchmark = benchmarks->pdata[i];
-        if (!benchmark->reference.metric)
+        const ScoredRow *benchmark = benchmarks->pdata[i];
+        if (!benchmark->reference.row)
             continue;
-        const BrScoreLine line = best_line(benchmark, system, portable_only);
+        const BrScoreLine line = best_line(benchmark, identity, portable_only);
         g_array_append_val(score->lines, line);
     }
     conclude(score);
@@ -186,14 +186,14 @@ static BrScore *score_system(const GPtrArray *benchmarks, const BrSystem *system
 }
 
 /* Whether the identity ran vendor libraries, and a portable kernel beside each of them. */
-static gboolean has_both_kinds(const GPtrArray *benchmarks, const BrSystem *system)
+static gboolean has_both_kinds(const GPtrArray *benchmarks, const BrIdentity *identity)
 {
     gboolean any = FALSE;
     for (guint i = 0; i < benchmarks->len; i++) {
-        const Benchmark *benchmark = benchmarks->pdata[i];
+        const ScoredRow *benchmark = benchmarks->pdata[i];
         gboolean portable = FALSE, vendor = FALSE;
-        for (guint j = 0; benchmark->reference.metric && j < benchmark->rows->len; j++)
-            if (br_metric_value(benchmark->rows->pdata[j], system))
+        for (guint j = 0; benchmark->reference.row && j < benchmark->rows->len; j++)
+            if (br_row_value(benchmark->rows->pdata[j], identity))
                 *(is_portable(benchmark->rows->pdata[j]) ? &portable : &vendor) = TRUE;
         if (vendor && !portable)
             return FALSE;
@@ -202,24 +202,24 @@ static gboolean has_both_kinds(const GPtrArray *benchmarks, const BrSystem *syst
     return any;
 }
 
-BrScores *br_score(const BrResult *result, const BrSystem *reference)
+BrScores *br_score(const BrResult *result, const BrIdentity *reference)
 {
     BrScores *scores = g_new(BrScores, 1);
     *scores = (BrScores){g_ptr_array_new_with_free_func(score_free), g_ptr_array_new()};
     g_autoptr(GPtrArray) benchmarks = group_rows(result);
     for (guint i = 0; i < benchmarks->len; i++) {
-        Benchmark *benchmark = benchmarks->pdata[i];
+        ScoredRow *benchmark = benchmarks->pdata[i];
         choose_reference(benchmark, reference);
-        if (!benchmark->reference.metric)
+        if (!benchmark->reference.row)
             g_ptr_array_add(scores->left_out, benchmark->rows->pdata[0]);
     }
-    for (guint i = 0; i < result->systems->len; i++) {
-        const BrSystem *system = result->systems->pdata[i];
-        if (system == reference)
+    for (guint i = 0; i < result->identities->len; i++) {
+        const BrIdentity *identity = result->identities->pdata[i];
+        if (identity == reference)
             continue;
-        if (has_both_kinds(benchmarks, system))
-            g_ptr_array_add(scores->scores, score_system(benchmarks, system, TRUE));
-        g_ptr_array_add(scores->scores, score_system(benchmarks, system, FALSE));
+        if (has_both_kinds(benchmarks, identity))
+            g_ptr_array_add(scores->scores, score_identity(benchmarks, identity, TRUE));
+        g_ptr_array_add(scores->scores, score_identity(benchmarks, identity, FALSE));
     }
     return scores;
 }

@@ -40,10 +40,10 @@ static void add_trial(BrSensorLog *log, const json_t *sensors)
             json_object_set_new(log->throttle, json_string_value(json_array_get(reasons, i)), json_true());
 }
 
-GHashTable *br_sensor_logs(const BrSystem *system)
+GHashTable *br_sensor_logs(const BrIdentity *identity)
 {
     GHashTable *logs = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, log_free);
-    const json_t *trials = json_object_get(system->details, "trials");
+    const json_t *trials = json_object_get(identity->details, "trials");
     for (gsize i = 0; i < json_array_size(trials); i++) {
         const char *test = br_json_get_text(json_array_get(trials, i), "test");
         const json_t *sensors = json_object_get(json_array_get(trials, i), "sensors");

@@ -1,7 +1,7 @@
 /* What the sensors said while an identity ran its tests, from the "trials" in its details. */
 #pragma once
 
-#include "result-store/model/system.h"
+#include "result-store/model/identity.h"
 
 typedef enum {
     BR_SENSOR_LOG_CORE_MHZ,
@@ -19,8 +19,8 @@ typedef struct {
     json_t *throttle; /* the reasons, as the names of its members */
 } BrSensorLog;
 
-/* BrSensorLog by the test's name, for the tests that have one. Must not outlive `system`. */
-GHashTable *br_sensor_logs(const BrSystem *system);
+/* BrSensorLog by the test's name, for the tests that have one. Must not outlive `identity`. */
+GHashTable *br_sensor_logs(const BrIdentity *identity);
 
 /* "throttled in 2 of 5 trials (power cap, temperature)"; NULL if `log` is NULL or shows no throttling. */
 char *br_sensor_log_throttling(const BrSensorLog *log);

@@ -7,7 +7,7 @@ typedef struct {
 
 static void variant_free(gpointer variant)
 {
-    g_ptr_array_unref(((BrVariant *)variant)->systems);
+    g_ptr_array_unref(((BrVariant *)variant)->identities);
     g_free(variant);
 }
 
@@ -19,7 +19,7 @@ static void trait_free(gpointer data)
     g_free(trait);
 }
 
-static void collect(Collector *collector, const BrSystem *system, const char *name, const char *text)
+static void collect(Collector *collector, const BrIdentity *identity, const char *name, const char *text)
 {
     if (!text || !*text)
         return;
@@ -30,22 +30,22 @@ static void collect(Collector *collector, const BrSystem *system, const char *na
         g_hash_table_insert(collector->by_name, (gpointer)name, trait);
         g_ptr_array_add(collector->traits, trait);
     }
-    g_hash_table_insert(trait->texts, (gpointer)system, (gpointer)text);
+    g_hash_table_insert(trait->texts, (gpointer)identity, (gpointer)text);
 }
 
-static void collect_components(Collector *collector, const BrSystem *system, json_t *components)
+static void collect_components(Collector *collector, const BrIdentity *identity, json_t *components)
 {
     const char *name;
     json_t *text;
     json_object_foreach (components, name, text)
-        collect(collector, system, name, json_string_value(text));
+        collect(collector, identity, name, json_string_value(text));
 }
 
-static void find_variants(BrTrait *trait, const GPtrArray *systems)
+static void find_variants(BrTrait *trait, const GPtrArray *identities)
 {
     g_autoptr(GHashTable) by_text = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < systems->len; i++) {
-        const char *text = g_hash_table_lookup(trait->texts, systems->pdata[i]);
+    for (guint i = 0; i < identities->len; i++) {
+        const char *text = g_hash_table_lookup(trait->texts, identities->pdata[i]);
         const char *key = text ? text : "";
         BrVariant *variant = g_hash_table_lookup(by_text, key);
         if (!variant) {
@@ -54,23 +54,24 @@ static void find_variants(BrTrait *trait, const GPtrArray *systems)
             g_hash_table_insert(by_text, (gpointer)key, variant);
             g_ptr_array_add(trait->variants, variant);
         }
-        g_ptr_array_add(variant->systems, systems->pdata[i]);
+        g_ptr_array_add(variant->identities, identities->pdata[i]);
     }
 }
 
 /* Tuning a kernel moves its figure, so benchrun's own version matters where runs differ in it. */
-static void collect_releases(Collector *collector, const GPtrArray *systems)
+static void collect_releases(Collector *collector, const GPtrArray *identities)
 {
     const char *first = NULL;
     gboolean differ = FALSE;
-    for (guint i = 0; i < systems->len; i++) {
-        const char *release = br_json_get_text(((BrSystem *)systems->pdata[i])->details, BR_DETAIL_RELEASE);
+    for (guint i = 0; i < identities->len; i++) {
+        const char *release =
+            br_json_get_text(((BrIdentity *)identities->pdata[i])->details, BR_DETAIL_RELEASE);
         first = first ? first : release;
         differ |= release && !g_str_equal(release, first);
     }
-    for (guint i = 0; differ && i < systems->len; i++) {
-        const BrSystem *system = systems->pdata[i];
-        collect(collector, system, "benchrun", br_json_get_text(system->details, BR_DETAIL_RELEASE));
+    for (guint i = 0; differ && i < identities->len; i++) {
+        const BrIdentity *identity = identities->pdata[i];
+        collect(collector, identity, "benchrun", br_json_get_text(identity->details, BR_DETAIL_RELEASE));
     }
 }
 
@@ -79,18 +80,18 @@ GPtrArray *br_traits(const BrResult *result)
     static const char *const device_members[][2] = {{"name", "Device"}, {"api", "API"}, {"driver", "Driver"}};
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     Collector collector = {g_ptr_array_new_with_free_func(trait_free), by_name};
-    BrSystem *const *systems = (BrSystem *const *)result->systems->pdata;
+    BrIdentity *const *identities = (BrIdentity *const *)result->identities->pdata;
     for (gsize member = 0; member < G_N_ELEMENTS(device_members); member++)
-        for (guint i = 0; i < result->systems->len; i++)
-            collect(&collector, systems[i], device_members[member][1],
-                    br_json_get_text(systems[i]->device, device_members[member][0]));
-    for (guint i = 0; i < result->systems->len; i++)
-        collect_components(&collector, systems[i], systems[i]->hardware);
-    for (guint i = 0; i < result->systems->len; i++)
-        collect_components(&collector, systems[i], systems[i]->software);
-    collect_releases(&collector, result->systems);
+        for (guint i = 0; i < result->identities->len; i++)
+            collect(&collector, identities[i], device_members[member][1],
+                    br_json_get_text(identities[i]->device, device_members[member][0]));
+    for (guint i = 0; i < result->identities->len; i++)
+        collect_components(&collector, identities[i], identities[i]->hardware);
+    for (guint i = 0; i < result->identities->len; i++)
+        collect_components(&collector, identities[i], identities[i]->software);
+    collect_releases(&collector, result->identities);
     for (guint i = 0; i < collector.traits->len; i++)
-        find_variants(collector.traits->pdata[i], result->systems);
+        find_variants(collector.traits->pdata[i], result->identities);
     return collector.traits;
 }
 

@@ -4,15 +4,15 @@
 #include "result-store/model/result.h"
 
 typedef struct {
-    const char *text;   /* NULL for the identities that do not state the trait */
-    GPtrArray *systems; /* of BrSystem, in order */
+    const char *text;      /* NULL for the identities that do not state the trait */
+    GPtrArray *identities; /* of BrIdentity, in order */
 } BrVariant;
 
 /* One line of the description: "Driver", "Processor", "Kernel", ... */
 typedef struct {
     const char *name;
     GPtrArray *variants; /* of BrVariant, by first appearance; one when all identities agree */
-    GHashTable *texts;   /* BrSystem * to its text */
+    GHashTable *texts;   /* BrIdentity * to its text */
 } BrTrait;
 
 /* An array of BrTrait, which borrows from `result`: the device, hardware, software, and benchrun's version if

@@ -85,7 +85,7 @@ static Test t_test(BrContrast *row, double variance, double freedom)
 }
 
 /* A few trials can agree by chance, and then the drift term would pass for certainty. The caps come from
- * simulation; tests/unit/verdict.c holds them to the false-alarm rate. */
+ * simulation; tests/result-store/analysis/unit-verdict.c holds them to the false-alarm rate. */
 static double freedom_cap(double freedom)
 {
     static const double caps[] = {[1] = 2, [2] = 6, [3] = 16, [4] = 40};

@@ -10,11 +10,11 @@ BrResult *br_result_new(const char *title)
     BrResult *result = g_new0(BrResult, 1);
     result->title = g_utf8_make_valid(title ? title : "", -1);
     result->details = json_object();
-    result->systems = g_ptr_array_new_with_free_func((GDestroyNotify)br_system_free);
-    result->metrics = g_ptr_array_new_with_free_func((GDestroyNotify)br_metric_free);
+    result->identities = g_ptr_array_new_with_free_func((GDestroyNotify)br_identity_free);
+    result->rows = g_ptr_array_new_with_free_func((GDestroyNotify)br_row_free);
     result->warnings = g_ptr_array_new_with_free_func(g_free);
-    result->systems_by_id = g_hash_table_new(g_str_hash, g_str_equal);
-    result->metrics_by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    result->identities_by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    result->rows_by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     result->repeats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return result;
 }
@@ -26,11 +26,11 @@ void br_result_free(BrResult *result)
     g_free(result->title);
     g_free(result->description);
     json_decref(result->details);
-    g_hash_table_unref(result->systems_by_id);
-    g_hash_table_unref(result->metrics_by_key);
+    g_hash_table_unref(result->identities_by_id);
+    g_hash_table_unref(result->rows_by_key);
     g_hash_table_unref(result->repeats);
-    g_ptr_array_unref(result->metrics);
-    g_ptr_array_unref(result->systems);
+    g_ptr_array_unref(result->rows);
+    g_ptr_array_unref(result->identities);
     g_ptr_array_unref(result->warnings);
     g_free(result);
 }
@@ -44,82 +44,82 @@ static guint next_repeat(BrResult *result, const char *name)
     return count;
 }
 
-static void index_system(BrResult *result, BrSystem *system, const char *id)
+static void index_identity(BrResult *result, BrIdentity *identity, const char *id)
 {
     char *unique = g_strdup(id);
-    while (br_result_find_system(result, unique)) {
+    while (br_result_find_identity(result, unique)) {
         g_free(unique);
         unique = g_strdup_printf("%s-%u", id, next_repeat(result, id) + 1);
     }
-    g_free(system->id);
-    system->id = unique;
-    g_hash_table_insert(result->systems_by_id, system->id, system);
+    g_free(identity->id);
+    identity->id = unique;
+    g_hash_table_insert(result->identities_by_id, identity->id, identity);
 }
 
-BrSystem *br_result_add_system(BrResult *result, BrSystem *system)
+BrIdentity *br_result_add_identity(BrResult *result, BrIdentity *identity)
 {
-    index_system(result, system, system->id);
-    g_ptr_array_add(result->systems, system);
-    return system;
+    index_identity(result, identity, identity->id);
+    g_ptr_array_add(result->identities, identity);
+    return identity;
 }
 
-BrSystem *br_result_find_system(const BrResult *result, const char *id)
+BrIdentity *br_result_find_identity(const BrResult *result, const char *id)
 {
-    return g_hash_table_lookup(result->systems_by_id, id);
+    return g_hash_table_lookup(result->identities_by_id, id);
 }
 
-void br_result_rename_system(BrResult *result, BrSystem *system, const char *id)
+void br_result_rename_identity(BrResult *result, BrIdentity *identity, const char *id)
 {
-    g_hash_table_remove(result->systems_by_id, system->id);
-    index_system(result, system, id);
+    g_hash_table_remove(result->identities_by_id, identity->id);
+    index_identity(result, identity, id);
 }
 
-BrSystem *br_result_latest_system(const BrResult *result)
+BrIdentity *br_result_latest_identity(const BrResult *result)
 {
-    BrSystem *latest = NULL;
+    BrIdentity *latest = NULL;
     gint64 latest_us = G_MININT64;
-    for (guint i = 0; i < result->systems->len; i++) {
-        const gint64 time_us = br_system_time_us(result->systems->pdata[i]);
+    for (guint i = 0; i < result->identities->len; i++) {
+        const gint64 time_us = br_identity_time_us(result->identities->pdata[i]);
         if (time_us >= latest_us) {
-            latest = result->systems->pdata[i];
+            latest = result->identities->pdata[i];
             latest_us = time_us;
         }
     }
     return latest;
 }
 
-BrMetric *br_result_add_metric(BrResult *result, BrMetric *metric)
+BrRow *br_result_add_row(BrResult *result, BrRow *row)
 {
-    g_autofree char *first_key = br_metric_pairing_key(metric);
-    const guint first_occurrence = metric->occurrence;
+    g_autofree char *first_key = br_row_pairing_key(row);
+    const guint first_occurrence = row->occurrence;
     char *key = g_strdup(first_key);
-    while (g_hash_table_contains(result->metrics_by_key, key)) {
+    while (g_hash_table_contains(result->rows_by_key, key)) {
         g_free(key);
-        metric->occurrence = first_occurrence + next_repeat(result, first_key);
-        key = br_metric_pairing_key(metric);
+        row->occurrence = first_occurrence + next_repeat(result, first_key);
+        key = br_row_pairing_key(row);
     }
-    g_hash_table_insert(result->metrics_by_key, key, metric);
-    g_ptr_array_add(result->metrics, metric);
-    return metric;
+    g_hash_table_insert(result->rows_by_key, key, row);
+    g_ptr_array_add(result->rows, row);
+    return row;
 }
 
-BrMetric *br_result_row_for(BrResult *result, const BrMetric *definition)
+BrRow *br_result_row_for(BrResult *result, const BrRow *definition)
 {
-    g_autofree char *key = br_metric_pairing_key(definition);
-    BrMetric *row = g_hash_table_lookup(result->metrics_by_key, key);
-    return row ? row : br_result_add_metric(result, br_metric_copy_definition(definition));
+    g_autofree char *key = br_row_pairing_key(definition);
+    BrRow *row = g_hash_table_lookup(result->rows_by_key, key);
+    return row ? row : br_result_add_row(result, br_row_copy_definition(definition));
 }
 
-static gboolean holds_any(const BrMetric *row, const BrSystem *const *systems, guint count)
+static gboolean holds_any(const BrRow *row, const BrIdentity *const *identities, guint count)
 {
     for (guint i = 0; i < count; i++)
-        if (br_metric_value(row, systems[i]))
+        if (br_row_value(row, identities[i]))
             return TRUE;
     return FALSE;
 }
 
 /* "unit" or "direction"; NULL when the rows can be joined. */
-static const char *disagreement(const BrMetric *row, const BrMetric *other)
+static const char *disagreement(const BrRow *row, const BrRow *other)
 {
     if (isnan(br_unit_factor(other->unit, row->unit)))
         return "unit";
@@ -128,22 +128,22 @@ static const char *disagreement(const BrMetric *row, const BrMetric *other)
     return both_known && row->proportion != other->proportion ? "direction" : NULL;
 }
 
-/* The row that can take the values that `systems` have for `definition`. A row that is kept apart takes the
- * next occurrence, so the one whose place that was must move on too. */
-static BrMetric *compatible_row(BrResult *result, const BrMetric *definition, const BrSystem *const *systems,
-                                guint count)
+/* The row that can take the values that `identities` have for `definition`. A row that is kept apart takes
+ * the next occurrence, so the one whose place that was must move on too. */
+static BrRow *compatible_row(BrResult *result, const BrRow *definition, const BrIdentity *const *identities,
+                             guint count)
 {
-    BrMetric *row = br_result_row_for(result, definition);
+    BrRow *row = br_result_row_for(result, definition);
     const char *conflict = disagreement(row, definition);
     if (conflict) {
-        g_autofree char *label = br_metric_label(definition);
+        g_autofree char *label = br_row_label(definition);
         br_result_warn(result, "%s: the sources disagree on its %s, so its rows are kept apart", label,
                        conflict);
     }
-    g_autoptr(BrMetric) apart = NULL;
-    while (conflict || holds_any(row, systems, count)) {
+    g_autoptr(BrRow) apart = NULL;
+    while (conflict || holds_any(row, identities, count)) {
         if (!apart)
-            apart = br_metric_copy_definition(definition);
+            apart = br_row_copy_definition(definition);
         apart->occurrence++;
         row = br_result_row_for(result, apart);
         conflict = disagreement(row, definition);
@@ -155,35 +155,36 @@ static BrMetric *compatible_row(BrResult *result, const BrMetric *definition, co
     return row;
 }
 
-void br_result_put_value(BrResult *result, const BrMetric *definition, const BrSystem *system, BrValue *value)
+void br_result_put_value(BrResult *result, const BrRow *definition, const BrIdentity *identity,
+                         BrValue *value)
 {
-    BrMetric *row = compatible_row(result, definition, &system, 1);
+    BrRow *row = compatible_row(result, definition, &identity, 1);
     br_value_scale(value, br_unit_factor(definition->unit, row->unit));
-    br_metric_set_value(row, system, value);
+    br_row_set_value(row, identity, value);
 }
 
-static void move_values(BrResult *result, BrMetric *metric)
+static void move_values(BrResult *result, BrRow *row)
 {
     guint count = 0;
-    g_autofree const BrSystem **systems =
-        (const BrSystem **)g_hash_table_get_keys_as_array(metric->values, &count);
-    BrMetric *row = compatible_row(result, metric, systems, count);
-    const double factor = br_unit_factor(metric->unit, row->unit);
+    g_autofree const BrIdentity **identities =
+        (const BrIdentity **)g_hash_table_get_keys_as_array(row->values, &count);
+    BrRow *target = compatible_row(result, row, identities, count);
+    const double factor = br_unit_factor(row->unit, target->unit);
     for (guint i = 0; i < count; i++) {
-        BrValue *value = br_metric_value(metric, systems[i]);
+        BrValue *value = br_row_value(row, identities[i]);
         br_value_scale(value, factor);
-        br_metric_set_value(row, systems[i], value);
+        br_row_set_value(target, identities[i], value);
     }
-    g_hash_table_steal_all(metric->values);
+    g_hash_table_steal_all(row->values);
 }
 
 void br_result_merge(BrResult *result, BrResult *other)
 {
-    g_ptr_array_set_free_func(other->systems, NULL);
-    for (guint i = 0; i < other->systems->len; i++)
-        br_result_add_system(result, other->systems->pdata[i]);
-    for (guint i = 0; i < other->metrics->len; i++)
-        move_values(result, other->metrics->pdata[i]);
+    g_ptr_array_set_free_func(other->identities, NULL);
+    for (guint i = 0; i < other->identities->len; i++)
+        br_result_add_identity(result, other->identities->pdata[i]);
+    for (guint i = 0; i < other->rows->len; i++)
+        move_values(result, other->rows->pdata[i]);
     for (guint i = 0; i < other->warnings->len; i++)
         g_ptr_array_add(result->warnings, g_strdup(other->warnings->pdata[i]));
     if (!result->description)
@@ -192,62 +193,62 @@ void br_result_merge(BrResult *result, BrResult *other)
     br_result_free(other);
 }
 
-void br_result_filter_metrics(BrResult *result, gboolean (*keep)(const BrMetric *, gconstpointer),
-                              gconstpointer data)
+void br_result_filter_rows(BrResult *result, gboolean (*keep)(const BrRow *, gconstpointer),
+                           gconstpointer data)
 {
     gsize count = 0;
-    g_autofree gpointer *metrics = g_ptr_array_steal(result->metrics, &count);
-    g_hash_table_remove_all(result->metrics_by_key);
+    g_autofree gpointer *rows = g_ptr_array_steal(result->rows, &count);
+    g_hash_table_remove_all(result->rows_by_key);
     for (gsize i = 0; i < count; i++) {
-        if (keep(metrics[i], data))
-            br_result_add_metric(result, metrics[i]);
+        if (keep(rows[i], data))
+            br_result_add_row(result, rows[i]);
         else
-            br_metric_free(metrics[i]);
+            br_row_free(rows[i]);
     }
 }
 
-static gboolean has_values(const BrMetric *metric, G_GNUC_UNUSED gconstpointer data)
+static gboolean has_values(const BrRow *row, G_GNUC_UNUSED gconstpointer data)
 {
-    return g_hash_table_size(metric->values) > 0;
+    return g_hash_table_size(row->values) > 0;
 }
 
 void br_result_drop_empty_rows(BrResult *result)
 {
-    br_result_filter_metrics(result, has_values, NULL);
+    br_result_filter_rows(result, has_values, NULL);
 }
 
-static gboolean is_dropped(gpointer system, G_GNUC_UNUSED gpointer value, gpointer dropped)
+static gboolean is_dropped(gpointer identity, G_GNUC_UNUSED gpointer value, gpointer dropped)
 {
-    return g_hash_table_contains(dropped, system);
+    return g_hash_table_contains(dropped, identity);
 }
 
-void br_result_filter_systems(BrResult *result, gboolean (*keep)(const BrSystem *, gconstpointer),
-                              gconstpointer data)
+void br_result_filter_identities(BrResult *result, gboolean (*keep)(const BrIdentity *, gconstpointer),
+                                 gconstpointer data)
 {
-    g_autoptr(GHashTable) dropped = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)br_system_free, NULL);
+    g_autoptr(GHashTable) dropped = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)br_identity_free, NULL);
     gsize count = 0;
-    g_autofree gpointer *systems = g_ptr_array_steal(result->systems, &count);
-    g_hash_table_remove_all(result->systems_by_id);
+    g_autofree gpointer *identities = g_ptr_array_steal(result->identities, &count);
+    g_hash_table_remove_all(result->identities_by_id);
     for (gsize i = 0; i < count; i++) {
-        if (keep(systems[i], data))
-            br_result_add_system(result, systems[i]);
+        if (keep(identities[i], data))
+            br_result_add_identity(result, identities[i]);
         else
-            g_hash_table_add(dropped, systems[i]);
+            g_hash_table_add(dropped, identities[i]);
     }
-    for (guint i = 0; i < result->metrics->len; i++) {
-        const BrMetric *metric = result->metrics->pdata[i];
-        g_hash_table_foreach_remove(metric->values, is_dropped, dropped);
+    for (guint i = 0; i < result->rows->len; i++) {
+        const BrRow *row = result->rows->pdata[i];
+        g_hash_table_foreach_remove(row->values, is_dropped, dropped);
     }
     br_result_drop_empty_rows(result);
 }
 
 gboolean br_result_check_size(const BrResult *result, GError **error)
 {
-    if (result->systems->len > BR_MAX_IDENTITIES)
+    if (result->identities->len > BR_MAX_IDENTITIES)
         return br_fail(error, BR_ERROR_INPUT, "more than %d identities, which is the limit",
                        BR_MAX_IDENTITIES);
-    if (result->metrics->len > BR_MAX_METRICS)
-        return br_fail(error, BR_ERROR_INPUT, "more than %d metrics, which is the limit", BR_MAX_METRICS);
+    if (result->rows->len > BR_MAX_ROWS)
+        return br_fail(error, BR_ERROR_INPUT, "more than %d metrics, which is the limit", BR_MAX_ROWS);
     return TRUE;
 }
 

@@ -1,4 +1,4 @@
-/* What one identity got for one metric: a figure with its trials, or the reason that there is none. */
+/* What one identity got for one row: a figure with its trials, or the reason that there is none. */
 #pragma once
 
 #include "result-store/model/json.h"
@@ -32,10 +32,10 @@ typedef struct {
     BrStatus status;
     BrValueKind kind;
     char *reason;      /* set unless the status is ok */
-    double value;      /* in the metric's unit; finite when the status is ok, else NAN */
+    double value;      /* in the row's unit; finite when the status is ok, else NAN */
     GArray *samples;   /* of double, one per trial; empty when the trials are not known */
     gboolean verified; /* the program checked its output */
-    double limit;      /* the hardware's limit in the metric's unit; NAN when unknown */
+    double limit;      /* the hardware's limit in the row's unit; NAN when unknown */
     GStrv flags;       /* NULL when there are none */
     json_t *details;   /* NULL until br_value_details(): "shape", "size_bytes", "min", "max", "trials", ... */
 } BrValue;

@@ -6,27 +6,27 @@
 
 /* One row of one identity while its readings are added up. */
 typedef struct {
-    const BrMetric *row;
+    const BrRow *row;
     guint job;
     BrValue *figure;  /* from the readings that are ok, or NULL */
     BrValue *failure; /* from the gravest reading that is not, or NULL */
     guint failures;
-} Tally;
+} RowTrials;
 
 struct BrDerivation {
-    BrSystem *system;
+    BrIdentity *identity;
     const json_t *jobs;
     BrDepth depth;
     BrResult *rows;     /* the definitions, and the warnings */
     GPtrArray *tallies; /* of Tally, one for each of those rows */
-    GHashTable *by_row; /* BrMetric * to its Tally */
+    GHashTable *by_row; /* BrRow * to its Tally */
     GPtrArray *planned; /* for each job, an array of its rows' tallies; NULL for a damaged row */
     guint stray_trials;
 };
 
 static void tally_free(gpointer data)
 {
-    Tally *tally = data;
+    RowTrials *tally = data;
     br_value_free(tally->figure);
     br_value_free(tally->failure);
     g_free(tally);
@@ -80,7 +80,7 @@ static void merge_details(BrValue *figure, json_t *details, BrDepth depth)
     }
 }
 
-static void add_reading(Tally *tally, const BrValue *reading, BrDepth depth)
+static void add_reading(RowTrials *tally, const BrValue *reading, BrDepth depth)
 {
     if (reading->status != BR_STATUS_OK) {
         tally->failures++;
@@ -112,7 +112,7 @@ static void apply_quantifier(BrValue *figure, const char *quantifier)
         figure->value = (lowest ? fmin : fmax)(figure->value, g_array_index(figure->samples, double, i));
 }
 
-static BrValue *settle(Tally *tally)
+static BrValue *settle(RowTrials *tally)
 {
     if (!tally->figure || (tally->failure && br_value_has_flag(tally->failure, BR_FLAG_WRONG_ANSWER)))
         return g_steal_pointer(&tally->failure);
@@ -131,13 +131,13 @@ static BrValue *settle(Tally *tally)
     return figure;
 }
 
-static Tally *tally_for(BrDerivation *derivation, const BrMetric *row, guint job)
+static RowTrials *tally_for(BrDerivation *derivation, const BrRow *row, guint job)
 {
-    Tally *tally = g_hash_table_lookup(derivation->by_row, row);
+    RowTrials *tally = g_hash_table_lookup(derivation->by_row, row);
     if (tally)
         return tally;
-    tally = g_new(Tally, 1);
-    *tally = (Tally){.row = row, .job = job};
+    tally = g_new(RowTrials, 1);
+    *tally = (RowTrials){.row = row, .job = job};
     g_ptr_array_add(derivation->tallies, tally);
     g_hash_table_insert(derivation->by_row, (gpointer)row, tally);
     return tally;
@@ -149,21 +149,21 @@ static GPtrArray *plan_job(BrDerivation *derivation, guint job)
     const json_t *definitions = json_object_get(json_array_get(derivation->jobs, job), "rows");
     for (gsize i = 0; i < json_array_size(definitions); i++) {
         g_autoptr(GError) cause = NULL;
-        BrMetric *row = br_metric_from_json(json_array_get(definitions, i), &cause);
+        BrRow *row = br_row_from_json(json_array_get(definitions, i), &cause);
         if (!row)
             br_result_warn(derivation->rows, "row %zu of job %u in the plan is damaged and was skipped: %s",
                            i, job, cause->message);
         g_ptr_array_add(planned,
-                        row ? tally_for(derivation, br_result_add_metric(derivation->rows, row), job) : NULL);
+                        row ? tally_for(derivation, br_result_add_row(derivation->rows, row), job) : NULL);
     }
     return planned;
 }
 
-BrDerivation *br_derivation_new(BrSystem *system, const json_t *plan, BrDepth depth)
+BrDerivation *br_derivation_new(BrIdentity *identity, const json_t *plan, BrDepth depth)
 {
     BrDerivation *derivation = g_new(BrDerivation, 1);
     *derivation = (BrDerivation){
-        .system = system,
+        .identity = identity,
         .jobs = json_object_get(plan, "jobs"),
         .depth = depth,
         .rows = br_result_new(NULL),
@@ -213,18 +213,18 @@ static void keep_trial_details(const BrDerivation *derivation, const BrTrial *tr
         json_object_set_new(entry, "sensors", brief_sensors(sensors));
     else if (json_object_get(sensors, BR_SENSOR_SERIES_PACKED))
         json_object_set_new(entry, "sensors", br_sensor_series_unpack(sensors));
-    json_array_append_new(member_or_new(derivation->system->details, "trials", json_array), entry);
+    json_array_append_new(member_or_new(derivation->identity->details, "trials", json_array), entry);
 }
 
 /* NULL when the plan has no such row. */
-static Tally *tally_of_reading(BrDerivation *derivation, guint job, const BrReading *reading)
+static RowTrials *tally_of_reading(BrDerivation *derivation, guint job, const BrReading *reading)
 {
-    if (reading->metric)
-        return tally_for(derivation, br_result_row_for(derivation->rows, reading->metric), job);
+    if (reading->row)
+        return tally_for(derivation, br_result_row_for(derivation->rows, reading->row), job);
     const GPtrArray *planned = derivation->planned->pdata[job];
-    if (reading->row < planned->len)
-        return planned->pdata[reading->row];
-    br_result_warn(derivation->rows, "a reading names row %u, which the plan lacks", reading->row);
+    if (reading->index < planned->len)
+        return planned->pdata[reading->index];
+    br_result_warn(derivation->rows, "a reading names row %u, which the plan lacks", reading->index);
     return NULL;
 }
 
@@ -237,7 +237,7 @@ void br_derivation_add(BrDerivation *derivation, const BrTrial *trial)
     }
     for (guint i = 0; !trial->ignored && i < trial->readings->len; i++) {
         const BrReading *reading = trial->readings->pdata[i];
-        Tally *tally = tally_of_reading(derivation, trial->job, reading);
+        RowTrials *tally = tally_of_reading(derivation, trial->job, reading);
         if (tally)
             add_reading(tally, reading->value, derivation->depth);
     }
@@ -245,7 +245,7 @@ void br_derivation_add(BrDerivation *derivation, const BrTrial *trial)
 
 static int compare_by_job(gconstpointer a, gconstpointer b)
 {
-    const Tally *first = *(Tally *const *)a, *second = *(Tally *const *)b;
+    const RowTrials *first = *(RowTrials *const *)a, *second = *(RowTrials *const *)b;
     return (first->job > second->job) - (first->job < second->job);
 }
 
@@ -253,14 +253,14 @@ void br_derivation_finish(BrDerivation *derivation, BrResult *result)
 {
     g_ptr_array_sort(derivation->tallies, compare_by_job);
     for (guint i = 0; i < derivation->tallies->len; i++) {
-        Tally *tally = derivation->tallies->pdata[i];
+        RowTrials *tally = derivation->tallies->pdata[i];
         if (tally->figure || tally->failure)
-            br_result_put_value(result, tally->row, derivation->system, settle(tally));
+            br_result_put_value(result, tally->row, derivation->identity, settle(tally));
     }
     if (derivation->stray_trials > 0)
         br_result_warn(derivation->rows, "%u trial(s) belong to no job of the plan",
                        derivation->stray_trials);
     for (guint i = 0; i < derivation->rows->warnings->len; i++)
-        br_result_warn(result, "%s:%s: %s", result->title, derivation->system->id,
+        br_result_warn(result, "%s:%s: %s", result->title, derivation->identity->id,
                        (const char *)derivation->rows->warnings->pdata[i]);
 }

@@ -20,8 +20,8 @@ typedef enum {
  * quoting. */
 typedef struct BrDerivation BrDerivation;
 
-/* Borrows `system`, whose details receive the trials' own, and `plan`. */
-BrDerivation *br_derivation_new(BrSystem *system, const json_t *plan, BrDepth depth);
+/* Borrows `identity`, whose details receive the trials' own, and `plan`. */
+BrDerivation *br_derivation_new(BrIdentity *identity, const json_t *plan, BrDepth depth);
 void br_derivation_free(BrDerivation *derivation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrDerivation, br_derivation_free)
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "result-store/model/error.h"
-#include "result-store/store/identity.h"
+#include "result-store/store/identity-folder.h"
 #include "result-store/store/store.h"
 
 static void add_json(GChecksum *checksum, json_t *json)
@@ -22,10 +22,10 @@ typedef struct {
     GHashTable *tried; /* the last number tried for each id, so that a thousand "a" do not each start at 2 */
 } Destination;
 
-static GChecksum *description_checksum(const BrSystem *system)
+static GChecksum *description_checksum(const BrIdentity *identity)
 {
     GChecksum *checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    json_t *described = br_system_to_json(system);
+    json_t *described = br_identity_to_json(identity);
     json_object_del(described, "id");
     add_json(checksum, described);
     return checksum;
@@ -33,15 +33,15 @@ static GChecksum *description_checksum(const BrSystem *system)
 
 /* The same for the same run, whatever its id, the order of its rows, and the flags that an export's audit
  * added. */
-static char *fingerprint(const BrResult *result, const BrSystem *system)
+static char *fingerprint(const BrResult *result, const BrIdentity *identity)
 {
-    g_autoptr(GChecksum) checksum = description_checksum(system);
+    g_autoptr(GChecksum) checksum = description_checksum(identity);
     json_t *values = json_object();
-    for (guint i = 0; i < result->metrics->len; i++) {
-        const BrValue *value = br_metric_value(result->metrics->pdata[i], system);
+    for (guint i = 0; i < result->rows->len; i++) {
+        const BrValue *value = br_row_value(result->rows->pdata[i], identity);
         if (!value)
             continue;
-        g_autofree char *key = br_metric_pairing_key(result->metrics->pdata[i]);
+        g_autofree char *key = br_row_pairing_key(result->rows->pdata[i]);
         json_t *json = br_value_to_json(value);
         json_object_del(json, "flags");
         json_object_set_new(values, key, json);
@@ -65,25 +65,25 @@ static void index_add(GHashTable *index, const char *print, const char *id)
 static gboolean index_stored(const Destination *to, GError **error)
 {
     g_autoptr(BrResult) stored = br_store_load(to->path, NULL, error);
-    for (guint i = 0; stored && i < stored->systems->len; i++) {
-        const BrSystem *system = stored->systems->pdata[i];
-        g_autofree char *print = fingerprint(stored, system);
-        g_autoptr(GChecksum) description = description_checksum(system);
-        index_add(to->by_run, print, system->id);
-        index_add(to->by_description, g_checksum_get_string(description), system->id);
+    for (guint i = 0; stored && i < stored->identities->len; i++) {
+        const BrIdentity *identity = stored->identities->pdata[i];
+        g_autofree char *print = fingerprint(stored, identity);
+        g_autoptr(GChecksum) description = description_checksum(identity);
+        index_add(to->by_run, print, identity->id);
+        index_add(to->by_description, g_checksum_get_string(description), identity->id);
     }
     return stored != NULL;
 }
 
 /* Beside other identities, a run's rows may be converted or kept apart, and so differ from those of the file
- * that it came from. This adds how the stored runs that are described like `system` read alone. */
-static void index_lookalikes(const Destination *to, const BrSystem *system)
+ * that it came from. This adds how the stored runs that are described like `identity` read alone. */
+static void index_lookalikes(const Destination *to, const BrIdentity *identity)
 {
-    g_autoptr(GChecksum) description = description_checksum(system);
+    g_autoptr(GChecksum) description = description_checksum(identity);
     const GPtrArray *ids = g_hash_table_lookup(to->by_description, g_checksum_get_string(description));
     for (guint i = 0; ids && i < ids->len; i++) {
         g_autoptr(BrResult) alone = br_store_load(to->path, ids->pdata[i], NULL);
-        const BrSystem *stored = alone ? br_result_find_system(alone, ids->pdata[i]) : NULL;
+        const BrIdentity *stored = alone ? br_result_find_identity(alone, ids->pdata[i]) : NULL;
         g_autofree char *print = stored ? fingerprint(alone, stored) : NULL;
         if (print)
             index_add(to->by_run, print, stored->id);
@@ -102,57 +102,59 @@ static gboolean is_numbered_form(const char *stored_id, const char *id)
 /* Each stored identity answers for only one of a source's, so that twins in one file both arrive; `used`
  * holds those that have. A run that says when and on which device it ran is recognised even after a rename.
  */
-static gboolean take_match(const GPtrArray *ids, GHashTable *used, const BrSystem *system)
+static gboolean take_match(const GPtrArray *ids, GHashTable *used, const BrIdentity *identity)
 {
-    const gboolean unmistakable = system->timestamp && json_object_get(system->device, "uuid");
+    const gboolean unmistakable = identity->timestamp && json_object_get(identity->device, "uuid");
     for (guint i = 0; ids && i < ids->len; i++)
-        if ((unmistakable || is_numbered_form(ids->pdata[i], system->id)) &&
+        if ((unmistakable || is_numbered_form(ids->pdata[i], identity->id)) &&
             g_hash_table_add(used, g_strdup(ids->pdata[i])))
             return TRUE;
     return FALSE;
 }
 
-static gboolean is_stored(const Destination *to, const BrSystem *system, const char *print, GHashTable *used)
+static gboolean is_stored(const Destination *to, const BrIdentity *identity, const char *print,
+                          GHashTable *used)
 {
-    if (take_match(g_hash_table_lookup(to->by_run, print), used, system))
+    if (take_match(g_hash_table_lookup(to->by_run, print), used, identity))
         return TRUE;
-    index_lookalikes(to, system);
-    return take_match(g_hash_table_lookup(to->by_run, print), used, system);
+    index_lookalikes(to, identity);
+    return take_match(g_hash_table_lookup(to->by_run, print), used, identity);
 }
 
 /* The first identity also lists the rows that it lacks, which keeps the order of the source. */
-static json_t *content_of(const BrResult *source, const BrSystem *system)
+static json_t *content_of(const BrResult *source, const BrIdentity *identity)
 {
-    json_t *metrics = json_array();
-    for (guint i = 0; i < source->metrics->len; i++) {
-        const BrValue *value = br_metric_value(source->metrics->pdata[i], system);
-        if (!value && system != source->systems->pdata[0])
+    json_t *rows = json_array();
+    for (guint i = 0; i < source->rows->len; i++) {
+        const BrValue *value = br_row_value(source->rows->pdata[i], identity);
+        if (!value && identity != source->identities->pdata[0])
             continue;
-        json_t *entry = br_metric_to_json(source->metrics->pdata[i]);
+        json_t *entry = br_row_to_json(source->rows->pdata[i]);
         if (value)
             json_object_set_new(entry, "value", br_value_to_json(value));
-        json_array_append_new(metrics, entry);
+        json_array_append_new(rows, entry);
     }
     json_t *content = json_object();
     br_json_set_text(content, "description", source->description);
     br_json_set_filled(content, "details", source->details);
-    json_object_set_new(content, "metrics", metrics);
+    json_object_set_new(content, "metrics", rows);
     return content;
 }
 
-static char *create_numbered(const Destination *to, const BrSystem *system, json_t *content, GError **error)
+static char *create_numbered(const Destination *to, const BrIdentity *identity, json_t *content,
+                             GError **error)
 {
-    for (guint number = GPOINTER_TO_UINT(g_hash_table_lookup(to->tried, system->id)) + 1;; number++) {
-        g_hash_table_insert(to->tried, system->id, GUINT_TO_POINTER(number));
+    for (guint number = GPOINTER_TO_UINT(g_hash_table_lookup(to->tried, identity->id)) + 1;; number++) {
+        g_hash_table_insert(to->tried, identity->id, GUINT_TO_POINTER(number));
         g_autofree char *id =
-            number == 1 ? g_strdup(system->id) : g_strdup_printf("%s-%u", system->id, number);
-        g_autofree char *folder = br_identity_path(to->path, id, error);
+            number == 1 ? g_strdup(identity->id) : g_strdup_printf("%s-%u", identity->id, number);
+        g_autofree char *folder = br_identity_folder_path(to->path, id, error);
         if (!folder)
             return NULL;
-        if (br_identity_exists(folder))
+        if (br_identity_folder_exists(folder))
             continue;
         g_autoptr(GError) cause = NULL;
-        br_identity_free(br_identity_create(to->path, id, system, content, &cause));
+        br_identity_folder_free(br_identity_folder_create(to->path, id, identity, content, &cause));
         if (!cause)
             return g_steal_pointer(&id);
         if (!g_error_matches(cause, BR_ERROR, BR_ERROR_EXISTS)) {
@@ -166,15 +168,15 @@ static gboolean import_source(const Destination *to, const BrResult *source, BrI
                               GError **error)
 {
     g_autoptr(GHashTable) used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < source->systems->len; i++) {
-        const BrSystem *system = source->systems->pdata[i];
-        g_autofree char *print = fingerprint(source, system);
-        if (is_stored(to, system, print, used)) {
+    for (guint i = 0; i < source->identities->len; i++) {
+        const BrIdentity *identity = source->identities->pdata[i];
+        g_autofree char *print = fingerprint(source, identity);
+        if (is_stored(to, identity, print, used)) {
             outcome->present++;
             continue;
         }
-        g_autoptr(json_t) content = content_of(source, system);
-        char *id = create_numbered(to, system, content, error);
+        g_autoptr(json_t) content = content_of(source, identity);
+        char *id = create_numbered(to, identity, content, error);
         if (!id)
             return FALSE;
         g_ptr_array_add(outcome->added, id);

@@ -99,7 +99,7 @@ typedef struct {
     json_t *spent_end; /* the last record of a trial's end, whose memory the next one reuses */
     void (*visit)(const BrTrial *trial, gpointer data); /* or NULL */
     gpointer data;
-} Reader;
+} JournalReader;
 
 static gint64 trial_key(json_int_t job, json_int_t number)
 {
@@ -112,7 +112,7 @@ static guint hash_trial_key(gconstpointer key)
     return (guint)((*(const guint64 *)key >> 32) * 1021 + *(const guint64 *)key);
 }
 
-static gboolean read_record(Reader *reader, const json_t *record, GError **error)
+static gboolean read_record(JournalReader *reader, const json_t *record, GError **error)
 {
     const char *event = br_json_get_text(record, "event");
     gint64 key = trial_key(json_integer_value(json_object_get(record, "job")),
@@ -138,7 +138,7 @@ static gboolean read_record(Reader *reader, const json_t *record, GError **error
     return TRUE;
 }
 
-static json_t *parse_line(Reader *reader, const char *text, gsize size, json_error_t *syntax)
+static json_t *parse_line(JournalReader *reader, const char *text, gsize size, json_error_t *syntax)
 {
     static const char end_mark[] = "\"event\":\"end\"";
     const gboolean is_end = memmem(text, size, end_mark, strlen(end_mark)) != NULL;
@@ -149,7 +149,7 @@ static json_t *parse_line(Reader *reader, const char *text, gsize size, json_err
 }
 
 /* Returns FALSE when something was lost. */
-static gboolean read_line(Reader *reader, const char *path, guint number, const char *text, gsize size)
+static gboolean read_line(JournalReader *reader, const char *path, guint number, const char *text, gsize size)
 {
     json_error_t syntax;
     g_autoptr(GError) cause = NULL;
@@ -168,7 +168,7 @@ static gboolean read_line(Reader *reader, const char *path, guint number, const 
     return written <= expected;
 }
 
-static gboolean read_file(Reader *reader, const char *path, GError **error)
+static gboolean read_file(JournalReader *reader, const char *path, GError **error)
 {
     g_autofree char *text = NULL;
     gsize size = 0;
@@ -204,7 +204,7 @@ BrProgress *br_progress_scan(const char *identity_path, void (*visit)(const BrTr
     progress->trials = g_ptr_array_new_with_free_func((GDestroyNotify)br_trial_free);
     progress->abandoned = g_array_new(FALSE, FALSE, sizeof(gint64));
     g_autoptr(GHashTable) ended = g_hash_table_new_full(hash_trial_key, g_int64_equal, g_free, NULL);
-    Reader reader = {
+    JournalReader reader = {
         .progress = progress, .warnings = warnings, .ended = ended, .visit = visit, .data = data};
     gboolean ok = TRUE;
     for (guint i = 0; ok && i < names->len; i++) {

@@ -7,7 +7,7 @@
 #include "result-store/home.h"
 #include "result-store/model/error.h"
 #include "result-store/store/files.h"
-#include "result-store/store/identity.h"
+#include "result-store/store/identity-folder.h"
 #include "result-store/store/journal.h"
 
 #define MAX_NAME_BYTES 200
@@ -55,9 +55,9 @@ GPtrArray *br_store_list(GError **error)
 /* The folders of the identities at `path`: itself, or those in it. */
 static GPtrArray *identity_paths(const char *path, const char *id, GError **error)
 {
-    g_autofree char *named = id ? br_identity_path(path, id, NULL) : NULL;
-    const char *only = named && br_identity_exists(named) ? named : path;
-    if (br_identity_exists(only)) {
+    g_autofree char *named = id ? br_identity_folder_path(path, id, NULL) : NULL;
+    const char *only = named && br_identity_folder_exists(named) ? named : path;
+    if (br_identity_folder_exists(only)) {
         GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
         g_ptr_array_add(paths, g_strdup(only));
         return paths;
@@ -77,10 +77,10 @@ static gboolean is_too_new(const GError *error)
     return g_error_matches(error, BR_ERROR, BR_ERROR_SYSTEM);
 }
 
-static gboolean load_imported_row(BrResult *result, const BrSystem *system, const json_t *entry,
+static gboolean load_imported_row(BrResult *result, const BrIdentity *identity, const json_t *entry,
                                   GError **error)
 {
-    g_autoptr(BrMetric) definition = br_metric_from_json(entry, error);
+    g_autoptr(BrRow) definition = br_row_from_json(entry, error);
     if (!definition)
         return FALSE;
     if (!json_object_get(entry, "value")) { /* it only keeps the row's place */
@@ -89,19 +89,19 @@ static gboolean load_imported_row(BrResult *result, const BrSystem *system, cons
     }
     BrValue *value = br_value_from_json(json_object_get(entry, "value"), error);
     if (value)
-        br_result_put_value(result, definition, system, value);
+        br_result_put_value(result, definition, identity, value);
     return value != NULL;
 }
 
-static void load_imported(BrResult *result, const BrSystem *system, const BrIdentity *identity)
+static void load_imported(BrResult *result, const BrIdentity *identity, const BrIdentityFolder *folder)
 {
-    const json_t *metrics = json_object_get(identity->content, "metrics");
-    if (!json_is_array(metrics))
-        br_result_warn(result, "%s: it has neither a plan nor a list of metrics", identity->path);
-    for (gsize i = 0; i < json_array_size(metrics); i++) {
+    const json_t *rows = json_object_get(folder->content, "metrics");
+    if (!json_is_array(rows))
+        br_result_warn(result, "%s: it has neither a plan nor a list of metrics", folder->path);
+    for (gsize i = 0; i < json_array_size(rows); i++) {
         g_autoptr(GError) cause = NULL;
-        if (!load_imported_row(result, system, json_array_get(metrics, i), &cause))
-            br_result_warn(result, "%s: metrics[%zu] is damaged and was skipped: %s", identity->path, i,
+        if (!load_imported_row(result, identity, json_array_get(rows, i), &cause))
+            br_result_warn(result, "%s: metrics[%zu] is damaged and was skipped: %s", folder->path, i,
                            cause->message);
     }
 }
@@ -111,34 +111,34 @@ static void derive_trial(const BrTrial *trial, gpointer derivation)
     br_derivation_add(derivation, trial);
 }
 
-static gboolean load_run(BrResult *result, BrSystem *system, const BrIdentity *identity, BrDepth depth,
-                         GError **error)
+static gboolean load_run(BrResult *result, BrIdentity *identity, const BrIdentityFolder *folder,
+                         BrDepth depth, GError **error)
 {
     g_autoptr(BrDerivation) derivation =
-        br_derivation_new(system, json_object_get(identity->content, "plan"), depth);
+        br_derivation_new(identity, json_object_get(folder->content, "plan"), depth);
     g_autoptr(BrProgress) progress =
-        br_progress_scan(identity->path, derive_trial, derivation, result->warnings, error);
+        br_progress_scan(folder->path, derive_trial, derivation, result->warnings, error);
     if (!progress)
         return FALSE;
     br_derivation_finish(derivation, result);
     if (!progress->finished) {
-        json_object_set_new(system->details, "incomplete", json_true());
+        json_object_set_new(identity->details, "incomplete", json_true());
         br_result_warn(result,
                        "%s:%s is unfinished; unless it is still running, 'benchrun resume' completes it",
-                       result->title, system->id);
+                       result->title, identity->id);
     }
     return TRUE;
 }
 
-static gboolean load_identity(BrResult *result, BrIdentity *identity, BrDepth depth, GError **error)
+static gboolean load_identity(BrResult *result, BrIdentityFolder *folder, BrDepth depth, GError **error)
 {
-    BrSystem *system = br_result_add_system(result, g_steal_pointer(&identity->system));
+    BrIdentity *identity = br_result_add_identity(result, g_steal_pointer(&folder->identity));
     if (!result->description)
-        result->description = g_strdup(br_json_get_text(identity->content, "description"));
-    json_object_update_missing(result->details, json_object_get(identity->content, "details"));
-    if (json_object_get(identity->content, "plan"))
-        return load_run(result, system, identity, depth, error);
-    load_imported(result, system, identity);
+        result->description = g_strdup(br_json_get_text(folder->content, "description"));
+    json_object_update_missing(result->details, json_object_get(folder->content, "details"));
+    if (json_object_get(folder->content, "plan"))
+        return load_run(result, identity, folder, depth, error);
+    load_imported(result, identity, folder);
     return TRUE;
 }
 
@@ -154,7 +154,7 @@ static void sort_by_creation(GPtrArray *paths)
     g_autoptr(GHashTable) times = g_hash_table_new(NULL, NULL);
     g_autofree gint64 *times_us = g_new(gint64, paths->len);
     for (guint i = 0; i < paths->len; i++) {
-        times_us[i] = br_identity_created_us(paths->pdata[i]);
+        times_us[i] = br_identity_folder_created_us(paths->pdata[i]);
         g_hash_table_insert(times, paths->pdata[i], &times_us[i]);
     }
     g_ptr_array_sort_with_data(paths, compare_by_creation, times);
@@ -169,13 +169,13 @@ BrResult *br_store_load_to_depth(const char *path, const char *id, BrDepth depth
     sort_by_creation(paths);
     g_autofree char *name = g_path_get_basename(absolute);
     g_autoptr(BrResult) result = br_result_new(name);
-    g_autoptr(BrIdentity) identity = NULL;
+    g_autoptr(BrIdentityFolder) folder = NULL;
     for (guint i = 0; i < paths->len; i++) {
         g_autoptr(GError) cause = NULL;
-        identity = br_identity_open_next(identity, paths->pdata[i], &cause);
-        if (identity && load_identity(result, identity, depth, &cause))
+        folder = br_identity_folder_open_next(folder, paths->pdata[i], &cause);
+        if (folder && load_identity(result, folder, depth, &cause))
             continue;
-        if (is_too_new(cause) || (result->systems->len == 0 && i + 1 == paths->len)) {
+        if (is_too_new(cause) || (result->identities->len == 0 && i + 1 == paths->len)) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return NULL;
         }
@@ -193,10 +193,10 @@ BrResult *br_store_load(const char *path, const char *id, GError **error)
 gboolean br_store_check_version(const char *path, GError **error)
 {
     g_autoptr(GPtrArray) paths = identity_paths(path, NULL, error);
-    g_autoptr(BrIdentity) identity = NULL;
+    g_autoptr(BrIdentityFolder) folder = NULL;
     for (guint i = 0; paths && i < paths->len; i++) {
         g_autoptr(GError) cause = NULL;
-        identity = br_identity_open_next(identity, paths->pdata[i], &cause);
+        folder = br_identity_folder_open_next(folder, paths->pdata[i], &cause);
         if (is_too_new(cause)) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return FALSE;
@@ -210,7 +210,7 @@ gboolean br_store_rename(const char *from_path, const char *to_path, GError **er
     g_autofree char *from_parent = g_path_get_dirname(from_path);
     g_autofree char *to_parent = g_path_get_dirname(to_path);
     if (!br_store_check_version(from_path, error) ||
-        (br_identity_exists(from_path) && !br_store_check_version(to_parent, error)) ||
+        (br_identity_folder_exists(from_path) && !br_store_check_version(to_parent, error)) ||
         !br_folder_make(to_parent, error))
         return FALSE;
     if (rename(from_path, to_path) == 0)

@@ -3,7 +3,7 @@
 static void reading_free(gpointer data)
 {
     BrReading *reading = data;
-    br_metric_free(reading->metric);
+    br_row_free(reading->row);
     br_value_free(reading->value);
     g_free(reading);
 }
@@ -29,10 +29,10 @@ void br_trial_free(BrTrial *trial)
     g_free(trial);
 }
 
-void br_trial_add_reading(BrTrial *trial, guint row, BrMetric *metric, BrValue *value)
+void br_trial_add_reading(BrTrial *trial, guint index, BrRow *row, BrValue *value)
 {
     BrReading *reading = g_new(BrReading, 1);
-    *reading = (BrReading){.row = row, .metric = metric, .value = value};
+    *reading = (BrReading){.index = index, .row = row, .value = value};
     g_ptr_array_add(trial->readings, reading);
 }
 
@@ -47,7 +47,7 @@ static json_t *reading_to_json(const BrReading *reading)
     if (!reading->value->flags)
         json_object_del(json, "flags");
     json_object_set_new(json, "row",
-                        reading->metric ? br_metric_to_json(reading->metric) : json_integer(reading->row));
+                        reading->row ? br_row_to_json(reading->row) : json_integer(reading->index));
     return json;
 }
 
@@ -70,14 +70,14 @@ json_t *br_trial_to_json(const BrTrial *trial)
 
 static gboolean read_reading(BrTrial *trial, const json_t *json, GError **error)
 {
-    const json_t *row = json_object_get(json, "row");
-    g_autoptr(BrMetric) metric = NULL;
-    if (!json_is_integer(row) && !(metric = br_metric_from_json(row, error)))
+    const json_t *member = json_object_get(json, "row");
+    g_autoptr(BrRow) row = NULL;
+    if (!json_is_integer(member) && !(row = br_row_from_json(member, error)))
         return FALSE;
-    const guint index = metric ? 0 : br_json_member_count(json, "row", TRUE, error);
+    const guint index = row ? 0 : br_json_member_count(json, "row", TRUE, error);
     BrValue *value = *error ? NULL : br_value_from_json(json, error);
     if (value)
-        br_trial_add_reading(trial, index, g_steal_pointer(&metric), value);
+        br_trial_add_reading(trial, index, g_steal_pointer(&row), value);
     return value != NULL;
 }
 

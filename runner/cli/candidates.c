@@ -49,8 +49,8 @@ static void add_identities(BrCandidates *candidates)
     g_autofree char *path = name && br_store_has(name) ? br_store_result_path(name, NULL) : NULL;
     g_autoptr(GError) unreadable = NULL;
     g_autoptr(BrResult) result = path ? br_store_load(path, NULL, &unreadable) : NULL;
-    for (guint i = 0; result && i < result->systems->len; i++)
-        add_identity(candidates, name, ((BrSystem *)result->systems->pdata[i])->id);
+    for (guint i = 0; result && i < result->identities->len; i++)
+        add_identity(candidates, name, ((BrIdentity *)result->identities->pdata[i])->id);
     if (result)
         add_identity(candidates, name, "latest");
 }

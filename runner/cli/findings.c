@@ -45,15 +45,15 @@ static BrStyle style_of(const BrFinding *finding)
     return mild ? BR_STYLE_WARN : BR_STYLE_BAD;
 }
 
-static void add_heading(BrTable *table, const BrSystem *system)
+static void add_heading(BrTable *table, const BrIdentity *identity)
 {
-    const char *const facts[] = {br_json_get_text(system->device, "name"),
-                                 br_json_get_text(system->details, "host"), system->timestamp};
+    const char *const facts[] = {br_json_get_text(identity->device, "name"),
+                                 br_json_get_text(identity->details, "host"), identity->timestamp};
     g_autoptr(GString) heading = g_string_new(NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(facts); i++)
-        if (facts[i] && !g_str_equal(facts[i], system->id))
+        if (facts[i] && !g_str_equal(facts[i], identity->id))
             g_string_append_printf(heading, "%s%s", heading->len ? ", " : ": ", facts[i]);
-    br_table_line(table, BR_STYLE_BOLD, "%s%s", system->id, heading->str);
+    br_table_line(table, BR_STYLE_BOLD, "%s%s", identity->id, heading->str);
 }
 
 static void add_indented(BrTable *table, BrStyle style, const char *label, const char *text)
@@ -66,11 +66,11 @@ static void add_indented(BrTable *table, BrStyle style, const char *label, const
 /* The rows of one identity mostly share their clues, so each is given once. */
 static void add_identity(BrTable *table, const GPtrArray *own)
 {
-    add_heading(table, ((const BrFinding *)own->pdata[0])->system);
+    add_heading(table, ((const BrFinding *)own->pdata[0])->identity);
     g_autoptr(GPtrArray) clues = g_ptr_array_new();
     for (guint i = 0; i < own->len; i++) {
         const BrFinding *finding = own->pdata[i];
-        g_autofree char *label = br_metric_label(finding->metric);
+        g_autofree char *label = br_row_label(finding->row);
         add_indented(table, style_of(finding), br_finding_kind_name(finding->kind), label);
         add_indented(table, BR_STYLE_PLAIN, "", finding->message);
         if (finding->clues)
@@ -105,19 +105,19 @@ static void add_summary(BrTable *table, const BrFindings *findings, guint identi
 static void print_text(const BrFindings *findings, const BrResult *result)
 {
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) by_system = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_identity = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < findings->items->len; i++) {
         BrFinding *finding = findings->items->pdata[i];
-        if (!g_hash_table_contains(by_system, finding->system)) {
+        if (!g_hash_table_contains(by_identity, finding->identity)) {
             g_ptr_array_add(lists, g_ptr_array_new());
-            g_hash_table_insert(by_system, (gpointer)finding->system, lists->pdata[lists->len - 1]);
+            g_hash_table_insert(by_identity, (gpointer)finding->identity, lists->pdata[lists->len - 1]);
         }
-        g_ptr_array_add(g_hash_table_lookup(by_system, finding->system), finding);
+        g_ptr_array_add(g_hash_table_lookup(by_identity, finding->identity), finding);
     }
     g_autoptr(BrTable) table = br_table_new("l");
     for (guint i = 0; i < lists->len; i++)
         add_identity(table, lists->pdata[i]);
-    add_summary(table, findings, result->systems->len);
+    add_summary(table, findings, result->identities->len);
     br_table_print(table, stdout);
 }
 

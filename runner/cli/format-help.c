@@ -1,6 +1,6 @@
 #include "runner/cli/format-help.h"
 
-#include "result-store/formats/format.h"
+#include "result-store/formats/common/format.h"
 
 static char *list_formats(gboolean writers)
 {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "result-store/model/error.h"
-#include "result-store/store/identity.h"
+#include "result-store/store/identity-folder.h"
 #include "result-store/store/store.h"
 #include "runner/terminal/suggest.h"
 
@@ -22,39 +22,39 @@ static void fail_unknown_identity(const BrResult *result, const char *id, BrErro
         MAX_LISTED = 12
     };
     g_autoptr(GPtrArray) ids = g_ptr_array_new();
-    for (guint i = 0; i < result->systems->len; i++)
-        g_ptr_array_add(ids, ((const BrSystem *)result->systems->pdata[i])->id);
-    g_autofree char *listed = br_system_list_ids(result->systems, MAX_LISTED);
+    for (guint i = 0; i < result->identities->len; i++)
+        g_ptr_array_add(ids, ((const BrIdentity *)result->identities->pdata[i])->id);
+    g_autofree char *listed = br_identity_list_ids(result->identities, MAX_LISTED);
     g_autofree char *suggestion = br_suggest(id, ids);
     br_fail(error, code, "%s has no identity '%s' (it has %s)%s", result->title, id, listed, suggestion);
 }
 
-BrSystem *br_lookup_identity(const BrResult *result, const char *id, GError **error)
+BrIdentity *br_lookup_identity(const BrResult *result, const char *id, GError **error)
 {
-    BrSystem *system = br_result_find_system(result, id);
-    if (!system && g_str_equal(id, "latest"))
-        system = br_result_latest_system(result);
-    if (!system)
+    BrIdentity *identity = br_result_find_identity(result, id);
+    if (!identity && g_str_equal(id, "latest"))
+        identity = br_result_latest_identity(result);
+    if (!identity)
         fail_unknown_identity(result, id, BR_ERROR_INPUT, error);
-    return system;
+    return identity;
 }
 
-static gboolean answers_to(const BrSystem *system, const char *name)
+static gboolean answers_to(const BrIdentity *identity, const char *name)
 {
-    g_autofree char *qualified = g_strconcat(system->origin, ":", system->origin_id, NULL);
-    return g_strcmp0(name, qualified) == 0 || g_strcmp0(name, system->origin) == 0 ||
-           g_strcmp0(name, system->origin_id) == 0;
+    g_autofree char *qualified = g_strconcat(identity->origin, ":", identity->origin_id, NULL);
+    return g_strcmp0(name, qualified) == 0 || g_strcmp0(name, identity->origin) == 0 ||
+           g_strcmp0(name, identity->origin_id) == 0;
 }
 
-BrSystem *br_lookup_side(const BrResult *result, const char *name, GError **error)
+BrIdentity *br_lookup_side(const BrResult *result, const char *name, GError **error)
 {
-    BrSystem *found = br_result_find_system(result, name);
+    BrIdentity *found = br_result_find_identity(result, name);
     if (found)
         return found;
     guint count = 0;
-    for (guint i = 0; i < result->systems->len; i++) {
-        if (answers_to(result->systems->pdata[i], name)) {
-            found = result->systems->pdata[i];
+    for (guint i = 0; i < result->identities->len; i++) {
+        if (answers_to(result->identities->pdata[i], name)) {
+            found = result->identities->pdata[i];
             count++;
         }
     }
@@ -68,17 +68,17 @@ static gboolean find_stored_identity(BrStored *stored, const char *id, GError **
 {
     g_autofree char *result_path = g_steal_pointer(&stored->path);
     stored->id = g_strdup(id);
-    stored->path = br_identity_path(result_path, id, error);
+    stored->path = br_identity_folder_path(result_path, id, error);
     if (!stored->path || g_file_test(stored->path, G_FILE_TEST_IS_DIR))
         return stored->path != NULL;
     g_autoptr(BrResult) result = br_store_load(result_path, NULL, error);
-    const BrSystem *system = result ? br_lookup_identity(result, id, error) : NULL;
-    if (!system)
+    const BrIdentity *identity = result ? br_lookup_identity(result, id, error) : NULL;
+    if (!identity)
         return FALSE;
     g_free(stored->id);
     g_free(stored->path);
-    stored->id = g_strdup(system->id);
-    stored->path = br_identity_path(result_path, system->id, error);
+    stored->id = g_strdup(identity->id);
+    stored->path = br_identity_folder_path(result_path, identity->id, error);
     return stored->path != NULL;
 }
 

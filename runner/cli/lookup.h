@@ -7,11 +7,11 @@
 void br_lookup_fail_result(const char *name, const char *what, GError **error);
 
 /* The identity that the ID of a RESULT:ID names; "latest" is the one that ran last. Borrowed. */
-BrSystem *br_lookup_identity(const BrResult *result, const char *id, GError **error);
+BrIdentity *br_lookup_identity(const BrResult *result, const char *id, GError **error);
 
 /* The identity that a user means by `name`: its id, or NAME, NAME:ID or the original ID where only one fits.
  * Fails with a usage error that lists the ids. */
-BrSystem *br_lookup_side(const BrResult *result, const char *name, GError **error);
+BrIdentity *br_lookup_side(const BrResult *result, const char *name, GError **error);
 
 /* A RESULT or RESULT:ID that must be in the store. */
 typedef struct {

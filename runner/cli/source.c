@@ -104,9 +104,9 @@ static BrResult *read_named(const char *name, const char *id, const BrFormat *fo
     return input ? br_format_read(format, input, error) : NULL;
 }
 
-static gboolean is_same(const BrSystem *system, gconstpointer chosen)
+static gboolean is_same(const BrIdentity *identity, gconstpointer chosen)
 {
-    return system == chosen;
+    return identity == chosen;
 }
 
 static void print_warnings(BrResult *result)
@@ -130,20 +130,20 @@ static BrResult *load_source(const char *source, const BrFormat *format, BrDepth
     if (!result)
         return NULL;
     print_warnings(result);
-    if (result->systems->len == 0) {
+    if (result->identities->len == 0) {
         br_fail(error, BR_ERROR_INPUT, "%s: it holds no identity", name);
         return NULL;
     }
     if (id) {
-        const BrSystem *chosen = br_lookup_identity(result, id, error);
+        const BrIdentity *chosen = br_lookup_identity(result, id, error);
         if (!chosen)
             return NULL;
-        br_result_filter_systems(result, is_same, chosen);
+        br_result_filter_identities(result, is_same, chosen);
     }
-    for (guint i = 0; i < result->systems->len; i++) {
-        BrSystem *system = result->systems->pdata[i];
-        system->origin = g_strdup(origin);
-        system->origin_id = g_strdup(system->id);
+    for (guint i = 0; i < result->identities->len; i++) {
+        BrIdentity *identity = result->identities->pdata[i];
+        identity->origin = g_strdup(origin);
+        identity->origin_id = g_strdup(identity->id);
     }
     return g_steal_pointer(&result);
 }
@@ -160,32 +160,33 @@ static guint count_of(GHashTable *counts, const char *name)
 
 static void tell_apart(const GPtrArray *results)
 {
-    g_autoptr(GPtrArray) systems = g_ptr_array_new();
+    g_autoptr(GPtrArray) identities = g_ptr_array_new();
     g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) by_origin = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) clashing = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < results->len; i++)
-        g_ptr_array_extend(systems, ((BrResult *)results->pdata[i])->systems, NULL, NULL);
-    for (guint i = 0; i < systems->len; i++) {
-        const BrSystem *system = systems->pdata[i];
-        g_hash_table_insert(by_id, system->origin_id,
-                            GUINT_TO_POINTER(count_of(by_id, system->origin_id) + 1));
-        g_hash_table_insert(by_origin, system->origin,
-                            GUINT_TO_POINTER(count_of(by_origin, system->origin) + 1));
+        g_ptr_array_extend(identities, ((BrResult *)results->pdata[i])->identities, NULL, NULL);
+    for (guint i = 0; i < identities->len; i++) {
+        const BrIdentity *identity = identities->pdata[i];
+        g_hash_table_insert(by_id, identity->origin_id,
+                            GUINT_TO_POINTER(count_of(by_id, identity->origin_id) + 1));
+        g_hash_table_insert(by_origin, identity->origin,
+                            GUINT_TO_POINTER(count_of(by_origin, identity->origin) + 1));
     }
-    for (guint i = 0; i < systems->len; i++) {
-        const BrSystem *system = systems->pdata[i];
-        if (count_of(by_id, system->origin_id) > 1)
-            g_hash_table_add(clashing, system->origin);
+    for (guint i = 0; i < identities->len; i++) {
+        const BrIdentity *identity = identities->pdata[i];
+        if (count_of(by_id, identity->origin_id) > 1)
+            g_hash_table_add(clashing, identity->origin);
     }
     for (guint i = 0; i < results->len; i++) {
         BrResult *result = results->pdata[i];
-        for (guint j = 0; j < result->systems->len; j++) {
-            BrSystem *system = result->systems->pdata[j];
-            g_autofree char *qualified = g_strconcat(system->origin, ":", system->origin_id, NULL);
-            if (g_hash_table_contains(clashing, system->origin))
-                br_result_rename_system(result, system,
-                                        count_of(by_origin, system->origin) > 1 ? qualified : system->origin);
+        for (guint j = 0; j < result->identities->len; j++) {
+            BrIdentity *identity = result->identities->pdata[j];
+            g_autofree char *qualified = g_strconcat(identity->origin, ":", identity->origin_id, NULL);
+            if (g_hash_table_contains(clashing, identity->origin))
+                br_result_rename_identity(result, identity,
+                                          count_of(by_origin, identity->origin) > 1 ? qualified
+                                                                                    : identity->origin);
         }
     }
 }

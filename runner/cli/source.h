@@ -2,7 +2,7 @@
  * openbenchmarking:NAME (also with :ID), or "-". */
 #pragma once
 
-#include "result-store/formats/format.h"
+#include "result-store/formats/common/format.h"
 #include "result-store/store/derive.h"
 
 #define BR_SOURCE_HELP                                                                                       \

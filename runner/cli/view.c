@@ -3,7 +3,7 @@
 #include "result-store/analysis/anonymize.h"
 #include "result-store/analysis/audit.h"
 #include "result-store/analysis/reshape.h"
-#include "result-store/formats/report/words.h"
+#include "result-store/analysis/wording.h"
 #include "runner/cli/source.h"
 #include "runner/terminal/output.h"
 
@@ -80,7 +80,7 @@ static void attach_evidence(const BrFindings *findings)
 {
     for (guint i = 0; i < findings->items->len; i++) {
         const BrFinding *finding = findings->items->pdata[i];
-        BrValue *value = br_metric_value(finding->metric, finding->system);
+        BrValue *value = br_row_value(finding->row, finding->identity);
         json_t *details = br_value_details(value);
         if (!json_is_object(json_object_get(details, BR_DETAIL_EVIDENCE)))
             json_object_set_new(
@@ -91,7 +91,7 @@ static void attach_evidence(const BrFindings *findings)
     }
 }
 
-static void forget_audit(G_GNUC_UNUSED gpointer system, gpointer data, G_GNUC_UNUSED gpointer unused)
+static void forget_audit(G_GNUC_UNUSED gpointer identity, gpointer data, G_GNUC_UNUSED gpointer unused)
 {
     BrValue *value = data;
     const double stored =
@@ -108,8 +108,8 @@ static void forget_audit(G_GNUC_UNUSED gpointer system, gpointer data, G_GNUC_UN
 
 void br_view_forget_audit(BrView *view)
 {
-    for (guint i = 0; i < view->result->metrics->len; i++)
-        g_hash_table_foreach(((BrMetric *)view->result->metrics->pdata[i])->values, forget_audit, NULL);
+    for (guint i = 0; i < view->result->rows->len; i++)
+        g_hash_table_foreach(((BrRow *)view->result->rows->pdata[i])->values, forget_audit, NULL);
 }
 
 void br_view_audit(BrResult *result)
@@ -136,9 +136,9 @@ gboolean br_view_load(BrView *view, char *const *sources, GError **error)
         br_reshape_by_quantity(result);
     if (!br_filter_pool(view->groups, result, error))
         return FALSE;
-    const BrSystem *baseline =
+    const BrIdentity *baseline =
         view->baseline_name ? br_filter_find_identity(&view->filter, result, view->baseline_name, error)
-                            : result->systems->pdata[0];
+                            : result->identities->pdata[0];
     if (!baseline)
         return FALSE;
     if (secrets)

@@ -1,7 +1,7 @@
 /* What compare and export share: the options that select, reshape and judge results, and their effect. */
 #pragma once
 
-#include "result-store/formats/format.h"
+#include "result-store/formats/common/format.h"
 #include "runner/cli/filter.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "result-store/formats/report/comparison-json.h"
 #include "result-store/formats/report/report.h"
-#include "result-store/formats/report/words.h"
+#include "result-store/model/word.h"
 #include "runner/cli/source.h"
 #include "runner/cli/view.h"
 #include "runner/terminal/comparison-table.h"
@@ -64,12 +64,12 @@ static int apply_gate(const BrComparison *comparison)
         if (br_side_regressed(side))
             code = BR_EXIT_GATE;
         if (side->common == 0)
-            br_print_error("%s shares no row with %s", side->system->id, comparison->baseline->id);
+            br_print_error("%s shares no row with %s", side->identity->id, comparison->baseline->id);
         else if (br_side_regressed(side))
-            br_print_error("%s has regressed: %u worse, %u lost", side->system->id,
+            br_print_error("%s has regressed: %u worse, %u lost", side->identity->id,
                            side->verdicts[BR_VERDICT_WORSE], side->verdicts[BR_VERDICT_LOST]);
         else if (side->verdicts[BR_VERDICT_UNTESTED] > 0)
-            br_print_warning("%s: the gate cannot judge %s with only one value to a side", side->system->id,
+            br_print_warning("%s: the gate cannot judge %s with only one value to a side", side->identity->id,
                              br_word_count(side->verdicts[BR_VERDICT_UNTESTED], "row").text);
     }
     return code;
@@ -85,7 +85,7 @@ static int run(const BrCommand *command, char **argv, GError **error)
     const char *format = sources ? choose_format(&view, error) : NULL;
     if (!format || !br_view_load(&view, sources, error))
         return BR_EXIT_FAILED;
-    if (view.result->systems->len < 2) {
+    if (view.result->identities->len < 2) {
         br_fail(error, BR_ERROR_USAGE,
                 "compare needs two identities, and there is only %s; name another source",
                 view.options.baseline);

@@ -1,4 +1,4 @@
-#include "result-store/formats/report/words.h"
+#include "result-store/analysis/wording.h"
 #include "runner/cli/format-help.h"
 #include "runner/cli/source.h"
 #include "runner/cli/view.h"

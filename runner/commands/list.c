@@ -44,13 +44,14 @@ static json_t *describe_result(const char *name)
     json_t *entry = json_pack("{s:o, s:[]}", "name", br_json_text(name), "identities");
     if (cause)
         br_print_warning("%s", cause->message);
-    for (guint i = 0; result && i < result->systems->len; i++) {
-        const BrSystem *system = result->systems->pdata[i];
+    for (guint i = 0; result && i < result->identities->len; i++) {
+        const BrIdentity *identity = result->identities->pdata[i];
         json_array_append_new(json_object_get(entry, "identities"),
-                              json_pack("{s:s, s:s?, s:s?, s:s?, s:b}", "id", system->id, "timestamp",
-                                        system->timestamp, "device", br_json_get_text(system->device, "name"),
-                                        "api", br_json_get_text(system->device, "api"), "finished",
-                                        !json_object_get(system->details, "incomplete")));
+                              json_pack("{s:s, s:s?, s:s?, s:s?, s:b}", "id", identity->id, "timestamp",
+                                        identity->timestamp, "device",
+                                        br_json_get_text(identity->device, "name"), "api",
+                                        br_json_get_text(identity->device, "api"), "finished",
+                                        !json_object_get(identity->details, "incomplete")));
     }
     return entry;
 }

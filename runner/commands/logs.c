@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "result-store/store/identity.h"
+#include "result-store/store/identity-folder.h"
 #include "result-store/store/journal.h"
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
@@ -15,10 +15,10 @@ typedef struct {
 } Query;
 
 /* Valid UTF-8, with no control character but tab and newline: a log may hold anything. */
-static char *read_log(const BrIdentity *identity, const BrTrial *trial)
+static char *read_log(const BrIdentityFolder *folder, const BrTrial *trial)
 {
     g_autofree char *name = g_path_get_basename(trial->log); /* the folder may have come from elsewhere */
-    g_autofree char *path = g_build_filename(identity->path, "logs", name, NULL);
+    g_autofree char *path = g_build_filename(folder->path, "logs", name, NULL);
     g_autofree char *bytes = NULL;
     gsize size = 0;
     g_autoptr(GError) cause = NULL;
@@ -32,26 +32,26 @@ static char *read_log(const BrIdentity *identity, const BrTrial *trial)
     return br_output_printable_lines(bytes);
 }
 
-static void show_trial(const BrIdentity *identity, const BrTrial *trial, Query *query)
+static void show_trial(const BrIdentityFolder *folder, const BrTrial *trial, Query *query)
 {
     const json_t *job =
-        json_array_get(json_object_get(json_object_get(identity->content, "plan"), "jobs"), trial->job);
+        json_array_get(json_object_get(json_object_get(folder->content, "plan"), "jobs"), trial->job);
     const char *test = br_json_get_text(job, "test"), *description = br_json_get_text(job, "description");
     const gboolean failed = trial->status == BR_STATUS_FAILED || trial->status == BR_STATUS_TIMEOUT;
     if (!test || !description || (query->failed && !failed) || (query->test && !strstr(test, query->test)))
         return;
     query->shown++;
-    g_autofree char *log = trial->log ? read_log(identity, trial) : NULL;
+    g_autofree char *log = trial->log ? read_log(folder, trial) : NULL;
     if (query->entries) {
         json_array_append_new(
             query->entries, json_pack("{s:s, s:s, s:s, s:I, s:s, s:s*, s:f, s:s*}", "id",
-                                      identity->system->id, "test", test, "description", description, "trial",
+                                      folder->identity->id, "test", test, "description", description, "trial",
                                       (json_int_t)trial->number, "status", br_status_name(trial->status),
                                       "reason", trial->reason, "seconds", trial->seconds, "log", log));
         return;
     }
     g_autofree char *heading =
-        g_strdup_printf("%s: %s%s%s, trial %u: %s%s%s", identity->system->id, test, *description ? " - " : "",
+        g_strdup_printf("%s: %s%s%s, trial %u: %s%s%s", folder->identity->id, test, *description ? " - " : "",
                         description, trial->number, br_status_name(trial->status), trial->reason ? ": " : "",
                         trial->reason ? trial->reason : "");
     g_autofree char *printable = br_output_printable(heading);
@@ -60,15 +60,15 @@ static void show_trial(const BrIdentity *identity, const BrTrial *trial, Query *
 
 static gboolean show_identity(const char *result_path, const char *id, Query *query, GError **error)
 {
-    g_autofree char *path = br_identity_path(result_path, id, error);
-    g_autoptr(BrIdentity) identity = path ? br_identity_open(path, error) : NULL;
+    g_autofree char *path = br_identity_folder_path(result_path, id, error);
+    g_autoptr(BrIdentityFolder) folder = path ? br_identity_folder_open(path, error) : NULL;
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(BrProgress) progress = identity ? br_progress_read(path, warnings, error) : NULL;
+    g_autoptr(BrProgress) progress = folder ? br_progress_read(path, warnings, error) : NULL;
     br_print_warnings(warnings);
-    if (progress && !json_object_get(identity->content, "plan"))
+    if (progress && !json_object_get(folder->content, "plan"))
         br_print_note("%s was imported, and has no logs.", id);
     for (guint i = 0; progress && i < progress->trials->len; i++)
-        show_trial(identity, progress->trials->pdata[i], query);
+        show_trial(folder, progress->trials->pdata[i], query);
     return progress != NULL;
 }
 
@@ -90,8 +90,8 @@ static int run(const BrCommand *command, char **argv, GError **error)
     g_autoptr(json_t) report = json_pack("{s:[]}", "trials");
     Query query = {
         .test = test, .failed = failed, .entries = json ? json_object_get(report, "trials") : NULL};
-    for (guint i = 0; result && !*error && i < result->systems->len; i++)
-        show_identity(result_path, ((BrSystem *)result->systems->pdata[i])->id, &query, error);
+    for (guint i = 0; result && !*error && i < result->identities->len; i++)
+        show_identity(result_path, ((BrIdentity *)result->identities->pdata[i])->id, &query, error);
     if (*error)
         return BR_EXIT_FAILED;
     if (json)

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "result-store/store/identity.h"
+#include "result-store/store/identity-folder.h"
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
 #include "runner/cli/lookup.h"
@@ -15,7 +15,7 @@ static char *target_path(const BrStored *old, const char *target, GError **error
     g_autofree char *result_path = br_store_result_path(name, error);
     if (!result_path || !br_store_check_version(result_path, error))
         return NULL;
-    return br_identity_path(result_path, colon ? colon + 1 : target, error);
+    return br_identity_folder_path(result_path, colon ? colon + 1 : target, error);
 }
 
 static int run(const BrCommand *command, char **argv, GError **error)

@@ -1,8 +1,8 @@
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
 #include "runner/cli/lookup.h"
-#include "runner/cluster/fleet.h"
-#include "runner/cluster/local.h"
+#include "runner/run/local.h"
+#include "runner/slurm/fleet.h"
 #include "runner/system/interrupt.h"
 #include "runner/terminal/output.h"
 #include "runner/terminal/result-table.h"
@@ -22,9 +22,9 @@ static int resume(const BrStored *stored, const char *label, const BrFleetOption
     if (!result)
         return BR_EXIT_FAILED;
     g_autoptr(GPtrArray) unfinished = g_ptr_array_new();
-    for (guint i = 0; i < result->systems->len; i++)
-        if (json_object_get(((const BrSystem *)result->systems->pdata[i])->details, "incomplete"))
-            g_ptr_array_add(unfinished, result->systems->pdata[i]);
+    for (guint i = 0; i < result->identities->len; i++)
+        if (json_object_get(((const BrIdentity *)result->identities->pdata[i])->details, "incomplete"))
+            g_ptr_array_add(unfinished, result->identities->pdata[i]);
     BrFleetOutcome fleet;
     if (!br_fleet_resume(result_path, result, stored->id, unfinished, options, &fleet, error))
         return BR_EXIT_FAILED;

@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "result-store/analysis/score.h"
-#include "result-store/formats/report/words.h"
+#include "result-store/model/word.h"
 #include "runner/cli/source.h"
 #include "runner/cli/view.h"
 #include "runner/terminal/output.h"
@@ -31,11 +31,11 @@ static void print_score(const BrScore *score)
     br_table_header(table, score->name, "Unit", "Reference", "Ratio", "Trials [median]", NULL);
     for (guint i = 0; i < score->lines->len; i++) {
         const BrScoreLine *line = &g_array_index(score->lines, BrScoreLine, i);
-        g_autofree char *label = br_metric_label(line->metric);
+        g_autofree char *label = br_row_label(line->row);
         g_autofree char *trials = trials_text(line);
         br_table_row(table);
         br_table_cell(table, BR_STYLE_PLAIN, "  %s", label);
-        br_table_cell(table, BR_STYLE_DIM, "%s", line->metric->unit);
+        br_table_cell(table, BR_STYLE_DIM, "%s", line->row->unit);
         br_table_cell(table, BR_STYLE_PLAIN, "%s",
                       isnan(line->reference) ? "" : br_word_number(line->reference, FIGURE_DIGITS).text);
         br_table_cell(table, BR_STYLE_PLAIN, "%s", br_word_ratio(line->ratio).text);
@@ -53,7 +53,7 @@ static void print_score(const BrScore *score)
 
 static json_t *line_to_json(const BrScoreLine *line)
 {
-    json_t *json = br_metric_to_json(line->metric);
+    json_t *json = br_row_to_json(line->row);
     g_autoptr(json_t) value = line->value ? br_value_to_json(line->value) : NULL;
     br_json_set_filled(json, "samples", json_object_get(value, "samples"));
     br_json_set_number(json, "median", line->median);
@@ -63,7 +63,7 @@ static json_t *line_to_json(const BrScoreLine *line)
     return json;
 }
 
-static void print_json(const GPtrArray *scores, const BrSystem *reference)
+static void print_json(const GPtrArray *scores, const BrIdentity *reference)
 {
     json_t *numbers = json_object(), *refused = json_object(), *benchmarks = json_object();
     for (guint i = 0; i < scores->len; i++) {
@@ -80,7 +80,7 @@ static void print_json(const GPtrArray *scores, const BrSystem *reference)
     br_print_json(json);
 }
 
-static int report(const BrScores *scores, const BrSystem *reference, gboolean json)
+static int report(const BrScores *scores, const BrIdentity *reference, gboolean json)
 {
     if (json)
         print_json(scores->scores, reference);
@@ -89,7 +89,7 @@ static int report(const BrScores *scores, const BrSystem *reference, gboolean js
         print_score(scores->scores->pdata[i]);
     }
     for (guint i = 0; i < scores->left_out->len; i++) {
-        g_autofree char *label = br_metric_label(scores->left_out->pdata[i]);
+        g_autofree char *label = br_row_label(scores->left_out->pdata[i]);
         br_print_warning("%s is left out: %s gives it no figure with a direction", label, reference->id);
     }
     int code = BR_EXIT_OK;
@@ -122,10 +122,10 @@ static int run(const BrCommand *command, char **argv, GError **error)
     if (!result)
         return BR_EXIT_FAILED;
     br_view_audit(result);
-    const BrSystem *reference = br_filter_apply(&filter, result, error)
-                                    ? br_filter_find_identity(&filter, result, reference_name, error)
-                                    : NULL;
-    if (reference && result->systems->len < 2)
+    const BrIdentity *reference = br_filter_apply(&filter, result, error)
+                                      ? br_filter_find_identity(&filter, result, reference_name, error)
+                                      : NULL;
+    if (reference && result->identities->len < 2)
         br_fail(error, BR_ERROR_USAGE, "there is no identity to score beside the reference");
     if (!reference || *error)
         return BR_EXIT_USAGE;

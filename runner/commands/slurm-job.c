@@ -1,5 +1,5 @@
 #include "runner/cli/command.h"
-#include "runner/cluster/node-job.h"
+#include "runner/slurm/node-job.h"
 
 static int run(const BrCommand *command, char **argv, GError **error)
 {

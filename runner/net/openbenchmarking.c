@@ -26,9 +26,9 @@ typedef struct {
     const char *folder, *definition;
     const char *section; /* of the repository's index */
     const char *request, *member;
-} Kind;
+} RemoteKind;
 
-static const Kind kinds_known[] = {
+static const RemoteKind kinds_known[] = {
     {BR_REMOTE_PROFILE, "test-profiles", "test-definition.xml", "tests", "acquire_test", "test"},
     {BR_REMOTE_SUITE, "test-suites", "suite-definition.xml", "suites", "acquire_suite", "suite"},
 };
@@ -132,19 +132,19 @@ static const char *newest_version(const json_t *versions, const char *start)
     return newest;
 }
 
-static char *folder_of(const Kind *kind, const char *identifier)
+static char *folder_of(const RemoteKind *kind, const char *identifier)
 {
     g_autofree char *base = br_openbenchmarking_folder(kind->kind);
     return g_build_filename(base, identifier, NULL);
 }
 
-static gboolean holds_definition(const Kind *kind, const char *folder)
+static gboolean holds_definition(const RemoteKind *kind, const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, kind->definition, NULL);
     return g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
-static gboolean install_archive(const Kind *kind, const guchar *zip, gsize size, const char *folder,
+static gboolean install_archive(const RemoteKind *kind, const guchar *zip, gsize size, const char *folder,
                                 GError **error)
 {
     g_autofree char *parent = g_path_get_dirname(folder);
@@ -165,7 +165,7 @@ static gboolean install_archive(const Kind *kind, const guchar *zip, gsize size,
     return ok;
 }
 
-static gboolean acquire(const Kind *kind, const char *identifier, const char *folder, GError **error)
+static gboolean acquire(const RemoteKind *kind, const char *identifier, const char *folder, GError **error)
 {
     br_print_note("fetching %s from OpenBenchmarking.org", identifier);
     g_autoptr(json_t) reply = request(kind->request, "i", identifier, error);
@@ -181,7 +181,7 @@ static gboolean acquire(const Kind *kind, const char *identifier, const char *fo
     return install_archive(kind, zip, size, folder, error);
 }
 
-static char *fetch_listed(const Kind *kind, const Wanted *wanted, const json_t *entry, GError **error)
+static char *fetch_listed(const RemoteKind *kind, const Wanted *wanted, const json_t *entry, GError **error)
 {
     const json_t *versions = json_object_get(entry, "versions");
     const char *version = newest_version(versions, wanted->version), *newest = newest_version(versions, "");
@@ -202,7 +202,7 @@ static char *fetch(const char *name, BrRemoteKind kinds, GError **error)
     g_auto(Wanted) wanted = {0};
     if (!parse_name(name, &wanted, error))
         return NULL;
-    for (const Kind *kind = kinds_known; kind < kinds_known + G_N_ELEMENTS(kinds_known); kind++) {
+    for (const RemoteKind *kind = kinds_known; kind < kinds_known + G_N_ELEMENTS(kinds_known); kind++) {
         g_autofree char *folder = folder_of(kind, name);
         if (kinds & kind->kind && holds_definition(kind, folder))
             return g_steal_pointer(&folder);
@@ -211,7 +211,7 @@ static char *fetch(const char *name, BrRemoteKind kinds, GError **error)
     if (!index)
         return NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const Kind *kind = kinds_known; kind < kinds_known + G_N_ELEMENTS(kinds_known); kind++) {
+    for (const RemoteKind *kind = kinds_known; kind < kinds_known + G_N_ELEMENTS(kinds_known); kind++) {
         json_t *section = kinds & kind->kind ? json_object_get(index, kind->section) : NULL;
         const json_t *entry = json_object_get(section, wanted.name);
         if (entry)

@@ -128,10 +128,10 @@ static gboolean run_script(const BrProfile *profile, const char *folder, GString
         return TRUE;
     g_auto(GStrv) environment = br_profile_environment(profile);
     g_autofree char *argument = g_strconcat(folder, "/", NULL);
-    const BrLaunch launch = {.argv = (const char *const[]){br_script_shell(), script, argument, NULL},
-                             .environment = environment,
-                             .folder = folder,
-                             .timeout_s = INSTALL_TIMEOUT_S};
+    const BrProcessOptions launch = {.argv = (const char *const[]){br_script_shell(), script, argument, NULL},
+                                     .environment = environment,
+                                     .folder = folder,
+                                     .timeout_s = INSTALL_TIMEOUT_S};
     br_home_take_status(profile, "install");
     g_autoptr(BrProcess) process = br_process_run(&launch, error);
     if (!process)

@@ -124,7 +124,7 @@ static gboolean has_opencl(void)
 
 static gboolean has_vulkan(void)
 {
-    g_autofree char *version = br_system_vulkan_version();
+    g_autofree char *version = br_host_vulkan_version();
     return version || g_getenv("VK_ICD_FILENAMES") || g_getenv("VK_DRIVER_FILES");
 }
 

@@ -82,7 +82,7 @@ static void nvml_read(BrProbe *probe, BrSample *sample)
     sample->throttle = read_throttle(nvml);
 }
 
-static void nvml_read_usage(BrProbe *probe, BrUsage *usage)
+static void nvml_read_usage(BrProbe *probe, BrDeviceUse *usage)
 {
     const Nvml *nvml = (Nvml *)probe;
     unsigned count = 0;

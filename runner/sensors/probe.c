@@ -54,9 +54,9 @@ BrSample br_probe_read(BrProbe *probe)
     return sample;
 }
 
-BrUsage br_probe_usage(BrProbe *probe)
+BrDeviceUse br_probe_usage(BrProbe *probe)
 {
-    BrUsage usage = {.busy_percent = NAN};
+    BrDeviceUse usage = {.busy_percent = NAN};
     if (probe->read_usage)
         probe->read_usage(probe, &usage);
     return usage;

@@ -33,14 +33,14 @@ typedef struct {
 typedef struct {
     guint processes;     /* that have a compute context on it, as far as can be seen */
     double busy_percent; /* over the last second at most; NAN when unknown */
-} BrUsage;
+} BrDeviceUse;
 
 typedef struct BrProbe BrProbe;
 struct BrProbe {
     const char *source; /* "nvml", "hwmon", ...; static */
     double power_lag_s; /* how far back the power reading is averaged */
     void (*read)(BrProbe *probe, BrSample *sample);
-    void (*read_usage)(BrProbe *probe, BrUsage *usage); /* or NULL */
+    void (*read_usage)(BrProbe *probe, BrDeviceUse *usage); /* or NULL */
     void (*free)(BrProbe *probe);
     BrSample last; /* private */
 };
@@ -60,7 +60,7 @@ BrSample br_probe_read(BrProbe *probe);
 /* Forgets the last call, after a pause. */
 void br_probe_restart(BrProbe *probe);
 
-BrUsage br_probe_usage(BrProbe *probe);
+BrDeviceUse br_probe_usage(BrProbe *probe);
 
 /* Each returns NULL when it finds no sensor. `uuid` and `pci` may be NULL. */
 BrProbe *br_probe_open_nvml(const char *uuid, const char *pci);

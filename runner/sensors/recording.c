@@ -32,7 +32,7 @@ static const char *const throttle_names[] = {"power cap", "thermal", "power brak
 typedef struct {
     double min, max, sum;
     guint64 count;
-} Summary;
+} ChannelSummary;
 
 struct BrRecording {
     char *source;
@@ -43,7 +43,7 @@ struct BrRecording {
     guint unkept_throttle;
     /* Over all the samples. */
     BrSample first, last;
-    Summary summaries[BR_CHANNEL_COUNT];
+    ChannelSummary summaries[BR_CHANNEL_COUNT];
     guint throttle;
     double highest_energy_j;
     gboolean counter_was_reset;
@@ -74,7 +74,7 @@ static BrSample *sample_at(const BrRecording *recording, guint index)
     return &g_array_index(recording->kept, BrSample, index);
 }
 
-static void summary_add(Summary *summary, double number)
+static void summary_add(ChannelSummary *summary, double number)
 {
     if (isnan(number))
         return;
@@ -84,7 +84,7 @@ static void summary_add(Summary *summary, double number)
     summary->count++;
 }
 
-static double summary_mean(const Summary *summary)
+static double summary_mean(const ChannelSummary *summary)
 {
     return summary->count ? summary->sum / (double)summary->count : NAN;
 }
@@ -150,14 +150,14 @@ static Range range_of(const BrRecording *recording, double from_s, double to_s)
 
 static double mean_over(const BrRecording *recording, Range range, BrChannel channel)
 {
-    Summary summary = {0};
+    ChannelSummary summary = {0};
     for (guint i = range.begin; i < range.end; i++)
         summary_add(&summary, sample_at(recording, i)->values[channel]);
     return summary_mean(&summary);
 }
 
 /* Whether the times of the samples that have a reading can stand for a stretch of `length_s`. */
-static gboolean covers(const Summary *times, double length_s)
+static gboolean covers(const ChannelSummary *times, double length_s)
 {
     return times->count >= MIN_POWER_SAMPLES && times->max - times->min >= MIN_COVERAGE * length_s;
 }
@@ -167,7 +167,7 @@ static gboolean covers(const Summary *times, double length_s)
 static double counted_watts(const BrRecording *recording, double from_s, double to_s)
 {
     const Range range = range_of(recording, from_s, to_s);
-    Summary times = {0}, energies = {0};
+    ChannelSummary times = {0}, energies = {0};
     for (guint i = range.begin; i < range.end; i++) {
         const BrSample *sample = sample_at(recording, i);
         summary_add(&times, isnan(sample->energy_j) ? NAN : sample->time_s);
@@ -190,7 +190,7 @@ static double counted_watts(const BrRecording *recording, double from_s, double 
 static double sampled_watts(const BrRecording *recording, double from_s, double to_s)
 {
     const Range range = range_of(recording, from_s, to_s);
-    Summary times = {0};
+    ChannelSummary times = {0};
     for (guint i = range.begin; i < range.end; i++) {
         const BrSample *sample = sample_at(recording, i);
         summary_add(&times, isnan(sample->values[BR_CHANNEL_POWER_W]) ? NAN : sample->time_s);
@@ -265,7 +265,7 @@ static json_t *summaries_to_json(const BrRecording *recording)
 {
     json_t *json = json_object();
     for (BrChannel channel = 0; channel < BR_CHANNEL_COUNT; channel++) {
-        const Summary *summary = &recording->summaries[channel];
+        const ChannelSummary *summary = &recording->summaries[channel];
         const int decimals = channels[channel].decimals;
         if (summary->count > 0)
             json_object_set_new(json, channels[channel].name,

@@ -47,9 +47,9 @@ static gint64 send_sample(BrProbe *probe)
 /* Nothing of benchrun's is on the device now, so there is no need to tell processes apart by their ids, which
  * in a container are not the driver's. A container may also hide other processes altogether; their load still
  * shows, but only before benchrun has added its own. */
-static BrUsage survey(BrProbe *probe, gboolean untouched)
+static BrDeviceUse survey(BrProbe *probe, gboolean untouched)
 {
-    BrUsage usage = br_probe_usage(probe);
+    BrDeviceUse usage = br_probe_usage(probe);
     const gboolean busy = untouched && usage.busy_percent >= BUSY_PERCENT;
     if (usage.processes > 0 || busy) {
         g_usleep((usage.processes > 0 ? PROCESS_FADES_MS : LOAD_FADES_MS) * G_TIME_SPAN_MILLISECOND);

@@ -16,7 +16,7 @@ typedef struct {
         BR_SAMPLER_DONE, /* also sent once the probe is open */
     } kind;
     BrSample sample;
-    BrUsage others;     /* in answer to a survey; `busy_percent` is NAN unless it shows another user */
+    BrDeviceUse others; /* in answer to a survey; `busy_percent` is NAN unless it shows another user */
     const char *source; /* static, so it holds across the fork; NULL when there is no sensor */
     double power_lag_s;
 } BrSamplerMessage;

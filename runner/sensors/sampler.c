@@ -161,7 +161,7 @@ void br_sampler_survey(BrSampler *sampler)
     BrSamplerMessage answer;
     if (sampler->told_of_others || !ask(sampler, BR_SAMPLER_SURVEY, &answer))
         return;
-    const BrUsage *others = &answer.others;
+    const BrDeviceUse *others = &answer.others;
     g_autofree char *sign =
         others->processes > 0          ? g_strdup_printf("%u with a compute context", others->processes)
         : !isnan(others->busy_percent) ? g_strdup_printf("it is %.0f%% busy", others->busy_percent)

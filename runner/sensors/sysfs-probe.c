@@ -36,9 +36,9 @@ double br_sysfs_number(const char *folder, const char *name)
 typedef struct {
     guint readings[BR_CHANNEL_COUNT];
     guint counters;
-} Counts;
+} FileCounts;
 
-static void take(File *file, double number, BrSample *sample, Counts *counts)
+static void take(File *file, double number, BrSample *sample, FileCounts *counts)
 {
     const guint target = file->meaning.target;
     const double scaled = number * file->meaning.scale;
@@ -72,7 +72,7 @@ static void take(File *file, double number, BrSample *sample, Counts *counts)
 static void sysfs_read(BrProbe *probe, BrSample *sample)
 {
     const GArray *files = ((Sysfs *)probe)->files;
-    Counts counts = {0};
+    FileCounts counts = {0};
     for (guint i = 0; i < files->len; i++) {
         File *file = &g_array_index(files, File, i);
         if (file->meaning.role != BR_FILE_BUSY_PERCENT)
@@ -80,7 +80,7 @@ static void sysfs_read(BrProbe *probe, BrSample *sample)
     }
 }
 
-static void sysfs_read_usage(BrProbe *probe, BrUsage *usage)
+static void sysfs_read_usage(BrProbe *probe, BrDeviceUse *usage)
 {
     const GArray *files = ((Sysfs *)probe)->files;
     for (guint i = 0; i < files->len; i++)

@@ -140,7 +140,7 @@ static char *display_driver(const json_t *device)
     return nvidia ? g_strconcat("NVIDIA ", nvidia, NULL) : NULL;
 }
 
-char *br_system_vulkan_version(void)
+char *br_host_vulkan_version(void)
 {
     g_auto(GStrv) paths = br_host_glob("{/etc,/usr/share,/usr/local/share}/vulkan/icd.d/*.json");
     char *newest = NULL;
@@ -214,25 +214,25 @@ static void describe_software(json_t *software, const json_t *device)
     put(software, "Kernel", g_strdup_printf("%s (%s)", br_host()->kernel, br_host()->architecture));
     put(software, "Display Driver", display_driver(device));
     put(software, cuda ? "CUDA" : "OpenCL", g_strdup(br_json_get_text(device, "version")));
-    put(software, "Vulkan", br_system_vulkan_version());
+    put(software, "Vulkan", br_host_vulkan_version());
     put(software, "Compiler", compilers());
     put(software, "File-System", file_system());
     put(software, "Screen Resolution", br_host_resolution());
     put(software, "System Layer", system_layer());
 }
 
-BrSystem *br_system_describe(const json_t *device)
+BrIdentity *br_identity_describe(const json_t *device)
 {
-    BrSystem *system = br_system_new("");
+    BrIdentity *identity = br_identity_new("");
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    system->timestamp = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
+    identity->timestamp = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
     if (device)
-        json_object_update_new(system->device, br_device_description(device));
-    describe_hardware(system->hardware, device);
-    describe_software(system->software, device);
-    br_json_set_text(system->details, "host", g_get_host_name());
-    br_json_set_text(system->details, "user", g_get_user_name());
-    br_json_set_text(system->details, BR_DETAIL_RELEASE, BR_VERSION);
-    put(system->details, "cpu_governor", br_sysfs_read(CPU0 "cpufreq/scaling_governor"));
-    return system;
+        json_object_update_new(identity->device, br_device_description(device));
+    describe_hardware(identity->hardware, device);
+    describe_software(identity->software, device);
+    br_json_set_text(identity->details, "host", g_get_host_name());
+    br_json_set_text(identity->details, "user", g_get_user_name());
+    br_json_set_text(identity->details, BR_DETAIL_RELEASE, BR_VERSION);
+    put(identity->details, "cpu_governor", br_sysfs_read(CPU0 "cpufreq/scaling_governor"));
+    return identity;
 }

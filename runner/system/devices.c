@@ -48,7 +48,7 @@ static json_t *read_devices(const GString *output, GPtrArray *warnings)
 
 /* Asks again with each driver tried on its own first, so that a broken one does not hide the others' devices.
  * NULL if that gives none. */
-static json_t *list_sound_drivers(BrLaunch launch, GPtrArray *warnings)
+static json_t *list_sound_drivers(BrProcessOptions launch, GPtrArray *warnings)
 {
     char seconds[BR_NUMBER_SIZE];
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "BENCHRUN_PROBE_SECONDS",
@@ -80,7 +80,7 @@ json_t *br_devices_list(const char *api, GError **error)
         br_fail(error, BR_ERROR_SYSTEM, KERNELS " is missing from %s", br_host()->program_folder);
         return NULL;
     }
-    BrLaunch launch = {.argv = (const char *const[]){program, "devices", "--api", api, NULL}};
+    BrProcessOptions launch = {.argv = (const char *const[]){program, "devices", "--api", api, NULL}};
     const char *timeout = g_getenv("BENCHRUN_DEVICES_TIMEOUT");
     if (!timeout || !br_number_parse(timeout, &launch.timeout_s))
         launch.timeout_s = DEFAULT_LIST_TIMEOUT_S;

@@ -49,7 +49,7 @@ void br_reserve_standard_files(void)
             return;
 }
 
-static gboolean start_keeper(const BrLaunch *launch, Watch *watch, GError **error)
+static gboolean start_keeper(const BrProcessOptions *launch, Watch *watch, GError **error)
 {
     br_reserve_standard_files();
     int lifeline[2] = {-1, -1}, report[2] = {-1, -1}, output[2] = {-1, -1}, errors[2] = {-1, -1};
@@ -103,7 +103,7 @@ static gboolean take_output(Watch *watch, int timeout_ms)
 }
 
 /* Decides whether the program must be ended now. */
-static gboolean must_stop(const BrLaunch *launch, BrProcess *process, gboolean tick_due)
+static gboolean must_stop(const BrProcessOptions *launch, BrProcess *process, gboolean tick_due)
 {
     const char *objection = tick_due && launch->tick ? launch->tick(launch->tick_data) : NULL;
     if (br_interrupt_signal() && !launch->despite_interrupt) {
@@ -120,7 +120,7 @@ static gboolean must_stop(const BrLaunch *launch, BrProcess *process, gboolean t
 }
 
 /* Returns when the keeper has something to report, or has had long enough to end the program. */
-static void wait_for_report(const BrLaunch *launch, Watch *watch)
+static void wait_for_report(const BrProcessOptions *launch, Watch *watch)
 {
     BrProcess *process = watch->process;
     const gint64 start_us = g_get_monotonic_time(), tick_us = BR_TICK_MS * G_TIME_SPAN_MILLISECOND;
@@ -180,7 +180,7 @@ static void judge(BrProcess *process, const BrKeeperReport *report)
     process->reason = g_string_free(reason, FALSE);
 }
 
-static void collect(const BrLaunch *launch, Watch *watch)
+static void collect(const BrProcessOptions *launch, Watch *watch)
 {
     BrProcess *process = watch->process;
     br_capture_init(&watch->captures[OUTPUT], OUTPUT_LIMIT_BYTES);
@@ -203,7 +203,7 @@ static void collect(const BrLaunch *launch, Watch *watch)
     judge(process, reported ? &report : NULL);
 }
 
-BrProcess *br_process_run(const BrLaunch *launch, GError **error)
+BrProcess *br_process_run(const BrProcessOptions *launch, GError **error)
 {
     g_autoptr(BrProcess) process = g_new0(BrProcess, 1);
     process->exit_code = -1;
@@ -237,7 +237,8 @@ gboolean br_process_lingers(const BrProcess *process)
 char *br_process_ask(const char *program, const char *argument)
 {
     g_autofree char *path = g_find_program_in_path(program);
-    const BrLaunch launch = {.argv = (const char *const[]){path, argument, NULL}, .timeout_s = ASK_TIMEOUT_S};
+    const BrProcessOptions launch = {.argv = (const char *const[]){path, argument, NULL},
+                                     .timeout_s = ASK_TIMEOUT_S};
     g_autoptr(BrProcess) process = path ? br_process_run(&launch, NULL) : NULL;
     if (!process || process->ending != BR_ENDING_SUCCESS || process->output->len == 0)
         return NULL;

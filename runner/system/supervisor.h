@@ -18,7 +18,7 @@ typedef struct {
     /* Called about every BR_TICK_MS unless NULL. Returns NULL, or a reason (static) to end the program. */
     const char *(*tick)(gpointer data);
     gpointer tick_data;
-} BrLaunch;
+} BrProcessOptions;
 
 typedef enum {
     BR_ENDING_SUCCESS,
@@ -43,7 +43,7 @@ typedef struct {
 
 /* Returns when the program has ended. Fails only if the system has no process or pipe to give: a program that
  * cannot be started exits with status 127. */
-BrProcess *br_process_run(const BrLaunch *launch, GError **error);
+BrProcess *br_process_run(const BrProcessOptions *launch, GError **error);
 void br_process_free(BrProcess *process);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrProcess, br_process_free)
 

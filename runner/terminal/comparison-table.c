@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "result-store/analysis/answer.h"
 #include "result-store/analysis/traits.h"
-#include "result-store/formats/report/answer.h"
-#include "result-store/formats/report/words.h"
+#include "result-store/analysis/wording.h"
 #include "runner/terminal/output.h"
 #include "runner/terminal/table.h"
 
@@ -47,7 +47,7 @@ static void add_trait(BrTable *table, const BrTrait *trait)
 {
     for (guint i = 0; i < MIN(trait->variants->len, MAX_VARIANTS); i++) {
         const BrVariant *variant = trait->variants->pdata[i];
-        g_autofree char *ids = br_words_ids(variant->systems);
+        g_autofree char *ids = br_words_ids(variant->identities);
         br_table_row(table);
         br_table_cell(table, BR_STYLE_PLAIN, "  %s", i == 0 ? trait->name : "");
         br_table_tail(table, BR_STYLE_PLAIN, "%s: %s", ids, variant->text ? variant->text : "(not stated)");
@@ -69,7 +69,7 @@ static void print_differences(const BrResult *result, FILE *stream)
         any = TRUE;
         add_trait(table, traits->pdata[i]);
     }
-    const char *device = br_json_get_text(((const BrSystem *)result->systems->pdata[0])->device, "name");
+    const char *device = br_json_get_text(((const BrIdentity *)result->identities->pdata[0])->device, "name");
     if (!any && traits->len > 0)
         br_table_line(table, BR_STYLE_PLAIN, "The systems are described alike%s%s.", device ? ": " : "",
                       device ? device : "");
@@ -77,67 +77,66 @@ static void print_differences(const BrResult *result, FILE *stream)
         print_section(table, stream);
 }
 
-static gboolean has_figure(const BrMetric *metric, const BrSystem *system)
+static gboolean has_figure(const BrRow *row, const BrIdentity *identity)
 {
-    const BrValue *value = br_metric_value(metric, system);
+    const BrValue *value = br_row_value(row, identity);
     return value && value->status == BR_STATUS_OK;
 }
 
 /* Whether a side of the block has a figure, and any other identity has one too, even in another block. */
-static gboolean is_shared(const Block *block, const BrMetric *metric)
+static gboolean is_shared(const Block *block, const BrRow *row)
 {
     const BrSide *owner = block->first;
-    while (owner < block->end && !has_figure(metric, owner->system))
+    while (owner < block->end && !has_figure(row, owner->identity))
         owner++;
-    const GPtrArray *systems = block->comparison->result->systems;
-    for (guint i = 0; owner < block->end && i < systems->len; i++)
-        if (systems->pdata[i] != owner->system && has_figure(metric, systems->pdata[i]))
+    const GPtrArray *identities = block->comparison->result->identities;
+    for (guint i = 0; owner < block->end && i < identities->len; i++)
+        if (identities->pdata[i] != owner->identity && has_figure(row, identities->pdata[i]))
             return TRUE;
     return FALSE;
 }
 
-static void add_name(BrTable *table, const BrMetric *metric)
+static void add_name(BrTable *table, const BrRow *row)
 {
-    g_autofree char *name = br_words_row_name(metric);
+    g_autofree char *name = br_words_row_name(row);
     const gboolean fits = g_utf8_strlen(name, -1) <= NAME_WIDTH;
     if (!fits)
         br_table_line(table, BR_STYLE_PLAIN, "  %s", name);
     br_table_row(table);
     br_table_cell(table, BR_STYLE_PLAIN, "  %s", fits ? name : "");
-    br_table_cell(table, BR_STYLE_DIM, "%s%s", metric->unit,
-                  metric->proportion == BR_PROPORTION_LIB ? " LIB" : "");
+    br_table_cell(table, BR_STYLE_DIM, "%s%s", row->unit, row->proportion == BR_PROPORTION_LIB ? " LIB" : "");
 }
 
-static void add_value(BrTable *table, const BrMetric *metric, const BrValue *value)
+static void add_value(BrTable *table, const BrRow *row, const BrValue *value)
 {
     const gboolean flagged = value && value->flags;
     br_table_cell(table, flagged ? BR_STYLE_WARN : BR_STYLE_PLAIN, "%s%s", flagged ? "*" : "",
-                  br_word_value(metric, value).text);
+                  br_word_value(row, value).text);
 }
 
-static void add_row(BrTable *table, const Block *block, guint row)
+static void add_row(BrTable *table, const Block *block, guint row_index)
 {
-    const BrMetric *metric = block->comparison->result->metrics->pdata[row];
-    add_name(table, metric);
-    add_value(table, metric, br_metric_value(metric, block->comparison->baseline));
+    const BrRow *row = block->comparison->result->rows->pdata[row_index];
+    add_name(table, row);
+    add_value(table, row, br_row_value(row, block->comparison->baseline));
     for (const BrSide *side = block->first; side < block->end; side++)
-        add_value(table, metric, br_metric_value(metric, side->system));
+        add_value(table, row, br_row_value(row, side->identity));
     if (block->comparison->side_count == 1) {
-        const BrContrast *contrast = &block->first->rows[row];
+        const BrContrast *contrast = &block->first->rows[row_index];
         const BrStyle style = looks[contrast->verdict].style;
         br_table_cell(table, style, "%s", br_word_ratio(contrast->ratio).text);
         br_table_cell(table, BR_STYLE_DIM, "%s", br_word_interval(contrast).text);
-        br_table_cell(table, style, "%s", br_words_verdict(block->comparison, block->first, row));
+        br_table_cell(table, style, "%s", br_words_verdict(block->comparison, block->first, row_index));
         return;
     }
     gboolean judged = FALSE;
     for (const BrSide *side = block->first; side < block->end; side++)
-        judged |= side->rows[row].verdict != BR_VERDICT_NONE;
+        judged |= side->rows[row_index].verdict != BR_VERDICT_NONE;
     if (!judged)
         return;
     br_table_header(table, "", "", "", NULL);
     for (const BrSide *side = block->first; side < block->end; side++) {
-        const BrContrast *contrast = &side->rows[row];
+        const BrContrast *contrast = &side->rows[row_index];
         const char *mark = looks[contrast->verdict].mark;
         br_table_cell(table, looks[contrast->verdict].style, "%s%s%s", mark,
                       *mark && !isnan(contrast->ratio) ? " " : "", br_word_ratio(contrast->ratio).text);
@@ -152,7 +151,7 @@ static void add_header(BrTable *table, const Block *block)
         if (block->numbered)
             br_table_cell(table, BR_STYLE_BOLD, "[%td]", side - comparison->sides + 1);
         else
-            br_table_cell(table, BR_STYLE_BOLD, "%s", side->system->id);
+            br_table_cell(table, BR_STYLE_BOLD, "%s", side->identity->id);
     }
     static const char *const pair_titles[] = {"Ratio", "95% interval", "Verdict"};
     for (gsize i = 0; comparison->side_count == 1 && i < G_N_ELEMENTS(pair_titles); i++)
@@ -168,19 +167,20 @@ static void print_block(const Block *block, FILE *stream)
     if (block->numbered) {
         br_table_line(table, BR_STYLE_PLAIN, "[0] %s", comparison->baseline->id);
         for (const BrSide *side = block->first; side < block->end; side++)
-            br_table_line(table, BR_STYLE_PLAIN, "[%td] %s", side - comparison->sides + 1, side->system->id);
+            br_table_line(table, BR_STYLE_PLAIN, "[%td] %s", side - comparison->sides + 1,
+                          side->identity->id);
     }
     add_header(table, block);
     const char *title = NULL;
-    for (guint row = 0; row < comparison->result->metrics->len; row++) {
-        const BrMetric *metric = comparison->result->metrics->pdata[row];
-        if (!is_shared(block, metric))
+    for (guint row_index = 0; row_index < comparison->result->rows->len; row_index++) {
+        const BrRow *row = comparison->result->rows->pdata[row_index];
+        if (!is_shared(block, row))
             continue;
-        if (g_strcmp0(title, br_metric_title(metric)) != 0) {
-            title = br_metric_title(metric);
+        if (g_strcmp0(title, br_row_title(row)) != 0) {
+            title = br_row_title(row);
             br_table_line(table, BR_STYLE_BOLD, "%s", title);
         }
-        add_row(table, block, row);
+        add_row(table, block, row_index);
     }
     if (title)
         print_section(table, stream);
@@ -190,8 +190,9 @@ static void print_block(const Block *block, FILE *stream)
 static void print_rows(const BrComparison *comparison, FILE *stream)
 {
     glong longest = FIGURE_WIDTH;
-    for (guint i = 0; i < comparison->result->systems->len; i++)
-        longest = MAX(longest, g_utf8_strlen(((BrSystem *)comparison->result->systems->pdata[i])->id, -1));
+    for (guint i = 0; i < comparison->result->identities->len; i++)
+        longest =
+            MAX(longest, g_utf8_strlen(((BrIdentity *)comparison->result->identities->pdata[i])->id, -1));
     const gboolean numbered = longest > ID_WIDTH;
     const glong columns = br_output_columns(stream) ? br_output_columns(stream) : DEFAULT_COLUMNS;
     const glong fitting = (columns - FIXED_WIDTH) / ((numbered ? FIGURE_WIDTH : longest) + 2) - 1;
@@ -203,33 +204,33 @@ static void print_rows(const BrComparison *comparison, FILE *stream)
 }
 
 /* "only a has it (3043 GB/s); lost by b": for a row that some identities have and others do not. */
-static void add_one_sided(BrTable *table, const BrComparison *comparison, guint row, gboolean *any)
+static void add_one_sided(BrTable *table, const BrComparison *comparison, guint row_index, gboolean *any)
 {
-    const BrMetric *metric = comparison->result->metrics->pdata[row];
+    const BrRow *row = comparison->result->rows->pdata[row_index];
     g_autoptr(GPtrArray) having = g_ptr_array_new();
     g_autoptr(GPtrArray) losing = g_ptr_array_new();
-    if (has_figure(metric, comparison->baseline))
+    if (has_figure(row, comparison->baseline))
         g_ptr_array_add(having, (gpointer)comparison->baseline);
     for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
-        if (has_figure(metric, side->system))
-            g_ptr_array_add(having, (gpointer)side->system);
-        else if (side->rows[row].verdict == BR_VERDICT_LOST)
-            g_ptr_array_add(losing, (gpointer)side->system);
+        if (has_figure(row, side->identity))
+            g_ptr_array_add(having, (gpointer)side->identity);
+        else if (side->rows[row_index].verdict == BR_VERDICT_LOST)
+            g_ptr_array_add(losing, (gpointer)side->identity);
     }
     if (having->len == 0 || having->len > comparison->side_count)
         return;
     if (!*any)
         br_table_line(table, BR_STYLE_BOLD, "Rows that not every side has");
     *any = TRUE;
-    g_autofree char *label = br_metric_label(metric);
+    g_autofree char *label = br_row_label(row);
     g_autofree char *owners = br_words_ids(having);
     g_autofree char *losers = br_words_ids(losing);
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "  %s: only %s", label, owners);
     if (having->len == 1)
         g_string_append_printf(line, " (%s%s%s)",
-                               br_word_value(metric, br_metric_value(metric, having->pdata[0])).text,
-                               *metric->unit ? " " : "", metric->unit);
+                               br_word_value(row, br_row_value(row, having->pdata[0])).text,
+                               *row->unit ? " " : "", row->unit);
     if (losing->len > 0)
         g_string_append_printf(line, "; lost by %s", losers);
     br_table_line(table, losing->len > 0 ? BR_STYLE_BAD : BR_STYLE_PLAIN, "%s", line->str);
@@ -239,7 +240,7 @@ static void print_one_sided(const BrComparison *comparison, FILE *stream)
 {
     g_autoptr(BrTable) table = br_table_new("");
     gboolean any = FALSE;
-    for (guint row = 0; row < comparison->result->metrics->len; row++)
+    for (guint row = 0; row < comparison->result->rows->len; row++)
         add_one_sided(table, comparison, row, &any);
     if (any)
         print_section(table, stream);
@@ -274,7 +275,7 @@ static void print_summary(const BrComparison *comparison, FILE *stream)
             br_table_cell(table, BR_STYLE_BOLD, "%s", br_category_name(category));
     for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
         br_table_row(table);
-        br_table_cell(table, BR_STYLE_PLAIN, "  %s", side->system->id);
+        br_table_cell(table, BR_STYLE_PLAIN, "  %s", side->identity->id);
         add_mean(table, BR_STYLE_BOLD, &side->overall);
         for (BrCategory category = 0; category < BR_CATEGORY_COUNT; category++)
             if (comparison->has_category[category])

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "result-store/analysis/statistics.h"
-#include "result-store/formats/format.h"
+#include "result-store/formats/common/format.h"
 #include "result-store/model/number.h"
 #include "runner/terminal/output.h"
 #include "runner/terminal/table.h"
@@ -21,13 +21,13 @@ static void add_components(BrTable *table, json_t *components)
         br_table_line(table, BR_STYLE_DIM, "  %s: %s", name, json_string_value(text));
 }
 
-static void add_heading(BrTable *table, const BrResult *result, const BrSystem *system)
+static void add_heading(BrTable *table, const BrResult *result, const BrIdentity *identity)
 {
     g_autoptr(GString) heading = g_string_new(NULL);
-    g_string_printf(heading, "%s: %s", result->title, system->id);
-    const char *parts[] = {br_json_get_text(system->device, "name"), br_json_get_text(system->device, "api"),
-                           system->timestamp,
-                           json_object_get(system->details, "incomplete") ? "unfinished" : NULL};
+    g_string_printf(heading, "%s: %s", result->title, identity->id);
+    const char *parts[] = {br_json_get_text(identity->device, "name"),
+                           br_json_get_text(identity->device, "api"), identity->timestamp,
+                           json_object_get(identity->details, "incomplete") ? "unfinished" : NULL};
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
         if (parts[i])
             g_string_append_printf(heading, ", %s", parts[i]);
@@ -42,7 +42,7 @@ static void add_percent(BrTable *table, BrStyle style, double fraction)
         br_table_cell(table, BR_STYLE_PLAIN, "%s", "");
 }
 
-static void add_value(BrTable *table, const BrMetric *metric, const BrValue *value)
+static void add_value(BrTable *table, const BrRow *row, const BrValue *value)
 {
     char number[BR_NUMBER_SIZE];
     if (value->kind == BR_VALUE_PASS_FAIL) {
@@ -52,10 +52,10 @@ static void add_value(BrTable *table, const BrMetric *metric, const BrValue *val
     }
     const BrSummary summary = br_summarize_value(value);
     const gboolean series = value->kind == BR_VALUE_SERIES;
-    const char *proportion = br_proportion_name(metric->proportion);
+    const char *proportion = br_proportion_name(row->proportion);
     g_autofree char *flags = value->flags ? g_strjoinv(", ", value->flags) : NULL;
     br_table_cell(table, BR_STYLE_PLAIN, "%s", br_number_rounded(value->value, DIGITS, number));
-    br_table_cell(table, BR_STYLE_PLAIN, "%s", metric->unit);
+    br_table_cell(table, BR_STYLE_PLAIN, "%s", row->unit);
     br_table_cell(table, BR_STYLE_DIM, "%s", proportion ? proportion : "");
     add_percent(table, summary.spread > noisy_spread ? BR_STYLE_WARN : BR_STYLE_PLAIN,
                 series ? NAN : summary.spread);
@@ -67,13 +67,13 @@ static void add_value(BrTable *table, const BrMetric *metric, const BrValue *val
                            : "");
 }
 
-static void add_row(BrTable *table, const BrMetric *metric, const BrValue *value)
+static void add_row(BrTable *table, const BrRow *row, const BrValue *value)
 {
-    g_autofree char *description = br_metric_full_description(metric);
+    g_autofree char *description = br_row_full_description(row);
     br_table_row(table);
     br_table_cell(table, BR_STYLE_PLAIN, "  %s", description);
     if (value->status == BR_STATUS_OK) {
-        add_value(table, metric, value);
+        add_value(table, row, value);
         return;
     }
     const BrStyle style = value->status == BR_STATUS_UNSUPPORTED ? BR_STYLE_DIM : BR_STYLE_BAD;
@@ -81,35 +81,36 @@ static void add_row(BrTable *table, const BrMetric *metric, const BrValue *value
     br_table_tail(table, style, "%s", value->reason);
 }
 
-static void print_identity(const BrResult *result, const BrSystem *system, gboolean describe, FILE *stream)
+static void print_identity(const BrResult *result, const BrIdentity *identity, gboolean describe,
+                           FILE *stream)
 {
     g_autoptr(BrTable) table = br_table_new("lrllrrr");
-    add_heading(table, result, system);
+    add_heading(table, result, identity);
     if (describe) {
-        add_components(table, system->hardware);
-        add_components(table, system->software);
+        add_components(table, identity->hardware);
+        add_components(table, identity->software);
     }
     br_table_header(table, "", "Value", "Unit", "", "Spread", "Trials", "Of limit", NULL);
     const char *title = NULL;
-    for (guint i = 0; i < result->metrics->len; i++) {
-        const BrMetric *metric = result->metrics->pdata[i];
-        const BrValue *value = br_metric_value(metric, system);
+    for (guint i = 0; i < result->rows->len; i++) {
+        const BrRow *row = result->rows->pdata[i];
+        const BrValue *value = br_row_value(row, identity);
         if (!value)
             continue;
-        if (g_strcmp0(title, br_metric_title(metric)) != 0) {
-            title = br_metric_title(metric);
+        if (g_strcmp0(title, br_row_title(row)) != 0) {
+            title = br_row_title(row);
             br_table_line(table, BR_STYLE_BOLD, "%s", title);
         }
-        add_row(table, metric, value);
+        add_row(table, row, value);
     }
     br_table_print(table, stream);
 }
 
 void br_print_result_table(const BrResult *result, gboolean describe, FILE *stream)
 {
-    for (guint i = 0; i < result->systems->len; i++) {
+    for (guint i = 0; i < result->identities->len; i++) {
         fputs(i > 0 ? "\n" : "", stream);
-        print_identity(result, result->systems->pdata[i], describe, stream);
+        print_identity(result, result->identities->pdata[i], describe, stream);
     }
 }
 

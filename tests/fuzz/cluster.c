@@ -1,9 +1,9 @@
 /* A libFuzzer target for node lists, what sinfo and squeue print, and a Slurm run's file in the store. */
 #include <string.h>
 
-#include "runner/cluster/batch.h"
-#include "runner/cluster/hostlist.h"
-#include "runner/cluster/slurm-output.h"
+#include "runner/slurm/batch.h"
+#include "runner/slurm/hostlist.h"
+#include "runner/slurm/slurm-output.h"
 #include "tests/fuzz/target.h"
 
 #define BATCH_FILE "slurm-facd9bf85d32.json" /* as in the fixture, since the name holds the run's token */

@@ -1,6 +1,6 @@
 /* A libFuzzer target for every reader and writer. Reads its input as the format named by $FUZZ_FORMAT, or
  * else as the one detected, and writes the result in every format. Start it with tests/fuzz/run. */
-#include "result-store/formats/format.h"
+#include "result-store/formats/common/format.h"
 #include "tests/fuzz/target.h"
 
 static const BrFormat *chosen_format(void)
@@ -34,7 +34,7 @@ static void write_as(const BrFormat *format, const BrResult *result)
     g_autoptr(BrResult) again = read_bytes(format, out->str, out->len, &error);
     if (!again)
         g_error("%s does not read back: %s", format->name, error->message);
-    if (again->systems->len != result->systems->len || again->metrics->len != result->metrics->len)
+    if (again->identities->len != result->identities->len || again->rows->len != result->rows->len)
         g_error("%s reads back with other identities or rows", format->name);
 }
 
@@ -43,7 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     g_autoptr(GError) error = NULL;
     g_autoptr(BrResult) result = read_bytes(chosen_format(), (const char *)bytes, size, &error);
     fuzz_check_outcome(result, error);
-    if (!result || result->systems->len == 0) /* no command accepts it */
+    if (!result || result->identities->len == 0) /* no command accepts it */
         return 0;
     for (const BrFormat *const *format = br_formats; *format; format++)
         if ((*format)->write)

@@ -1,12 +1,12 @@
 /* A libFuzzer target for the JSON lines that a benchmark prints. */
-#include "runner/execute/json-lines.h"
+#include "runner/trial/json-lines.h"
 
 #include "tests/fuzz/target.h"
 
 /* What goes into the journal must come out of it again. */
 static void check_value(const json_t *line, const char *unit, const json_t *device)
 {
-    const BrMetric row = {.unit = (char *)unit, .proportion = BR_PROPORTION_HIB};
+    const BrRow row = {.unit = (char *)unit, .proportion = BR_PROPORTION_HIB};
     g_autoptr(BrValue) value = br_json_line_value(line, &row, device);
     g_autoptr(json_t) stored = br_value_to_json(value);
     g_autoptr(GError) error = NULL;

@@ -1,7 +1,7 @@
 /* A libFuzzer target for the store. The first line of its input is identity.json, and the rest a journal. */
 #include <string.h>
 
-#include "result-store/formats/format.h"
+#include "result-store/formats/common/format.h"
 #include "result-store/store/compact-json.h"
 #include "result-store/store/store.h"
 #include "tests/fuzz/target.h"

@@ -42,7 +42,7 @@ static BrDeviceInfo *take_selected(GPtrArray *infos, const char *selector)
     return !selector && infos->len > 0 ? g_ptr_array_steal_index(infos, 0) : NULL;
 }
 
-BrDevice *br_device_open(const char *selector, GError **error)
+BrOpenDevice *br_device_open(const char *selector, GError **error)
 {
     g_autofree char *api = selector ? g_strndup(selector, strcspn(selector, ":")) : g_strdup("opencl");
     g_autoptr(GPtrArray) infos = br_device_list(api, error);
@@ -53,13 +53,13 @@ BrDevice *br_device_open(const char *selector, GError **error)
         return NULL;
     }
     br_device_info_complete(info);
-    BrDevice *device = find_backend(api, NULL)->open(info, error);
+    BrOpenDevice *device = find_backend(api, NULL)->open(info, error);
     if (!device)
         br_device_info_free(info);
     return device;
 }
 
-void br_device_close(BrDevice *device)
+void br_device_close(BrOpenDevice *device)
 {
     if (!device)
         return;

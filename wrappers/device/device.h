@@ -74,42 +74,42 @@ typedef struct {
     const BrDeviceInfo *info;
     gpointer queues[BR_LANES]; /* cl_command_queue or CUstream */
     guint lane;                /* the one that commands go to */
-} BrDevice;
+} BrOpenDevice;
 
 /* Launches and transfers return before they are done. Nothing here times out: the runner supervises the
  * process. */
 struct BrBackend {
     const char *name;
     gboolean (*list)(GPtrArray *infos, GError **error);
-    BrDevice *(*open)(const BrDeviceInfo *info, GError **error);
-    void (*close)(BrDevice *device); /* and its programs and kernels */
+    BrOpenDevice *(*open)(const BrDeviceInfo *info, GError **error);
+    void (*close)(BrOpenDevice *device); /* and its programs and kernels */
 
-    gpointer (*build)(BrDevice *device, const BrBuild *build, GError **error);
-    gpointer (*find_kernel)(BrDevice *device, gpointer program, const char *name, GError **error);
+    gpointer (*build)(BrOpenDevice *device, const BrBuild *build, GError **error);
+    gpointer (*find_kernel)(BrOpenDevice *device, gpointer program, const char *name, GError **error);
 
     /* Fill in a buffer whose kind and size are set. An image copies its texels from `texels`. */
-    gboolean (*allocate)(BrDevice *device, BrBuffer *buffer, GError **error);
-    gboolean (*make_image)(BrDevice *device, BrBuffer *image, const BrBuffer *texels, guint width,
+    gboolean (*allocate)(BrOpenDevice *device, BrBuffer *buffer, GError **error);
+    gboolean (*make_image)(BrOpenDevice *device, BrBuffer *image, const BrBuffer *texels, guint width,
                            guint height, GError **error);
-    void (*release)(BrDevice *device, BrBuffer *buffer);
+    void (*release)(BrOpenDevice *device, BrBuffer *buffer);
 
-    gboolean (*transfer)(BrDevice *device, const BrTransfer *transfer, GError **error);
-    gboolean (*launch)(BrDevice *device, const BrLaunch *launch, GError **error);
-    gboolean (*finish)(BrDevice *device, GError **error); /* all lanes */
+    gboolean (*transfer)(BrOpenDevice *device, const BrTransfer *transfer, GError **error);
+    gboolean (*launch)(BrOpenDevice *device, const BrLaunch *launch, GError **error);
+    gboolean (*finish)(BrOpenDevice *device, GError **error); /* all lanes */
 
     /* The timed region is the commands on lane 0 between these two. Stopping waits for it. */
-    gboolean (*start_timer)(BrDevice *device, GError **error);
-    gboolean (*stop_timer)(BrDevice *device, double *seconds, GError **error);
+    gboolean (*start_timer)(BrOpenDevice *device, GError **error);
+    gboolean (*stop_timer)(BrOpenDevice *device, double *seconds, GError **error);
 
     /* Makes `count` launches at once, waits for them, and gives their mean delays. */
-    gboolean (*time_launches)(BrDevice *device, const BrLaunch *launches, guint count, BrLaunchDelay *delay,
-                              GError **error);
+    gboolean (*time_launches)(BrOpenDevice *device, const BrLaunch *launches, guint count,
+                              BrLaunchDelay *delay, GError **error);
 };
 
 /* The devices (BrDeviceInfo) of one API, not yet completed. */
 GPtrArray *br_device_list(const char *api, GError **error);
 
 /* The device that `selector` names; for NULL, the first OpenCL GPU, or else the first OpenCL device. */
-BrDevice *br_device_open(const char *selector, GError **error);
-void br_device_close(BrDevice *device);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrDevice, br_device_close)
+BrOpenDevice *br_device_open(const char *selector, GError **error);
+void br_device_close(BrOpenDevice *device);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrOpenDevice, br_device_close)

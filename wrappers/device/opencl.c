@@ -5,7 +5,7 @@
 #include "wrappers/device/opencl-list.h"
 
 typedef struct {
-    BrDevice base;
+    BrOpenDevice base;
     cl_context context;
     GPtrArray *programs;
     GPtrArray *kernels;
@@ -17,7 +17,7 @@ typedef struct {
     BrArgument held_arguments[BR_MAX_ARGUMENTS];
     cl_event first;
     cl_event last;
-} Device;
+} OpenclDevice;
 
 static const char *status_name(cl_int status)
 {
@@ -77,7 +77,7 @@ static void release_kernel(gpointer kernel)
     clReleaseKernel(kernel);
 }
 
-static void clear_timer(Device *device)
+static void clear_timer(OpenclDevice *device)
 {
     g_clear_pointer(&device->first, clReleaseEvent);
     g_clear_pointer(&device->last, clReleaseEvent);
@@ -85,9 +85,9 @@ static void clear_timer(Device *device)
     device->held.kernel = NULL;
 }
 
-static void close_device(BrDevice *base)
+static void close_device(BrOpenDevice *base)
 {
-    Device *device = (Device *)base;
+    OpenclDevice *device = (OpenclDevice *)base;
     clear_timer(device);
     g_ptr_array_unref(device->kernels);
     g_ptr_array_unref(device->programs);
@@ -100,10 +100,10 @@ static void close_device(BrDevice *base)
 
 extern const BrBackend br_backend_opencl;
 
-static BrDevice *open_device(const BrDeviceInfo *info, GError **error)
+static BrOpenDevice *open_device(const BrDeviceInfo *info, GError **error)
 {
-    Device *device = g_new0(Device, 1);
-    device->base = (BrDevice){.backend = &br_backend_opencl, .info = info};
+    OpenclDevice *device = g_new0(OpenclDevice, 1);
+    device->base = (BrOpenDevice){.backend = &br_backend_opencl, .info = info};
     device->programs = g_ptr_array_new_with_free_func(release_program);
     device->kernels = g_ptr_array_new_with_free_func(release_kernel);
     cl_device_id id = info->handle;
@@ -127,9 +127,9 @@ static void fail_build(cl_program program, cl_device_id id, GError **error)
     br_kernels_fail_build(error, log);
 }
 
-static gpointer build(BrDevice *base, const BrBuild *request, GError **error)
+static gpointer build(BrOpenDevice *base, const BrBuild *request, GError **error)
 {
-    Device *device = (Device *)base;
+    OpenclDevice *device = (OpenclDevice *)base;
     cl_device_id id = base->info->handle;
     cl_int status = CL_SUCCESS;
     cl_program program;
@@ -150,23 +150,23 @@ static gpointer build(BrDevice *base, const BrBuild *request, GError **error)
     return check(status, "building the program", error) ? program : NULL;
 }
 
-static gpointer find_kernel(BrDevice *base, gpointer program, const char *name, GError **error)
+static gpointer find_kernel(BrOpenDevice *base, gpointer program, const char *name, GError **error)
 {
     cl_int status = CL_SUCCESS;
     cl_kernel kernel = clCreateKernel(program, name, &status);
     if (!check(status, name, error))
         return NULL;
-    g_ptr_array_add(((Device *)base)->kernels, kernel);
+    g_ptr_array_add(((OpenclDevice *)base)->kernels, kernel);
     return kernel;
 }
 
-static cl_command_queue use_queue(BrDevice *base)
+static cl_command_queue use_queue(BrOpenDevice *base)
 {
-    ((Device *)base)->busy_lanes |= 1U << base->lane;
+    ((OpenclDevice *)base)->busy_lanes |= 1U << base->lane;
     return base->queues[base->lane];
 }
 
-static void release(BrDevice *base, BrBuffer *buffer)
+static void release(BrOpenDevice *base, BrBuffer *buffer)
 {
     if (buffer->storage) {
         clEnqueueUnmapMemObject(base->queues[0], buffer->handle, buffer->storage, 0, NULL, NULL);
@@ -176,13 +176,13 @@ static void release(BrDevice *base, BrBuffer *buffer)
         clReleaseMemObject(buffer->handle);
 }
 
-static gboolean allocate(BrDevice *base, BrBuffer *buffer, GError **error)
+static gboolean allocate(BrOpenDevice *base, BrBuffer *buffer, GError **error)
 {
     const gboolean pinned = buffer->kind == BR_MEMORY_PINNED;
     cl_int status = CL_SUCCESS;
     buffer->handle =
-        clCreateBuffer(((Device *)base)->context, CL_MEM_READ_WRITE | (pinned ? CL_MEM_ALLOC_HOST_PTR : 0),
-                       buffer->size, NULL, &status);
+        clCreateBuffer(((OpenclDevice *)base)->context,
+                       CL_MEM_READ_WRITE | (pinned ? CL_MEM_ALLOC_HOST_PTR : 0), buffer->size, NULL, &status);
     if (status == CL_SUCCESS && pinned)
         buffer->storage =
             clEnqueueMapBuffer(base->queues[0], buffer->handle, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0,
@@ -192,15 +192,15 @@ static gboolean allocate(BrDevice *base, BrBuffer *buffer, GError **error)
     return check(status, "allocating memory", error);
 }
 
-static gboolean make_image(BrDevice *base, BrBuffer *image, const BrBuffer *texels, guint width, guint height,
-                           GError **error)
+static gboolean make_image(BrOpenDevice *base, BrBuffer *image, const BrBuffer *texels, guint width,
+                           guint height, GError **error)
 {
     const cl_image_format format = {CL_RGBA, CL_FLOAT};
     const cl_image_desc shape = {
         .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = width, .image_height = height};
     cl_int status = CL_SUCCESS;
     image->handle =
-        clCreateImage(((Device *)base)->context, CL_MEM_READ_ONLY, &format, &shape, NULL, &status);
+        clCreateImage(((OpenclDevice *)base)->context, CL_MEM_READ_ONLY, &format, &shape, NULL, &status);
     if (status == CL_SUCCESS)
         status = clEnqueueCopyBufferToImage(use_queue(base), texels->handle, image->handle, 0, (size_t[3]){0},
                                             (size_t[]){width, height, 1}, 0, NULL, NULL);
@@ -208,7 +208,7 @@ static gboolean make_image(BrDevice *base, BrBuffer *image, const BrBuffer *texe
 }
 
 /* Where a command's event goes; NULL when the timer does not need it. */
-static cl_event *timer_event(Device *device, guint lane, gboolean may_be_last)
+static cl_event *timer_event(OpenclDevice *device, guint lane, gboolean may_be_last)
 {
     if (!device->timing || lane != 0)
         return NULL;
@@ -231,20 +231,20 @@ static gboolean enqueue(cl_command_queue queue, const BrLaunch *launch, cl_event
                  "launching a kernel", error);
 }
 
-static gboolean send_held(Device *device, gboolean may_be_last, GError **error)
+static gboolean send_held(OpenclDevice *device, gboolean may_be_last, GError **error)
 {
     const BrLaunch held = device->held;
     device->held.kernel = NULL;
     return !held.kernel || enqueue(device->base.queues[0], &held, timer_event(device, 0, may_be_last), error);
 }
 
-static gboolean transfer(BrDevice *base, const BrTransfer *request, GError **error)
+static gboolean transfer(BrOpenDevice *base, const BrTransfer *request, GError **error)
 {
-    if (!send_held((Device *)base, base->lane != 0, error))
+    if (!send_held((OpenclDevice *)base, base->lane != 0, error))
         return FALSE;
     cl_command_queue queue = use_queue(base);
     cl_mem memory = request->buffer->handle;
-    cl_event *event = timer_event((Device *)base, base->lane, TRUE);
+    cl_event *event = timer_event((OpenclDevice *)base, base->lane, TRUE);
     if (request->to_device)
         return check(clEnqueueWriteBuffer(queue, memory, request->awaited, request->offset, request->size,
                                           request->host, 0, NULL, event),
@@ -254,9 +254,9 @@ static gboolean transfer(BrDevice *base, const BrTransfer *request, GError **err
                  "downloading", error);
 }
 
-static gboolean launch(BrDevice *base, const BrLaunch *request, GError **error)
+static gboolean launch(BrOpenDevice *base, const BrLaunch *request, GError **error)
 {
-    Device *device = (Device *)base;
+    OpenclDevice *device = (OpenclDevice *)base;
     if (!send_held(device, base->lane != 0, error))
         return FALSE;
     if (!device->first || base->lane != 0)
@@ -268,11 +268,11 @@ static gboolean launch(BrDevice *base, const BrLaunch *request, GError **error)
 }
 
 /* Lane 0 always counts as busy, since vendor libraries put work there unseen. */
-static gboolean finish(BrDevice *base, GError **error)
+static gboolean finish(BrOpenDevice *base, GError **error)
 {
-    gboolean ok = send_held((Device *)base, TRUE, error);
-    const guint busy = ((Device *)base)->busy_lanes | 1;
-    ((Device *)base)->busy_lanes = 0;
+    gboolean ok = send_held((OpenclDevice *)base, TRUE, error);
+    const guint busy = ((OpenclDevice *)base)->busy_lanes | 1;
+    ((OpenclDevice *)base)->busy_lanes = 0;
     for (guint lane = 0; busy > 1 && lane < BR_LANES; lane++)
         if (busy & 1U << lane)
             clFlush(base->queues[lane]);
@@ -282,10 +282,10 @@ static gboolean finish(BrDevice *base, GError **error)
     return ok;
 }
 
-static gboolean start_timer(BrDevice *base, G_GNUC_UNUSED GError **error)
+static gboolean start_timer(BrOpenDevice *base, G_GNUC_UNUSED GError **error)
 {
-    clear_timer((Device *)base);
-    ((Device *)base)->timing = TRUE;
+    clear_timer((OpenclDevice *)base);
+    ((OpenclDevice *)base)->timing = TRUE;
     return TRUE;
 }
 
@@ -301,9 +301,9 @@ static gboolean add_interval(cl_event from, cl_profiling_info from_when, cl_even
     return TRUE;
 }
 
-static gboolean stop_timer(BrDevice *base, double *seconds, GError **error)
+static gboolean stop_timer(BrOpenDevice *base, double *seconds, GError **error)
 {
-    Device *device = (Device *)base;
+    OpenclDevice *device = (OpenclDevice *)base;
     *seconds = 0;
     const gboolean ok = finish(base, error) && add_interval(device->first, CL_PROFILING_COMMAND_START,
                                                             device->last ? device->last : device->first,
@@ -312,7 +312,7 @@ static gboolean stop_timer(BrDevice *base, double *seconds, GError **error)
     return ok;
 }
 
-static gboolean time_launches(BrDevice *base, const BrLaunch *launches, guint count, BrLaunchDelay *delay,
+static gboolean time_launches(BrOpenDevice *base, const BrLaunch *launches, guint count, BrLaunchDelay *delay,
                               GError **error)
 {
     g_autofree cl_event *events = g_new0(cl_event, count);

@@ -6,7 +6,7 @@ enum {
     MAX_BACK_OFFS = 8
 };
 
-BrBench *br_bench_new(BrDevice *device, const BrRequest *request)
+BrBench *br_bench_new(BrOpenDevice *device, const BrRequest *request)
 {
     BrBench *bench = g_new0(BrBench, 1);
     bench->device = device;
@@ -38,7 +38,7 @@ const BrDeviceInfo *br_info(const BrBench *bench)
     return bench->device->info;
 }
 
-BrDevice *br_device(const BrBench *bench)
+BrOpenDevice *br_device(const BrBench *bench)
 {
     return bench->device;
 }

@@ -41,7 +41,7 @@ gboolean br_require(BrBench *bench, gboolean condition, const char *format, ...)
 gboolean br_expect(BrBench *bench, gboolean condition, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* For code that calls a library itself: the open device, and the error to set if br_ok(). */
-BrDevice *br_device(const BrBench *bench);
+BrOpenDevice *br_device(const BrBench *bench);
 GError **br_error(BrBench *bench);
 
 /* ---- Sizes (sizes.c) ---- */
@@ -95,7 +95,7 @@ BrBuffer *br_buffer_from(BrBench *bench, gconstpointer host, guint64 bytes);
 BrBuffer *br_image(BrBench *bench, const BrBuffer *texels, guint width, guint height);
 
 /* Zeroed pageable memory, and pinned memory. NULL only when !br_ok(). */
-gpointer br_host(BrBench *bench, guint64 bytes);
+gpointer br_pageable(BrBench *bench, guint64 bytes);
 gpointer br_pinned(BrBench *bench, guint64 bytes);
 
 /* Has `destroy` called on `data` when the case's allocations are freed, latest first. */
@@ -107,7 +107,7 @@ void br_enqueue_upload(BrBench *bench, const BrBuffer *buffer, guint64 offset, g
 void br_enqueue_download(BrBench *bench, const BrBuffer *buffer, guint64 offset, gpointer host,
                          guint64 bytes);
 
-/* These wait. br_fetch() returns the whole buffer in br_host() memory. */
+/* These wait. br_fetch() returns the whole buffer in br_pageable() memory. */
 void br_upload(BrBench *bench, const BrBuffer *buffer, guint64 offset, gconstpointer host, guint64 bytes);
 void br_download(BrBench *bench, const BrBuffer *buffer, guint64 offset, gpointer host, guint64 bytes);
 gpointer br_fetch(BrBench *bench, const BrBuffer *buffer);

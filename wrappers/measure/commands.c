@@ -10,7 +10,7 @@ typedef struct {
 
 typedef struct {
     BrBuffer buffer;
-    BrDevice *device;
+    BrOpenDevice *device;
 } OwnedBuffer;
 
 typedef struct {
@@ -102,7 +102,7 @@ static gpointer map_pages(BrBench *bench, guint64 bytes)
     return mapping.address;
 }
 
-gpointer br_host(BrBench *bench, guint64 bytes)
+gpointer br_pageable(BrBench *bench, guint64 bytes)
 {
     const gboolean large = bytes >= 4 * BR_MIB;
     gpointer memory = !br_ok(bench) ? NULL : large ? map_pages(bench, bytes) : g_try_malloc0(MAX(bytes, 1));
@@ -145,7 +145,7 @@ void br_download(BrBench *bench, const BrBuffer *buffer, guint64 offset, gpointe
 
 gpointer br_fetch(BrBench *bench, const BrBuffer *buffer)
 {
-    gpointer host = br_host(bench, buffer->size);
+    gpointer host = br_pageable(bench, buffer->size);
     br_download(bench, buffer, 0, host, buffer->size);
     return host;
 }

@@ -13,9 +13,9 @@ enum {
 typedef struct {
     guint shift;
     guint32 offset;
-} Form;
+} NoiseShape;
 
-static const Form forms[] = {[BR_NOISE_BITS] = {0, 0}, [BR_NOISE_FLOATS] = {10, 0x3F800000}};
+static const NoiseShape forms[] = {[BR_NOISE_BITS] = {0, 0}, [BR_NOISE_FLOATS] = {10, 0x3F800000}};
 
 static guint32 scramble(guint32 x)
 {

@@ -18,7 +18,7 @@ static const double check_period_s = 0.5;
 
 typedef struct {
     double work, seconds;
-} Tally;
+} LoadSums;
 
 /* The runner's timeout must allow for the longest duration, so it would not notice a hang for hours. */
 static void give_up(G_GNUC_UNUSED int signal_number)
@@ -28,7 +28,7 @@ static void give_up(G_GNUC_UNUSED int signal_number)
     _exit(EXIT_FAILURE);
 }
 
-static void take_turn(BrBench *bench, const BrLoad *load, Tally *tally)
+static void take_turn(BrBench *bench, const BrLoad *load, LoadSums *tally)
 {
     const guint steps = br_scale(bench) == BR_SCALE_TINY ? 1 : (guint)ceil(turn_s / load->timing.seconds);
     tally->seconds += steps * br_time_batch(bench, &load->task, load->state, steps);
@@ -36,7 +36,7 @@ static void take_turn(BrBench *bench, const BrLoad *load, Tally *tally)
 }
 
 /* Ends with a turn of each load whose output is spoiled before and checked after. */
-static void run_until(BrBench *bench, const BrCurve *curves, Tally *tallies, guint count, double end_s)
+static void run_until(BrBench *bench, const BrLoadRates *curves, LoadSums *tallies, guint count, double end_s)
 {
     alarm(STALL_S);
     while (br_ok(bench) && br_now_s() + count * turn_s < end_s)
@@ -53,7 +53,7 @@ static void run_until(BrBench *bench, const BrCurve *curves, Tally *tallies, gui
     alarm(0);
 }
 
-guint br_sustain(BrBench *bench, BrCurve *curves, guint count, double seconds)
+guint br_sustain(BrBench *bench, BrLoadRates *curves, guint count, double seconds)
 {
     const guint points = (guint)CLAMP(seconds / check_period_s, LEAST_POINTS, BR_MOST_POINTS);
     const guint checks_per_point = (guint)fmax(round(seconds / points / check_period_s), 1);
@@ -64,7 +64,7 @@ guint br_sustain(BrBench *bench, BrCurve *curves, guint count, double seconds)
     guint checks = 0;
     double busy_s = 0;
     for (guint point = 0; point < points && br_ok(bench); point++) {
-        g_autofree Tally *tallies = g_new0(Tally, count);
+        g_autofree LoadSums *tallies = g_new0(LoadSums, count);
         for (guint i = 0; i < checks_per_point && br_ok(bench); i++)
             run_until(bench, curves, tallies, count, start_s + ++checks * period_s);
         for (guint i = 0; i < count; i++) {

@@ -16,9 +16,9 @@ typedef struct {
 typedef struct {
     BrLoad load;
     double rates[BR_MOST_POINTS];
-} BrCurve;
+} BrLoadRates;
 
 /* Runs the curves' loads in quick turns for `seconds`, checking each about twice a second, and returns the
  * number of points. That time becomes the case's timed region. A wrong answer ends it at once; a device that
  * stops answering ends the process. */
-guint br_sustain(BrBench *bench, BrCurve *curves, guint count, double seconds);
+guint br_sustain(BrBench *bench, BrLoadRates *curves, guint count, double seconds);

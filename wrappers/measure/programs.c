@@ -28,7 +28,7 @@ static gpointer kernel_of(BrBench *bench, const char *identity, const BrBuild *b
 {
     if (!br_ok(bench))
         return NULL;
-    BrDevice *device = bench->device;
+    BrOpenDevice *device = bench->device;
     gpointer program = g_hash_table_lookup(bench->programs, identity);
     if (!program && (program = device->backend->build(device, build, &bench->error)))
         g_hash_table_insert(bench->programs, g_strdup(identity), program);

@@ -21,7 +21,7 @@ typedef struct {
 } BrRequest;
 
 struct BrBench {
-    BrDevice *device;
+    BrOpenDevice *device;
     const BrRequest *request;
     GHashTable *programs; /* by whole source */
     GHashTable *kernels;  /* by program and name */
@@ -46,7 +46,7 @@ struct BrBench {
     GHashTable *reported;
 };
 
-BrBench *br_bench_new(BrDevice *device, const BrRequest *request);
+BrBench *br_bench_new(BrOpenDevice *device, const BrRequest *request);
 void br_bench_free(BrBench *bench);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrBench, br_bench_free)
 

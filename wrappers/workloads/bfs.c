@@ -20,16 +20,16 @@ typedef struct {
     guint depth;               /* the levels that the latest search went through */
     gpointer start, expand;
     BrGrid every_vertex, filling;
-} Search;
+} GraphSearch;
 
 static void reset(BrBench *bench, gpointer state)
 {
-    const Search *search = state;
+    const GraphSearch *search = state;
     br_launch(bench, search->start, search->every_vertex, BR_BUFFER(search->levels), BR_BUFFER(search->sizes),
               BR_BUFFER(search->queues[0]), BR_UINT(search->vertices), BR_UINT(MOST_LEVELS));
 }
 
-static void expand(BrBench *bench, const Search *search, guint level)
+static void expand(BrBench *bench, const GraphSearch *search, guint level)
 {
     br_launch(bench, search->expand, search->filling, BR_BUFFER(search->levels), BR_BUFFER(search->sizes),
               BR_BUFFER(search->queues[(level + 1) % 2]), BR_BUFFER(search->queues[level % 2]),
@@ -39,7 +39,7 @@ static void expand(BrBench *bench, const Search *search, guint level)
 /* The whole search, in which the host asks after each level whether there is another. */
 static void search_and_ask(BrBench *bench, gpointer state)
 {
-    Search *search = state;
+    GraphSearch *search = state;
     search->depth = 0;
     do {
         expand(bench, search, search->depth++);
@@ -50,14 +50,14 @@ static void search_and_ask(BrBench *bench, gpointer state)
 /* The same launches without the questions, for the kernels' own time. */
 static void search_again(BrBench *bench, gpointer state)
 {
-    const Search *search = state;
+    const GraphSearch *search = state;
     for (guint level = 0; level < search->depth; level++)
         expand(bench, search, level);
 }
 
 static double prepare(BrBench *bench, gpointer state)
 {
-    Search *search = state;
+    GraphSearch *search = state;
     const guint items = br_parameter(bench, "GROUP", 1);
     const guint64 groups =
         br_divide_up(search->vertices + 1ULL, (guint64)items * br_parameter(bench, "RUN", 1));
@@ -74,7 +74,7 @@ static double prepare(BrBench *bench, gpointer state)
 
 static void check(BrBench *bench, gpointer state)
 {
-    const Search *search = state;
+    const GraphSearch *search = state;
     const BrBuffer *counts = br_buffer(bench, search->every_vertex.groups[0] * WORD);
     br_poison(bench, counts);
     br_launch(bench, br_kernel(bench, "bfs_count_right"), search->every_vertex, BR_BUFFER(counts),
@@ -98,7 +98,7 @@ static guint choose_vertices(BrBench *bench)
     return (guint)MIN(br_problem_bytes(bench, 2, 0, 16 * BR_MIB) / VERTEX_BYTES, MOST_VERTICES);
 }
 
-static BrTiming measure(BrBench *bench, Search *search, BrClock clock)
+static BrTiming measure(BrBench *bench, GraphSearch *search, BrClock clock)
 {
     const BrTask task = {
         .gpu_variants = "GROUP=256 RUN=1",
@@ -117,7 +117,7 @@ static BrTiming measure(BrBench *bench, Search *search, BrClock clock)
 static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
 {
     const guint64 vertices = choose_vertices(bench), edges = vertices - 1;
-    Search search = {
+    GraphSearch search = {
         .vertices = (guint)vertices,
         .starts = br_buffer(bench, (vertices + 1) * WORD),
         .neighbours = br_buffer(bench, 2 * edges * WORD),

@@ -22,7 +22,7 @@ typedef struct {
     const char *key;
     guint real_bytes;
     gboolean inverse;
-} Form;
+} FftCase;
 
 typedef struct {
     BrFft fft;
@@ -156,7 +156,7 @@ static guint64 choose_bytes(BrBench *bench, const Batch *batch)
 
 static void run(BrBench *bench, gconstpointer data)
 {
-    const Form *form = data;
+    const FftCase *form = data;
     Batch batch = {
         .fft = {.real_bytes = form->real_bytes, .inverse = form->inverse, .points = POINTS},
         .input = {SEED, -1, 1, form->real_bytes},
@@ -184,10 +184,10 @@ static void run(BrBench *bench, gconstpointer data)
 }
 
 static const BrCase cases[] = {
-    {"fft_sp fft_sp_pcie", run, &(Form){"fft_sp", sizeof(float), FALSE}},
-    {"ifft_sp ifft_sp_pcie", run, &(Form){"ifft_sp", sizeof(float), TRUE}},
-    {"fft_dp fft_dp_pcie", run, &(Form){"fft_dp", sizeof(double), FALSE}},
-    {"ifft_dp ifft_dp_pcie", run, &(Form){"ifft_dp", sizeof(double), TRUE}},
+    {"fft_sp fft_sp_pcie", run, &(FftCase){"fft_sp", sizeof(float), FALSE}},
+    {"ifft_sp ifft_sp_pcie", run, &(FftCase){"ifft_sp", sizeof(float), TRUE}},
+    {"fft_dp fft_dp_pcie", run, &(FftCase){"fft_dp", sizeof(double), FALSE}},
+    {"ifft_dp ifft_dp_pcie", run, &(FftCase){"ifft_dp", sizeof(double), TRUE}},
     {0},
 };
 

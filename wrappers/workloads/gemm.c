@@ -28,7 +28,7 @@ typedef struct {
     const char *key;
     guint real_bytes;
     gboolean transposes_b;
-} Form;
+} GemmCase;
 
 typedef struct {
     BrGemm gemm;
@@ -222,7 +222,7 @@ static const char double_cpu[] = CPU(4, 8) "|" CPU(8, 32);
 
 static void run(BrBench *bench, gconstpointer data)
 {
-    const Form *form = data;
+    const GemmCase *form = data;
     Product product = {.gemm = {.real_bytes = form->real_bytes, .transposes_b = form->transposes_b}};
     BrGemm *gemm = &product.gemm;
     const gboolean single = is_single(gemm);
@@ -255,10 +255,10 @@ static void run(BrBench *bench, gconstpointer data)
 }
 
 static const BrCase cases[] = {
-    {"sgemm_n sgemm_n_pcie", run, &(Form){"sgemm_n", sizeof(float), FALSE}},
-    {"sgemm_t sgemm_t_pcie", run, &(Form){"sgemm_t", sizeof(float), TRUE}},
-    {"dgemm_n dgemm_n_pcie", run, &(Form){"dgemm_n", sizeof(double), FALSE}},
-    {"dgemm_t dgemm_t_pcie", run, &(Form){"dgemm_t", sizeof(double), TRUE}},
+    {"sgemm_n sgemm_n_pcie", run, &(GemmCase){"sgemm_n", sizeof(float), FALSE}},
+    {"sgemm_t sgemm_t_pcie", run, &(GemmCase){"sgemm_t", sizeof(float), TRUE}},
+    {"dgemm_n dgemm_n_pcie", run, &(GemmCase){"dgemm_n", sizeof(double), FALSE}},
+    {"dgemm_t dgemm_t_pcie", run, &(GemmCase){"dgemm_t", sizeof(double), TRUE}},
     {0},
 };
 

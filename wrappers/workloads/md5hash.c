@@ -31,9 +31,9 @@ typedef struct {
     guint64 group_keys;
     gpointer kernel;
     BrGrid grid;
-} Search;
+} KeySearch;
 
-static void host_digest(const Search *search, guint64 index, guint32 digest[DIGEST_WORDS])
+static void host_digest(const KeySearch *search, guint64 index, guint32 digest[DIGEST_WORDS])
 {
     guint8 key[MAX_LENGTH];
     for (guint i = 0; i < search->space.length; i++, index /= search->space.values)
@@ -46,7 +46,7 @@ static void host_digest(const Search *search, guint64 index, guint32 digest[DIGE
 
 static double prepare(BrBench *bench, gpointer state)
 {
-    Search *search = state;
+    KeySearch *search = state;
     const guint items = br_parameter(bench, "GROUP", 1);
     search->group_keys = (guint64)items * br_parameter(bench, "WIDTH", 1) * search->space.values;
     search->grid = BR_GRID(br_divide_up(search->keys, search->group_keys), items);
@@ -58,7 +58,7 @@ static double prepare(BrBench *bench, gpointer state)
 
 static void step(BrBench *bench, gpointer state)
 {
-    const Search *search = state;
+    const KeySearch *search = state;
     const guint32 *digest = search->digest;
     br_launch(bench, search->kernel, search->grid, BR_BUFFER(search->found), BR_BUFFER(search->tried),
               BR_BUFFER(search->sums), BR_UINT(search->keys / search->space.values), BR_UINT(digest[0]),
@@ -67,18 +67,18 @@ static void step(BrBench *bench, gpointer state)
 
 static void poison(BrBench *bench, gpointer state)
 {
-    const Search *search = state;
+    const KeySearch *search = state;
     br_poison(bench, search->found);
     br_poison(bench, search->tried);
     br_poison(bench, search->sums);
 }
 
-static guint64 keys_of_group(const Search *search, guint64 group)
+static guint64 keys_of_group(const KeySearch *search, guint64 group)
 {
     return MIN(search->group_keys, search->keys - group * search->group_keys);
 }
 
-static guint32 host_sum(const Search *search, guint64 group)
+static guint32 host_sum(const KeySearch *search, guint64 group)
 {
     guint32 sum = 0, digest[DIGEST_WORDS];
     for (guint64 i = 0; i < keys_of_group(search, group); i++) {
@@ -90,7 +90,7 @@ static guint32 host_sum(const Search *search, guint64 group)
 
 static void check(BrBench *bench, gpointer state)
 {
-    const Search *search = state;
+    const KeySearch *search = state;
     Match match = {0};
     br_download(bench, search->found, 0, &match, sizeof match);
     br_expect(bench, (guint64)match.stem * search->space.values + match.first_byte == search->sought,
@@ -125,7 +125,7 @@ static KeySpace choose_space(const BrBench *bench)
 static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
 {
     g_autoptr(GChecksum) md5 = g_checksum_new(G_CHECKSUM_MD5);
-    Search search = {
+    KeySearch search = {
         .space = choose_space(bench), .keys = 1, .md5 = md5, .found = br_buffer(bench, sizeof(Match))};
     for (guint i = 0; i < search.space.length; i++)
         search.keys *= search.space.values;

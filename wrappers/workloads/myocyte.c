@@ -59,14 +59,14 @@ typedef struct {
     float (*slopes)[STATES];
     BrBuffer *device_oscillators, *device_states, *device_slopes;
     gpointer kernel;
-} Cell;
+} Myocyte;
 
 static double drawn(guint oscillator, guint which, double low, double high)
 {
     return low + (high - low) * br_uniform(SEED + which, oscillator);
 }
 
-static void solve_exactly(const Cell *cell, double time, double states[STATES])
+static void solve_exactly(const Myocyte *cell, double time, double states[STATES])
 {
     double sum = 0;
     for (guint i = 0; i < STATES; i++) {
@@ -83,19 +83,19 @@ static void solve_exactly(const Cell *cell, double time, double states[STATES])
 
 static double prepare(BrBench *bench, gpointer state)
 {
-    ((Cell *)state)->kernel = br_kernel(bench, "find_slopes");
+    ((Myocyte *)state)->kernel = br_kernel(bench, "find_slopes");
     return 1;
 }
 
 /* Adds a step along the weighted slopes of the first `stages`. */
-static void add_slopes(const Cell *cell, const double *weights, guint stages, double *restrict sums)
+static void add_slopes(const Myocyte *cell, const double *weights, guint stages, double *restrict sums)
 {
     for (guint stage = 0; stage < stages; stage++)
         for (guint i = 0; weights[stage] != 0 && i < STATES; i++)
             sums[i] += step_length * weights[stage] * cell->slopes[stage][i];
 }
 
-static void evaluate(BrBench *bench, const Cell *cell, const Moment *from, guint stage)
+static void evaluate(BrBench *bench, const Myocyte *cell, const Moment *from, guint stage)
 {
     Moment trial = *from;
     add_slopes(cell, stage_weights[stage], stage, trial.states);
@@ -110,7 +110,7 @@ static void evaluate(BrBench *bench, const Cell *cell, const Moment *from, guint
 
 static void step(BrBench *bench, gpointer state)
 {
-    const Cell *cell = state;
+    const Myocyte *cell = state;
     for (guint done = 0; done < cell->steps && br_ok(bench); done++) {
         Moment *from = &cell->moments[done], *to = from + 1;
         for (guint stage = 0; stage < STAGES; stage++)
@@ -126,12 +126,12 @@ static void step(BrBench *bench, gpointer state)
 
 static void poison(BrBench *bench, gpointer state)
 {
-    br_poison(bench, ((Cell *)state)->device_slopes);
+    br_poison(bench, ((Myocyte *)state)->device_slopes);
 }
 
 static void check(BrBench *bench, gpointer state)
 {
-    const Cell *cell = state;
+    const Myocyte *cell = state;
     for (guint done = 1; done <= cell->steps && br_ok(bench); done++) {
         const Moment *moment = &cell->moments[done];
         double exact[STATES];
@@ -147,11 +147,11 @@ static void check(BrBench *bench, gpointer state)
 
 static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
 {
-    Cell cell = {.steps = (guint)br_by_scale(bench, 2, 20, 200)};
+    Myocyte cell = {.steps = (guint)br_by_scale(bench, 2, 20, 200)};
     for (guint i = 0; i < OSCILLATORS; i++)
         cell.oscillators[i] =
             (Oscillator){(float)drawn(i, 0, 0.1, 1), 2 * i + 1 < STATES ? (float)drawn(i, 1, 1, 4) : 0};
-    cell.moments = br_host(bench, (cell.steps + 1) * sizeof(Moment));
+    cell.moments = br_pageable(bench, (cell.steps + 1) * sizeof(Moment));
     cell.states = br_pinned(bench, sizeof(float[STATES]));
     cell.slopes = br_pinned(bench, sizeof(float[STAGES][STATES]));
     cell.device_oscillators = br_buffer_from(bench, cell.oscillators, sizeof cell.oscillators);

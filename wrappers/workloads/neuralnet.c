@@ -72,7 +72,7 @@ static void replay(BrBench *bench, const Training *training, const Pass *pass)
 {
     const float *before = br_fetch(bench, pass->before), *outputs = br_fetch(bench, pass->outputs);
     g_autofree double *parameters = g_new0(double, BR_PARAMETERS);
-    g_autofree BrBatch *batch = g_new0(BrBatch, 1);
+    g_autofree BrImageBatch *batch = g_new0(BrImageBatch, 1);
     for (guint i = 0; i < BR_PARAMETERS && br_ok(bench); i++)
         parameters[i] = before[i];
     for (guint done = 0; done < MIN(REPLAYED_BATCHES * BR_BATCH, pass->count); done += BR_BATCH) {

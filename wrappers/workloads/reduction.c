@@ -53,7 +53,7 @@ static void check(BrBench *bench, gpointer state)
     const Reduction *reduction = state;
     const BrSumCase *kind = reduction->kind;
     const guint tiles_per_block = BLOCK_TERMS / reduction->tile_terms;
-    double *place_sums = br_host(bench, tiles_per_block * sizeof(double));
+    double *place_sums = br_pageable(bench, tiles_per_block * sizeof(double));
     gconstpointer sums = br_fetch(bench, reduction->sums);
     if (!br_ok(bench))
         return;

@@ -81,7 +81,7 @@ static void check(BrBench *bench, gpointer state)
         br_expect_near(bench, right[tile], scan->tile_terms, 0, "the number of right sums in tile", tile);
 
     const guint real_bytes = scan->kind->real_bytes;
-    gpointer sum = br_host(bench, real_bytes);
+    gpointer sum = br_pageable(bench, real_bytes);
     for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
         const guint64 index = br_sample_index(sample, tiles * scan->tile_terms);
         br_download(bench, scan->out, index * real_bytes, sum, real_bytes);

@@ -33,7 +33,7 @@ typedef struct {
     guint32 descents;
     guint32 sum;
     guint32 hashes[2];
-} Summary;
+} SortSummary;
 
 static double prepare(BrBench *bench, gpointer state)
 {
@@ -85,7 +85,7 @@ static void step(BrBench *bench, gpointer state)
 static void check(BrBench *bench, gpointer state)
 {
     const Sort *sort = state;
-    Summary summary = {0};
+    SortSummary summary = {0};
     const BrBuffer *buffer = br_buffer_from(bench, &summary, sizeof summary);
     br_launch(bench, br_kernel(bench, "sort_summarize"), sort->grid, BR_BUFFER(buffer), BR_BUFFER(sort->keys),
               BR_UINT(sort->run), BR_UINT(sort->seed));

@@ -29,10 +29,10 @@ typedef struct {
     const char *name;
     BrSparseLayout layout;
     Method method;
-} Form;
+} SpmvCase;
 
 /* Those that a library can compute come first, since an unsupported form ends the case. */
-static const Form forms[] = {
+static const SpmvCase forms[] = {
     {"csr_scalar", BR_SPARSE_CSR, SCALAR},
     {"csr_vector", BR_SPARSE_CSR, VECTOR},
     {"csr_scalar_pad", BR_SPARSE_PADDED_CSR, SCALAR},
@@ -137,7 +137,7 @@ static void make_problem(BrBench *bench, Spmv *spmv, guint real_bytes)
     br_detail_count(bench, "rows", rows);
 }
 
-static void measure_form(BrBench *bench, Spmv *spmv, const Form *form, const char *key)
+static void measure_form(BrBench *bench, Spmv *spmv, const SpmvCase *form, const char *key)
 {
     const BrSparseMatrix *matrix = &spmv->matrix;
     spmv->problem.starts = matrix->index;
@@ -170,8 +170,8 @@ static void run(BrBench *bench, gconstpointer data)
     Spmv spmv = {.routine = br_chosen_routine(bench, BR_OPERATION_SPMV)};
     make_problem(bench, &spmv, real_bytes);
 
-    const Form *previous = NULL;
-    for (const Form *form = forms; form < forms + G_N_ELEMENTS(forms); form++) {
+    const SpmvCase *previous = NULL;
+    for (const SpmvCase *form = forms; form < forms + G_N_ELEMENTS(forms); form++) {
         g_autofree char *key =
             g_strdup_printf("spmv_%s_%s", form->name, real_bytes == sizeof(float) ? "sp" : "dp");
         g_autofree char *pcie_key = g_strconcat(key, "_pcie", NULL);

@@ -62,7 +62,7 @@ static Wave new_wave(BrBench *bench, const Stencil *stencil, double radians, gui
     const guint real_bytes = stencil->precision->real_bytes;
     const guint64 span = stencil->side + 1;
     const guint64 half_periods = (guint64)ceil(radians / sqrt(stencil->sweeps) * (double)span / G_PI);
-    gpointer values = br_host(bench, (guint64)length * real_bytes);
+    gpointer values = br_pageable(bench, (guint64)length * real_bytes);
     for (guint i = 0; values && i < stencil->side; i++) {
         const double value = sin(G_PI * (double)(half_periods * (i + 1) % (2 * span)) / (double)span);
         br_real_set(values, real_bytes, first + i, value);
@@ -147,7 +147,7 @@ static void check_neighbours(BrBench *bench, const Stencil *stencil)
     br_fill_reals(bench, stencil->grids[0], &noise);
     sweep(bench, stencil, 0);
     const guint64 row_bytes = (guint64)stencil->side * real_bytes;
-    gpointer row = br_host(bench, row_bytes);
+    gpointer row = br_pageable(bench, row_bytes);
     for (guint sample = 0; sample < SAMPLE_ROWS; sample++) {
         const guint64 first = (br_sample_index(sample, stencil->side) + 1) * stencil->pitch + MARGIN;
         br_download(bench, stencil->grids[1], first * real_bytes, row, row_bytes);

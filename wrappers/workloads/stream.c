@@ -72,7 +72,7 @@ static void poison(BrBench *bench, gpointer state)
 static void check_elements(BrBench *bench, const Stream *stream, guint64 first)
 {
     const guint real_bytes = stream->real_bytes;
-    gpointer out = br_host(bench, stream->group_elements * real_bytes);
+    gpointer out = br_pageable(bench, stream->group_elements * real_bytes);
     br_download(bench, stream->out, first * real_bytes, out, stream->group_elements * real_bytes);
     for (guint64 i = 0; i < stream->group_elements && br_ok(bench); i++) {
         const double expected = stream->operation->x_weight * br_real_at(&stream->x_reals, first + i) +

@@ -26,10 +26,10 @@ typedef struct {
     const char *series_key;
     const char *kept_key;
     BrLimit limit;
-} Kind;
+} LoadKind;
 
 /* Memory comes first, since the other's macros stay defined. */
-static const Kind kinds[] = {
+static const LoadKind kinds[] = {
     {"memory", start_memory, "sustained_memory", "sustained_memory_kept", BR_LIMIT_MEMORY},
     {"arithmetic", start_arithmetic, "sustained_arithmetic", "sustained_arithmetic_kept", BR_LIMIT_FP32},
 };
@@ -61,8 +61,8 @@ static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
 {
     const double seconds = read_duration_s(bench);
     const char *load = br_setting(bench, "load", "mixed");
-    const Kind *chosen[G_N_ELEMENTS(kinds)];
-    BrCurve curves[G_N_ELEMENTS(kinds)];
+    const LoadKind *chosen[G_N_ELEMENTS(kinds)];
+    BrLoadRates curves[G_N_ELEMENTS(kinds)];
     guint count = 0;
     for (gsize i = 0; i < G_N_ELEMENTS(kinds) && br_ok(bench); i++) {
         if (g_str_equal(load, "mixed") || g_str_equal(load, kinds[i].name)) {

@@ -29,10 +29,10 @@ typedef struct {
     BrLimit limit;
     guint least_arch;
     double tolerance; /* relative. Hopper keeps only about 14 bits of FP8's sums */
-} Type;
+} TensorType;
 
 typedef struct {
-    const Type *type;
+    const TensorType *type;
     guint columns;
     guint depth;
     guint rounds;
@@ -42,14 +42,14 @@ typedef struct {
 } Peak;
 
 typedef struct {
-    const Type *type;
+    const TensorType *type;
     BrTensorGemm gemm;
     const BrRoutine *routine;
     gpointer plan;
-} Product;
+} TensorProduct;
 
 /* NVIDIA's OpenCL does not compile for the target that has Hopper's own instructions. */
-static gboolean require_type(BrBench *bench, const Type *type)
+static gboolean require_type(BrBench *bench, const TensorType *type)
 {
     const BrDeviceInfo *info = br_info(bench);
     br_require(bench, g_str_equal(info->api, "cuda"), "tensor cores are measured only through CUDA");
@@ -58,7 +58,7 @@ static gboolean require_type(BrBench *bench, const Type *type)
                       type->least_arch % 10);
 }
 
-static const BrBuffer *new_operand(BrBench *bench, const Type *type, guint32 seed, guint64 count)
+static const BrBuffer *new_operand(BrBench *bench, const TensorType *type, guint32 seed, guint64 count)
 {
     const BrBuffer *operand = br_buffer(bench, count * br_packed_bytes(type->operand));
     const BrPackedMasks masks = br_packed_masks(type->operand);
@@ -69,7 +69,7 @@ static const BrBuffer *new_operand(BrBench *bench, const Type *type, guint32 see
 }
 
 /* The terms have random signs, so errors are set against the root of their squares as well as their sum. */
-static void expect_dot(BrBench *bench, const Type *type, double actual, const double *row,
+static void expect_dot(BrBench *bench, const TensorType *type, double actual, const double *row,
                        const double *column, guint count, guint64 index)
 {
     double sum = 0, squares = 0;
@@ -93,7 +93,7 @@ static void step_peak(BrBench *bench, gpointer state)
 static double prepare_peak(BrBench *bench, gpointer state)
 {
     Peak *peak = state;
-    const Type *type = peak->type;
+    const TensorType *type = peak->type;
     const gboolean has_warpgroups =
         br_info(bench)->nvidia_arch == WARPGROUP_ARCH && type->operand != BR_NUMBER_FP64;
     if (br_parameter(bench, "WARPGROUP", 0) && !has_warpgroups)
@@ -161,7 +161,7 @@ static void check_peak(BrBench *bench, gpointer state)
 
 static void run_peak(BrBench *bench, gconstpointer data)
 {
-    const Type *type = data;
+    const TensorType *type = data;
     if (!require_type(bench, type))
         return;
     const guint bytes = br_packed_bytes(type->operand);
@@ -183,20 +183,20 @@ static void run_peak(BrBench *bench, gconstpointer data)
 
 static double prepare_product(BrBench *bench, gpointer state)
 {
-    Product *product = state;
+    TensorProduct *product = state;
     product->plan = product->routine->plan(bench, &product->gemm);
     return 2 * pow(product->gemm.n, 3);
 }
 
 static void step_product(BrBench *bench, gpointer state)
 {
-    const Product *product = state;
+    const TensorProduct *product = state;
     product->routine->enqueue(bench, product->plan);
 }
 
 static void poison_product(BrBench *bench, gpointer state)
 {
-    br_poison(bench, ((Product *)state)->gemm.c);
+    br_poison(bench, ((TensorProduct *)state)->gemm.c);
 }
 
 static double *sampled_lines(const BrTensorGemm *gemm, guint32 seed)
@@ -210,7 +210,7 @@ static double *sampled_lines(const BrTensorGemm *gemm, guint32 seed)
 
 static void check_product(BrBench *bench, gpointer state)
 {
-    const Product *product = state;
+    const TensorProduct *product = state;
     const BrTensorGemm *gemm = &product->gemm;
     const gsize n = gemm->n, bytes = br_packed_bytes(gemm->result);
     br_expect_written(bench, gemm->c, (guint)MAX(bytes, sizeof(guint32)));
@@ -229,7 +229,7 @@ static void check_product(BrBench *bench, gpointer state)
 
 static void run_product(BrBench *bench, gconstpointer data)
 {
-    const Type *type = data;
+    const TensorType *type = data;
     if (!require_type(bench, type))
         return;
     const guint result_bytes = br_packed_bytes(type->result);
@@ -237,7 +237,7 @@ static void run_product(BrBench *bench, gconstpointer data)
     const guint64 fitting = br_fit_bytes(bench, n * n * result_bytes, 3);
     while (n * n * result_bytes > fitting)
         n /= 2;
-    Product product = {.type = type, .routine = br_vendor_routine(bench, BR_OPERATION_TENSOR_GEMM)};
+    TensorProduct product = {.type = type, .routine = br_vendor_routine(bench, BR_OPERATION_TENSOR_GEMM)};
     if (!product.routine)
         return;
     product.gemm = (BrTensorGemm){.operand = type->operand, .result = type->result, .n = (guint)n};
@@ -258,7 +258,7 @@ static void run_product(BrBench *bench, gconstpointer data)
 }
 
 // clang-format off
-static const Type
+static const TensorType
     fp64 = {"FP64", BR_NUMBER_FP64, BR_NUMBER_FP64,  BR_NUMBER_FP64,  BR_LIMIT_TENSOR_FP64, 80, 0x1p-40},
     tf32 = {"TF32", BR_NUMBER_TF32, BR_NUMBER_FP32,  BR_NUMBER_FP32,  BR_LIMIT_TENSOR_TF32, 80, 0x1p-11},
     fp16 = {"FP16", BR_NUMBER_FP16, BR_NUMBER_FP32,  BR_NUMBER_FP16,  BR_LIMIT_TENSOR_FP16, 75, 0x1p-9},

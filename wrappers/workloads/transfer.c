@@ -24,18 +24,18 @@ typedef struct {
     gboolean pinned;
     guint64 bytes; /* of each leg */
     Leg up, down;
-} Transfer;
+} BusTransfer;
 
 static double prepare(G_GNUC_UNUSED BrBench *bench, gpointer state)
 {
-    const Transfer *transfer = state;
+    const BusTransfer *transfer = state;
     return (double)transfer->bytes * ((transfer->up.buffer != NULL) + (transfer->down.buffer != NULL));
 }
 
 /* A pageable transfer keeps the host busy copying, so it is waited for. */
 static void step(BrBench *bench, gpointer state)
 {
-    const Transfer *transfer = state;
+    const BusTransfer *transfer = state;
     if (transfer->up.buffer)
         (transfer->pinned ? br_enqueue_upload : br_upload)(bench, transfer->up.buffer, 0, transfer->up.host,
                                                            transfer->bytes);
@@ -46,7 +46,7 @@ static void step(BrBench *bench, gpointer state)
 
 static void poison(BrBench *bench, gpointer state)
 {
-    const Transfer *transfer = state;
+    const BusTransfer *transfer = state;
     if (transfer->up.buffer)
         br_poison(bench, transfer->up.buffer);
     if (transfer->down.buffer)
@@ -55,17 +55,17 @@ static void poison(BrBench *bench, gpointer state)
 
 static void check(BrBench *bench, gpointer state)
 {
-    const Transfer *transfer = state;
+    const BusTransfer *transfer = state;
     if (transfer->up.buffer)
         br_expect_noise(bench, transfer->up.buffer, UP_SEED);
     if (transfer->down.buffer)
         br_expect_host_noise(bench, transfer->down.host, transfer->bytes / sizeof(guint32), DOWN_SEED);
 }
 
-static Leg new_leg(BrBench *bench, const Transfer *transfer)
+static Leg new_leg(BrBench *bench, const BusTransfer *transfer)
 {
     return (Leg){br_buffer(bench, transfer->bytes),
-                 (transfer->pinned ? br_pinned : br_host)(bench, transfer->bytes)};
+                 (transfer->pinned ? br_pinned : br_pageable)(bench, transfer->bytes)};
 }
 
 static void run(BrBench *bench, gconstpointer data)
@@ -76,7 +76,7 @@ static void run(BrBench *bench, gconstpointer data)
         br_on_cpu(bench)
             ? br_streaming_bytes(bench, 2, 0)
             : br_fit_bytes(bench, br_by_scale(bench, 256 * BR_KIB, 32 * BR_MIB, 256 * BR_MIB), 2);
-    Transfer transfer = {.pinned = route->pinned, .bytes = route->up && route->down ? bytes / 2 : bytes};
+    BusTransfer transfer = {.pinned = route->pinned, .bytes = route->up && route->down ? bytes / 2 : bytes};
     if (route->up) {
         transfer.up = new_leg(bench, &transfer);
         if (br_ok(bench))

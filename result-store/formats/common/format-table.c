@@ -1,4 +1,4 @@
-#include "result-store/formats/format.h"
+#include "result-store/formats/common/format.h"
 
 #include <string.h>
 

@@ -6,9 +6,9 @@
 
 typedef enum {
     BR_CHART_AUTO,
-    BR_CHART_BARS,     /* per metric, a bar per identity */
-    BR_CHART_FLEET,    /* per metric, a distribution per device model */
-    BR_CHART_HISTORY,  /* per metric, a line through time */
+    BR_CHART_BARS,     /* per row, a bar per identity */
+    BR_CHART_FLEET,    /* per row, a distribution per device model */
+    BR_CHART_HISTORY,  /* per row, a line through time */
     BR_CHART_OVERVIEW, /* the geometric means alone */
 } BrChart;
 

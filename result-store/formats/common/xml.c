@@ -19,9 +19,9 @@ typedef struct {
     gsize nodes;             /* held now */
     gsize nodes_before_part; /* and once the current child of the root is emptied */
     GError *error;
-} Pass;
+} XmlPass;
 
-static Pass *pass_of(void *context)
+static XmlPass *pass_of(void *context)
 {
     return ((xmlParserCtxt *)context)->_private;
 }
@@ -52,7 +52,7 @@ static void refuse(xmlParserCtxt *context, char *cause)
 /* Whether to build them. */
 static gboolean add_nodes(void *context, int count)
 {
-    Pass *pass = pass_of(context);
+    XmlPass *pass = pass_of(context);
     pass->in_text = FALSE;
     pass->nodes += (gsize)count;
     if (pass->nodes > BR_XML_MAX_NODES)
@@ -64,7 +64,7 @@ static gboolean add_nodes(void *context, int count)
 }
 
 static void on_doctype(void *context, G_GNUC_UNUSED const xmlChar *name,
-                       G_GNUC_UNUSED const xmlChar *public_id, G_GNUC_UNUSED const xmlChar *system_id)
+                       G_GNUC_UNUSED const xmlChar *public_id, G_GNUC_UNUSED const xmlChar *identity_id)
 {
     refuse(context, g_strdup("a DOCTYPE is not allowed, since it can define entities"));
 }
@@ -73,7 +73,7 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
                      int namespace_count, const xmlChar **namespaces, int attribute_count, int default_count,
                      const xmlChar **attributes)
 {
-    Pass *pass = pass_of(context);
+    XmlPass *pass = pass_of(context);
     if (pass->depth++ > MAX_DEPTH)
         refuse(context, g_strdup_printf("invalid XML: nested more than %d levels deep", MAX_DEPTH));
     if (add_nodes(context, 1 + namespace_count + 2 * attribute_count))
@@ -86,7 +86,7 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
 static void on_end(void *data, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
 {
     xmlParserCtxt *context = data;
-    Pass *pass = pass_of(context);
+    XmlPass *pass = pass_of(context);
     xmlNode *element = context->node;
     pass->in_text = FALSE;
     if (pass->building)
@@ -118,7 +118,7 @@ static void on_cdata(void *context, const xmlChar *text, int length)
 
 static void check_document(xmlParserCtxt *context, const xmlDoc *document, const char *root)
 {
-    Pass *pass = pass_of(context);
+    XmlPass *pass = pass_of(context);
     const xmlNode *top = document ? xmlDocGetRootElement(document) : NULL;
     const xmlError *cause = xmlCtxtGetLastError(context);
     g_autofree char *message = g_strchomp(g_strdup(cause && cause->message ? cause->message : "it is empty"));
@@ -131,7 +131,7 @@ static void check_document(xmlParserCtxt *context, const xmlDoc *document, const
 
 static xmlDoc *run_pass(const BrXmlText *text, const BrXmlParts *parts, gboolean building, GError **error)
 {
-    Pass pass = {.unread = *text, .parts = parts, .building = building};
+    XmlPass pass = {.unread = *text, .parts = parts, .building = building};
     xmlParserCtxt *context = xmlNewParserCtxt();
     context->_private = &pass;
     context->sax->internalSubset = on_doctype;

@@ -73,21 +73,21 @@ static gboolean is_real_gpu(const char *graphics)
     return has_any(lower, makers) && !has_any(lower, others);
 }
 
-json_t *br_components_of(const BrSystem *system, BrComponentKind kind)
+json_t *br_components_of(const BrIdentity *identity, BrComponentKind kind)
 {
-    json_t *items = json_copy(kind == BR_COMPONENT_SOFTWARE ? system->software : system->hardware);
+    json_t *items = json_copy(kind == BR_COMPONENT_SOFTWARE ? identity->software : identity->hardware);
     const char *graphics = br_json_get_text(items, "Graphics");
     for (gsize i = 0; kind == BR_COMPONENT_HARDWARE && i < G_N_ELEMENTS(device_items); i++) {
-        const char *value = br_json_get_text(system->device, device_items[i][1]);
+        const char *value = br_json_get_text(identity->device, device_items[i][1]);
         if (value && (g_strcmp0(value, graphics) != 0 || !is_real_gpu(value)))
             br_json_set_text(items, device_items[i][0], value);
     }
     return items;
 }
 
-char *br_components_join(const BrSystem *system, BrComponentKind kind)
+char *br_components_join(const BrIdentity *identity, BrComponentKind kind)
 {
-    g_autoptr(json_t) items = br_components_of(system, kind);
+    g_autoptr(json_t) items = br_components_of(identity, kind);
     GString *list = g_string_new(NULL);
     const char *key;
     json_t *value;
@@ -96,19 +96,19 @@ char *br_components_join(const BrSystem *system, BrComponentKind kind)
     return g_string_free(list, FALSE);
 }
 
-void br_components_set(BrSystem *system, BrComponentKind kind, const char *key, const char *value)
+void br_components_set(BrIdentity *identity, BrComponentKind kind, const char *key, const char *value)
 {
     if (!*value)
         return;
     for (gsize i = 0; i < G_N_ELEMENTS(device_items); i++) {
         if (g_str_equal(key, device_items[i][0])) {
-            br_json_set_text(system->device, device_items[i][1], value);
+            br_json_set_text(identity->device, device_items[i][1], value);
             return;
         }
     }
-    br_json_set_text(kind == BR_COMPONENT_SOFTWARE ? system->software : system->hardware, key, value);
-    if (g_str_equal(key, "Graphics") && !json_object_get(system->device, "name") && is_real_gpu(value))
-        br_json_set_text(system->device, "name", value);
+    br_json_set_text(kind == BR_COMPONENT_SOFTWARE ? identity->software : identity->hardware, key, value);
+    if (g_str_equal(key, "Graphics") && !json_object_get(identity->device, "name") && is_real_gpu(value))
+        br_json_set_text(identity->device, "name", value);
 }
 
 /* A comma ends an item only where another key follows it. */
@@ -119,7 +119,7 @@ static const char *item_end(const char *at)
     return at;
 }
 
-void br_components_parse(BrSystem *system, BrComponentKind kind, const char *list)
+void br_components_parse(BrIdentity *identity, BrComponentKind kind, const char *list)
 {
     while (*list) {
         const gsize length = key_length(list);
@@ -127,18 +127,18 @@ void br_components_parse(BrSystem *system, BrComponentKind kind, const char *lis
         const char *end = item_end(start);
         g_autofree char *key = length > 0 ? g_strndup(list, length) : g_strdup("Other");
         g_autofree char *value = g_strndup(start, (gsize)(end - start));
-        br_components_set(system, kind, g_strstrip(key), g_strstrip(value));
+        br_components_set(identity, kind, g_strstrip(key), g_strstrip(value));
         list = *end ? end + strlen(", ") : end;
     }
 }
 
 static gboolean is_subject(const BrResult *result, const char *words)
 {
-    for (guint i = 0; i < result->systems->len; i++) {
-        const BrSystem *system = result->systems->pdata[i];
-        const char *processor = br_json_get_text(system->hardware, "Processor");
+    for (guint i = 0; i < result->identities->len; i++) {
+        const BrIdentity *identity = result->identities->pdata[i];
+        const char *processor = br_json_get_text(identity->hardware, "Processor");
         if ((processor && strstr(processor, words)) ||
-            g_strcmp0(br_json_get_text(system->software, "System Layer"), words) == 0)
+            g_strcmp0(br_json_get_text(identity->software, "System Layer"), words) == 0)
             return TRUE;
     }
     return FALSE;

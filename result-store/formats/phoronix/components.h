@@ -20,13 +20,13 @@ const char *br_component_key_before(const char *start, const char *end);
 
 /* The items to write. Those files have no place for the device that ran, so it joins the hardware, unless
  * "Graphics" says the same. */
-json_t *br_components_of(const BrSystem *system, BrComponentKind kind);
-char *br_components_join(const BrSystem *system, BrComponentKind kind);
+json_t *br_components_of(const BrIdentity *identity, BrComponentKind kind);
+char *br_components_join(const BrIdentity *identity, BrComponentKind kind);
 
 /* Add one item, or a list joined by ", ". They also name the device, from "Graphics" if that is a real GPU.
  */
-void br_components_set(BrSystem *system, BrComponentKind kind, const char *key, const char *value);
-void br_components_parse(BrSystem *system, BrComponentKind kind, const char *list);
+void br_components_set(BrIdentity *identity, BrComponentKind kind, const char *key, const char *value);
+void br_components_parse(BrIdentity *identity, BrComponentKind kind, const char *list);
 
 /* Where a paste has run the description into the title, parts them again. The stock description starts with
  * the processor or the system layer. */

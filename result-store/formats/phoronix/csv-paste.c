@@ -96,14 +96,15 @@ char *br_phoronix_csv_restore_lines(const char *text)
         return NULL;
     g_autofree char *copy = g_strdup(text);
     gboolean restored = FALSE;
-    Header systems, results;
-    for (char *at = copy; find_header(copy, at, &systems) && find_header(copy, systems.end, &results);) {
-        at = systems.end;
-        if (!share_a_line(&systems, &results))
+    Header identities, results;
+    for (char *at = copy;
+         find_header(copy, at, &identities) && find_header(copy, identities.end, &results);) {
+        at = identities.end;
+        if (!share_a_line(&identities, &results))
             continue;
-        break_components(&systems, results.start);
+        break_components(&identities, results.start);
         at = break_results(&results);
-        isolate(copy, &systems);
+        isolate(copy, &identities);
         isolate(copy, &results);
         restored = TRUE;
     }

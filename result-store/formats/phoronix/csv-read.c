@@ -15,8 +15,8 @@
 typedef struct {
     const BrCsvTable *table;
     const BrCsvRow *start;
-    const BrCsvRow *systems; /* the header of that table, or NULL when only the results were copied */
-    const BrCsvRow *results; /* likewise; never NULL */
+    const BrCsvRow *identities; /* the header of that table, or NULL when only the results were copied */
+    const BrCsvRow *results;    /* likewise; never NULL */
     const BrCsvRow *end;
     BrResult *result;
 } Export;
@@ -84,7 +84,7 @@ static gboolean find_export(Export *export)
         const gboolean alone = header + 1 < next && find_direction(header + 1) > 0;
         if (!alone && (next == end || !same_identities(header, next)))
             continue;
-        export->systems = alone ? NULL : header;
+        export->identities = alone ? NULL : header;
         export->results = alone ? header : next;
         for (export->end = export->results + 1; export->end < end && !is_header(export->end);)
             export->end++;
@@ -130,8 +130,8 @@ static gboolean is_inner_comma(const BrCsvRow *row, guint column)
 /* A value for each identity. Phoronix does not quote a value's commas; NULL when they cannot be placed. */
 static GPtrArray *component_values(const Export *export, const BrCsvRow *row)
 {
-    const BrCsvRow *header = export->systems;
-    const guint wanted = export->result->systems->len;
+    const BrCsvRow *header = export->identities;
+    const guint wanted = export->result->identities->len;
     const guint cells =
         MAX(header->count,
             row->count > header->count && header->written == header->count ? row->written : row->count);
@@ -148,7 +148,7 @@ static GPtrArray *component_values(const Export *export, const BrCsvRow *row)
 static void read_components(const Export *export)
 {
     BrComponentKind kind = BR_COMPONENT_HARDWARE;
-    for (const BrCsvRow *row = export->systems + 1; row < export->results; row++) {
+    for (const BrCsvRow *row = export->identities + 1; row < export->results; row++) {
         const BrComponentKind known = br_component_kind(row->cells[0], strlen(row->cells[0]));
         kind = known == BR_COMPONENT_UNKNOWN ? kind : known;
         g_autoptr(GPtrArray) values = row->count > 1 ? component_values(export, row) : NULL;
@@ -157,7 +157,7 @@ static void read_components(const Export *export)
                            "line %u: %s is skipped: unquoted commas hide which system has which value",
                            row->line, row->cells[0]);
         for (guint i = 0; values && i < values->len; i++)
-            br_components_set(export->result->systems->pdata[i], kind, row->cells[0], values->pdata[i]);
+            br_components_set(export->result->identities->pdata[i], kind, row->cells[0], values->pdata[i]);
     }
 }
 
@@ -179,7 +179,7 @@ static const char *cut_unit(char *label)
 }
 
 /* `label` is "Title - Description (unit)", and is overwritten. */
-static BrMetric *parse_label(char *label, gboolean has_unit, BrProportion proportion)
+static BrRow *parse_label(char *label, gboolean has_unit, BrProportion proportion)
 {
     const char *unit = has_unit ? cut_unit(g_strchomp(label)) : "";
     char *dash = strstr(label, " - ");
@@ -190,9 +190,9 @@ static BrMetric *parse_label(char *label, gboolean has_unit, BrProportion propor
         dash = label + strlen(label) - strlen(" -");
     if (dash)
         *dash = '\0';
-    BrMetric *metric = br_metric_new(label, description, unit, proportion);
-    br_phoronix_identify(metric);
-    return metric;
+    BrRow *row = br_row_new(label, description, unit, proportion);
+    br_phoronix_identify(row);
+    return row;
 }
 
 /* `start` is the column of the row's first value. */
@@ -204,34 +204,33 @@ static void warn_of_gaps(const Export *export, const BrCsvRow *row, const char *
                        row->line, direction);
     if (row->count <= start)
         br_result_warn(result, "line %u: \"%s\" has no values", row->line, row->cells[0]);
-    else if (row + 1 == export->end && row->written < start + result->systems->len)
+    else if (row + 1 == export->end && row->written < start + result->identities->len)
         br_result_warn(result, "line %u: the last row is short; the file may be cut off", row->line);
 }
 
-static gboolean read_row(const Export *export, const BrCsvRow *row, GError **error)
+static gboolean read_row(const Export *export, const BrCsvRow *record, GError **error)
 {
     const guint first = first_column(export->results);
     const gboolean directed = first > DIRECTION_COLUMN;
-    const guint direction = directed ? MAX(find_direction(row), DIRECTION_COLUMN) : DIRECTION_COLUMN;
+    const guint direction = directed ? MAX(find_direction(record), DIRECTION_COLUMN) : DIRECTION_COLUMN;
     const guint start = first + direction - DIRECTION_COLUMN;
-    const guint identities = export->result->systems->len;
-    g_autofree char *label = join_cells(row, 0, direction, ", ");
-    const char *proportion = directed ? br_csv_cell(row, direction) : "";
-    if (row->count > start + identities || strchr(proportion, '"') || br_csv_is_number(proportion))
+    const guint count = export->result->identities->len;
+    g_autofree char *label = join_cells(record, 0, direction, ", ");
+    const char *proportion = directed ? br_csv_cell(record, direction) : "";
+    if (record->count > start + count || strchr(proportion, '"') || br_csv_is_number(proportion))
         return br_fail(error, BR_ERROR_INPUT,
-                       "line %u: the cells of \"%s\" do not line up with the header's %u %s", row->line,
-                       label, identities, identities == 1 ? "identity" : "identities");
-    warn_of_gaps(export, row, proportion, start);
+                       "line %u: the cells of \"%s\" do not line up with the header's %u %s", record->line,
+                       label, count, count == 1 ? "identity" : "identities");
+    warn_of_gaps(export, record, proportion, start);
 
-    BrMetric *metric =
-        br_result_add_metric(export->result, parse_label(label, directed, parse_direction(proportion)));
-    for (guint column = start; column < row->count; column++) {
-        if (is_blank(row->cells[column]))
+    BrRow *row = br_result_add_row(export->result, parse_label(label, directed, parse_direction(proportion)));
+    for (guint column = start; column < record->count; column++) {
+        if (is_blank(record->cells[column]))
             continue;
-        BrValue *value = br_figure_from_cell(export->table, row, column, error);
+        BrValue *value = br_figure_from_cell(export->table, record, column, error);
         if (!value)
             return FALSE;
-        br_metric_set_value(metric, export->result->systems->pdata[column - start], value);
+        br_row_set_value(row, export->result->identities->pdata[column - start], value);
     }
     return br_result_check_size(export->result, error);
 }
@@ -251,11 +250,11 @@ static gboolean read_tables(const Export *export, GError **error)
     for (guint i = first_column(header); i < header->count; i++) {
         if (is_blank(header->cells[i]))
             return br_fail(error, BR_ERROR_INPUT, "line %u: column %u has no identity", header->line, i + 1);
-        br_result_add_system(export->result, br_system_new(header->cells[i]));
+        br_result_add_identity(export->result, br_identity_new(header->cells[i]));
         if (!br_result_check_size(export->result, error))
             return FALSE;
     }
-    if (export->systems)
+    if (export->identities)
         read_components(export);
     br_components_split_title(export->result);
     for (const BrCsvRow *row = header + 1; row < export->end; row++) {
@@ -279,7 +278,7 @@ BrResult *br_phoronix_csv_read(const BrInput *input, GError **error)
     Export export = {.table = table, .start = table->rows};
     for (; table->count > 0 && find_export(&export); export.start = export.end) {
         g_autoptr(BrResult) result = export.result = read_heading(&export);
-        const BrCsvRow *header = export.systems ? export.systems : export.results;
+        const BrCsvRow *header = export.identities ? export.identities : export.results;
         const BrCsvRow *stray = next_header(export.start, header);
         if (stray < header && !is_title(stray, export.end))
             br_result_warn(result,
@@ -288,7 +287,7 @@ BrResult *br_phoronix_csv_read(const BrInput *input, GError **error)
         if (!read_tables(&export, error) || !br_join_part(&all, g_steal_pointer(&result), error))
             return NULL;
     }
-    if (all && all->metrics->len == 0)
+    if (all && all->rows->len == 0)
         g_clear_pointer(&all, br_result_free);
     if (!all)
         br_fail(

@@ -2,7 +2,7 @@
  * identity. */
 #pragma once
 
-#include "result-store/formats/format.h"
+#include "result-store/formats/common/format.h"
 
 BrMatch br_phoronix_csv_detect(const BrInput *input);
 BrResult *br_phoronix_csv_read(const BrInput *input, GError **error);

@@ -54,25 +54,25 @@ static const struct {
 };
 
 /* Before 1.8, OpenCL-Benchmark's INT8 row timed plain multiply-adds. CSV does not give the version. */
-static gboolean may_predate_dot_products(const BrMetric *metric)
+static gboolean may_predate_dot_products(const BrRow *row)
 {
     static const char *const versions[] = {"1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6", "1.7", NULL};
-    return !metric->app_version || g_strv_contains(versions, metric->app_version);
+    return !row->app_version || g_strv_contains(versions, row->app_version);
 }
 
-void br_phoronix_identify(BrMetric *metric)
+void br_phoronix_identify(BrRow *row)
 {
-    const char *title = br_metric_title(metric);
-    const char *choice = g_strrstr(metric->description, ": ");
+    const char *title = br_row_title(row);
+    const char *choice = g_strrstr(row->description, ": ");
     for (gsize i = 0; choice && i < G_N_ELEMENTS(rows); i++) {
         if (!g_str_equal(title, rows[i].title) || !g_str_equal(choice + strlen(": "), rows[i].choice))
             continue;
-        if (metric->quantity || br_unit_parse(metric->unit).dimension == BR_DIMENSION_UNKNOWN ||
-            (g_str_equal(rows[i].quantity, "int8-dot") && may_predate_dot_products(metric)))
+        if (row->quantity || br_unit_parse(row->unit).dimension == BR_DIMENSION_UNKNOWN ||
+            (g_str_equal(rows[i].quantity, "int8-dot") && may_predate_dot_products(row)))
             return;
-        metric->quantity = g_strdup(rows[i].quantity);
-        if (g_str_equal(title, CL_MEM) && g_str_equal(metric->unit, "GB/s"))
-            br_json_set_text(metric->details, BR_DETAIL_TRUE_UNIT, "GiB/s");
+        row->quantity = g_strdup(rows[i].quantity);
+        if (g_str_equal(title, CL_MEM) && g_str_equal(row->unit, "GB/s"))
+            br_json_set_text(row->details, BR_DETAIL_TRUE_UNIT, "GiB/s");
     }
 }
 

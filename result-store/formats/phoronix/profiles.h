@@ -1,11 +1,11 @@
 /* What benchrun knows of the Phoronix Test Suite's well-known GPU profiles. */
 #pragma once
 
-#include "result-store/model/metric.h"
+#include "result-store/model/row.h"
 
 /* Gives a row of such a profile its quantity, and the detail "true_unit" where the printed unit is wrong.
  * Rows are known by title, description and unit, which is all that the exports keep. */
-void br_phoronix_identify(BrMetric *metric);
+void br_phoronix_identify(BrRow *row);
 
 /* The length of the profile's title that `text` starts with, as whole words; 0 for none. */
 gsize br_phoronix_title_length(const char *text);

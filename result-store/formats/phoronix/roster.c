@@ -1,9 +1,9 @@
 #include "result-store/formats/phoronix/roster.h"
 
 typedef struct {
-    GPtrArray *systems;
-    const BrMetric *metric; /* the last row that used the name */
-    guint used;             /* how often it did */
+    GPtrArray *identities;
+    const BrRow *row; /* the last row that used the name */
+    guint used;       /* how often it did */
 } Namesakes;
 
 struct BrRoster {
@@ -14,7 +14,7 @@ struct BrRoster {
 static void namesakes_free(gpointer data)
 {
     Namesakes *namesakes = data;
-    g_ptr_array_unref(namesakes->systems);
+    g_ptr_array_unref(namesakes->identities);
     g_free(namesakes);
 }
 
@@ -38,29 +38,29 @@ static Namesakes *namesakes_of(BrRoster *roster, const char *name)
     Namesakes *namesakes = g_hash_table_lookup(roster->by_name, name);
     if (!namesakes) {
         namesakes = g_new0(Namesakes, 1);
-        namesakes->systems = g_ptr_array_new();
+        namesakes->identities = g_ptr_array_new();
         g_hash_table_insert(roster->by_name, g_strdup(name), namesakes);
     }
     return namesakes;
 }
 
-BrSystem *br_roster_add(BrRoster *roster, const char *name, BrSystem *system)
+BrIdentity *br_roster_add(BrRoster *roster, const char *name, BrIdentity *identity)
 {
-    if (!*system->id) {
-        g_free(system->id);
-        system->id = br_system_letter_id(roster->result->systems->len);
+    if (!*identity->id) {
+        g_free(identity->id);
+        identity->id = br_identity_letter_id(roster->result->identities->len);
     }
-    g_ptr_array_add(namesakes_of(roster, name)->systems, system);
-    return br_result_add_system(roster->result, system);
+    g_ptr_array_add(namesakes_of(roster, name)->identities, identity);
+    return br_result_add_identity(roster->result, identity);
 }
 
-void br_roster_put(BrRoster *roster, BrMetric *metric, const char *name, BrValue *value)
+void br_roster_put(BrRoster *roster, BrRow *row, const char *name, BrValue *value)
 {
     Namesakes *namesakes = namesakes_of(roster, name);
-    if (namesakes->metric != metric)
+    if (namesakes->row != row)
         namesakes->used = 0;
-    namesakes->metric = metric;
-    if (namesakes->used == namesakes->systems->len)
-        br_roster_add(roster, name, br_system_new(name));
-    br_metric_set_value(metric, namesakes->systems->pdata[namesakes->used++], value);
+    namesakes->row = row;
+    if (namesakes->used == namesakes->identities->len)
+        br_roster_add(roster, name, br_identity_new(name));
+    br_row_set_value(row, namesakes->identities->pdata[namesakes->used++], value);
 }

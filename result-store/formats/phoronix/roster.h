@@ -11,8 +11,8 @@ BrRoster *br_roster_new(BrResult *result);
 void br_roster_free(BrRoster *roster);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrRoster, br_roster_free)
 
-/* Takes `system`, which the file lists under `name`. */
-BrSystem *br_roster_add(BrRoster *roster, const char *name, BrSystem *system);
+/* Takes `identity`, which the file lists under `name`. */
+BrIdentity *br_roster_add(BrRoster *roster, const char *name, BrIdentity *identity);
 
 /* Takes `value`. An identity that the file did not list is added. A row's entries must come together. */
-void br_roster_put(BrRoster *roster, BrMetric *metric, const char *name, BrValue *value);
+void br_roster_put(BrRoster *roster, BrRow *row, const char *name, BrValue *value);

@@ -1,7 +1,7 @@
 /* The words of the text export that are known by their shape, whatever line they are on. */
 #pragma once
 
-#include "result-store/model/metric.h"
+#include "result-store/model/row.h"
 
 /* What follows an identity's name: " ... 1.25 |====", " . PASS", " . MIN: 1  AVG: 2  MAX: 3" or
  * " . failed [reason]". */

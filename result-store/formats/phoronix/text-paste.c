@@ -98,7 +98,7 @@ static void put_heading(Paste *paste, const char *start, const char *end)
 }
 
 /* The colon of the next "id: Key: ", or NULL. */
-static const char *find_system(const char *at)
+static const char *find_identity(const char *at)
 {
     for (; (at = strchr(at, ':')); at++)
         if (at[1] == ' ' && br_component_kind_at(at + 1 + strspn(at + 1, " ")) != BR_COMPONENT_UNKNOWN)
@@ -151,7 +151,7 @@ static const char *lists_end(const Paste *paste, const char *lists)
 static gsize put_front(Paste *paste, const char *front)
 {
     const char *at = front;
-    for (const char *colon; (colon = find_system(at)); at = colon + 1) {
+    for (const char *colon; (colon = find_identity(at)); at = colon + 1) {
         const char *id = known_suffix(paste->candidates, at, colon);
         id = id ? id : word_before(at, colon);
         g_hash_table_add(paste->ids, stretch(id, colon));

@@ -25,14 +25,14 @@ typedef struct {
     BrResult *all; /* the exports before this one */
     BrResult *result;
     BrRoster *roster;
-    BrMetric *metric;
+    BrRow *row;
     Line waiting[KEPT_LINES]; /* the latest of them */
     guint waiting_count;
     guint first_waiting; /* the number of the earliest, kept or not; 0 for none */
-} Reader;
+} TextReader;
 
 /* `text` is NULL at the end. */
-static Line next_line(Reader *reader)
+static Line next_line(TextReader *reader)
 {
     while (reader->rest) {
         char *text = strsep(&reader->rest, "\n");
@@ -44,7 +44,7 @@ static Line next_line(Reader *reader)
     return (Line){0};
 }
 
-static void wait_with(Reader *reader, Line line)
+static void wait_with(TextReader *reader, Line line)
 {
     if (reader->first_waiting == 0)
         reader->first_waiting = line.number;
@@ -54,12 +54,12 @@ static void wait_with(Reader *reader, Line line)
 }
 
 /* The lines that wait are the result's title and description if nothing has been read yet. */
-static void settle_waiting(Reader *reader)
+static void settle_waiting(TextReader *reader)
 {
     BrResult *result = reader->result;
     const guint count = reader->waiting_count;
     const Line *last = reader->waiting + (count > 0 ? count - 1 : 0);
-    if (count > 0 && result->systems->len == 0 && result->metrics->len == 0) {
+    if (count > 0 && result->identities->len == 0 && result->rows->len == 0) {
         g_free(result->title);
         result->title = g_strdup(count > 1 ? last[-1].text : last->text);
         result->description = count > 1 ? g_strdup(last->text) : NULL;
@@ -70,15 +70,15 @@ static void settle_waiting(Reader *reader)
     reader->waiting_count = reader->first_waiting = 0;
 }
 
-static gboolean finish_export(Reader *reader, GError **error)
+static gboolean finish_export(TextReader *reader, GError **error)
 {
     br_components_split_title(reader->result);
     g_clear_pointer(&reader->roster, br_roster_free);
-    reader->metric = NULL;
+    reader->row = NULL;
     return br_join_part(&reader->all, g_steal_pointer(&reader->result), error);
 }
 
-static void start_export(Reader *reader)
+static void start_export(TextReader *reader)
 {
     reader->result = br_result_new(NULL);
     reader->roster = br_roster_new(reader->result);
@@ -91,26 +91,26 @@ static gboolean is_components(const Line *line)
 }
 
 /* Reads "id:" and the lists after it, and leaves `next` at the line that follows them. */
-static gboolean read_system(Reader *reader, Line line, Line *next, GError **error)
+static gboolean read_identity(TextReader *reader, Line line, Line *next, GError **error)
 {
-    if (reader->metric) {
+    if (reader->row) {
         if (!finish_export(reader, error))
             return FALSE;
         start_export(reader);
     }
     settle_waiting(reader);
     line.text[strlen(line.text) - 1] = '\0';
-    BrSystem *system = br_roster_add(reader->roster, line.text, br_system_new(line.text));
+    BrIdentity *identity = br_roster_add(reader->roster, line.text, br_identity_new(line.text));
     for (int list = 0; list < 2 && is_components(next); list++) {
         const gboolean software = list > 0 || br_component_kind_at(next->text) == BR_COMPONENT_SOFTWARE;
-        br_components_parse(system, software ? BR_COMPONENT_SOFTWARE : BR_COMPONENT_HARDWARE, next->text);
+        br_components_parse(identity, software ? BR_COMPONENT_SOFTWARE : BR_COMPONENT_HARDWARE, next->text);
         *next = next_line(reader);
     }
     return TRUE;
 }
 
 /* An empty description leaves a gap above the unit. That means nothing where all lines are spaced alike. */
-static gboolean lacks_description(const Reader *reader, const Line *unit)
+static gboolean lacks_description(const TextReader *reader, const Line *unit)
 {
     if (reader->waiting_count < 2)
         return TRUE;
@@ -119,7 +119,7 @@ static gboolean lacks_description(const Reader *reader, const Line *unit)
     return gap_above > 2 && gap_above != unit->number - last->number;
 }
 
-static void start_metric(Reader *reader, Line unit, BrProportion proportion)
+static void start_row(TextReader *reader, Line unit, BrProportion proportion)
 {
     const char *description =
         lacks_description(reader, &unit) ? "" : reader->waiting[--reader->waiting_count].text;
@@ -130,25 +130,25 @@ static void start_metric(Reader *reader, Line unit, BrProportion proportion)
     const char *version = space && br_text_is_version(space + 1) ? space + 1 : NULL;
     if (version)
         *space = '\0';
-    BrMetric *metric = br_metric_new(g_strchomp(title), description,
-                                     g_str_equal(unit.text, BR_TEXT_NO_UNIT) ? "" : unit.text, proportion);
-    metric->app_version = g_strdup(version);
-    br_phoronix_identify(metric);
-    reader->metric = br_result_add_metric(reader->result, metric);
+    BrRow *row = br_row_new(g_strchomp(title), description,
+                            g_str_equal(unit.text, BR_TEXT_NO_UNIT) ? "" : unit.text, proportion);
+    row->app_version = g_strdup(version);
+    br_phoronix_identify(row);
+    reader->row = br_result_add_row(reader->result, row);
 }
 
-static gboolean read_entry(Reader *reader, Line line, const BrTextEntry *entry, GError **error)
+static gboolean read_entry(TextReader *reader, Line line, const BrTextEntry *entry, GError **error)
 {
-    if (reader->waiting_count > 1 || (reader->waiting_count == 1 && !reader->metric))
-        start_metric(reader, reader->waiting[--reader->waiting_count], BR_PROPORTION_UNKNOWN);
+    if (reader->waiting_count > 1 || (reader->waiting_count == 1 && !reader->row))
+        start_row(reader, reader->waiting[--reader->waiting_count], BR_PROPORTION_UNKNOWN);
     settle_waiting(reader);
-    if (!reader->metric)
+    if (!reader->row)
         return br_fail(error, BR_ERROR_INPUT, "a bar comes before any heading");
     BrValue *value = br_text_entry_value(entry, error);
     if (!value)
         return FALSE;
     g_autofree char *id = g_strndup(line.text, (gsize)(entry->start - line.text));
-    br_roster_put(reader->roster, reader->metric, g_strchomp(id), value);
+    br_roster_put(reader->roster, reader->row, g_strchomp(id), value);
     return TRUE;
 }
 
@@ -161,33 +161,33 @@ static gboolean find_final_entry(const char *text, BrTextEntry *entry)
     return FALSE;
 }
 
-static gboolean is_system(const Reader *reader, const Line *line, const Line *next)
+static gboolean is_identity(const TextReader *reader, const Line *line, const Line *next)
 {
     return g_str_has_suffix(line->text, ":") &&
-           (is_components(next) || (!reader->metric && next->number > line->number + 2));
+           (is_components(next) || (!reader->row && next->number > line->number + 2));
 }
 
-static gboolean read_line(Reader *reader, Line line, Line *next, GError **error)
+static gboolean read_line(TextReader *reader, Line line, Line *next, GError **error)
 {
     BrTextEntry entry;
     const char *end = NULL;
     const char *direction = br_text_find_direction(line.text, &end);
     if (find_final_entry(line.text, &entry))
         return read_entry(reader, line, &entry, error);
-    if (is_system(reader, &line, next))
-        return read_system(reader, line, next, error);
+    if (is_identity(reader, &line, next))
+        return read_identity(reader, line, next, error);
     if (direction && !*end) {
         const BrProportion proportion = *direction == '>' ? BR_PROPORTION_HIB : BR_PROPORTION_LIB;
         line.text[direction - line.text] = '\0';
         g_strchomp(line.text);
-        start_metric(reader, line, proportion);
+        start_row(reader, line, proportion);
     } else {
         wait_with(reader, line);
     }
     return TRUE;
 }
 
-static gboolean read_lines(Reader *reader, GError **error)
+static gboolean read_lines(TextReader *reader, GError **error)
 {
     for (Line line = next_line(reader), next; line.text; line = next) {
         next = next_line(reader);
@@ -199,7 +199,7 @@ static gboolean read_lines(Reader *reader, GError **error)
     settle_waiting(reader);
     if (!finish_export(reader, error))
         return FALSE;
-    return reader->all->metrics->len > 0 ||
+    return reader->all->rows->len > 0 ||
            br_fail(error, BR_ERROR_INPUT, "it has no results, such as \"a . 1.25 |====\" under a heading");
 }
 
@@ -209,19 +209,19 @@ BrResult *br_phoronix_text_read(const BrInput *input, GError **error)
     const gboolean pasted = text != NULL;
     if (!pasted)
         text = g_strdup(input->text);
-    Reader reader = {.rest = text};
+    TextReader reader = {.rest = text};
     start_export(&reader);
     if (!read_lines(&reader, error))
         g_clear_pointer(&reader.all, br_result_free);
     br_roster_free(reader.roster);
     br_result_free(reader.result);
 
-    for (guint i = 0; pasted && reader.all && i < reader.all->metrics->len; i++) {
-        const BrMetric *metric = reader.all->metrics->pdata[i];
-        if (br_phoronix_title_length(metric->test) == 0) {
+    for (guint i = 0; pasted && reader.all && i < reader.all->rows->len; i++) {
+        const BrRow *row = reader.all->rows->pdata[i];
+        if (br_phoronix_title_length(row->test) == 0) {
             br_result_warn(reader.all,
                            "its line breaks are lost, so where a title such as \"%s\" ends is a guess",
-                           metric->test);
+                           row->test);
             break;
         }
     }

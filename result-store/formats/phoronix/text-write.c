@@ -12,7 +12,7 @@
 #define MAX_DECIMALS 9
 #define MAX_PLAIN 1e15
 
-/* What the rows of one metric share. */
+/* What the rows of one row share. */
 typedef struct {
     char format[8];
     double largest;
@@ -57,12 +57,12 @@ static const char *format_figure(const Layout *layout, double number, char buffe
     return g_ascii_formatd(buffer, BR_NUMBER_SIZE, layout->format, number);
 }
 
-static void choose_format(Layout *layout, const GPtrArray *systems, const BrMetric *metric)
+static void choose_format(Layout *layout, const GPtrArray *identities, const BrRow *row)
 {
     double smallest = INFINITY, greatest = 0;
     int present = 0;
-    for (guint i = 0; i < systems->len; i++) {
-        const BrValue *value = br_metric_value(metric, systems->pdata[i]);
+    for (guint i = 0; i < identities->len; i++) {
+        const BrValue *value = br_row_value(row, identities->pdata[i]);
         if (!value || !isfinite(value->value) || value->value == 0)
             continue;
         smallest = fmin(smallest, fabs(value->value));
@@ -77,17 +77,17 @@ static void choose_format(Layout *layout, const GPtrArray *systems, const BrMetr
         g_snprintf(layout->format, sizeof layout->format, "%%.%df", MIN(present, MAX(useful, MIN_DECIMALS)));
 }
 
-static Layout lay_out(const GPtrArray *systems, const BrMetric *metric, guint columns)
+static Layout lay_out(const GPtrArray *identities, const BrRow *row, guint columns)
 {
     Layout layout = {.columns = columns > 0 ? (int)columns : DEFAULT_COLUMNS};
-    choose_format(&layout, systems, metric);
-    for (guint i = 0; i < systems->len; i++) {
-        const BrSystem *system = systems->pdata[i];
-        const BrValue *value = br_metric_value(metric, system);
+    choose_format(&layout, identities, row);
+    for (guint i = 0; i < identities->len; i++) {
+        const BrIdentity *identity = identities->pdata[i];
+        const BrValue *value = br_row_value(row, identity);
         char buffer[BR_NUMBER_SIZE];
         if (!value)
             continue;
-        layout.id_width = MAX(layout.id_width, (int)g_utf8_strlen(system->id, -1));
+        layout.id_width = MAX(layout.id_width, (int)g_utf8_strlen(identity->id, -1));
         if (br_value_is_number(value))
             layout.figure_width =
                 MAX(layout.figure_width, (int)strlen(format_figure(&layout, value->value, buffer)));
@@ -118,11 +118,11 @@ static void append_series(const BrValue *value, GString *out)
                            br_number_rounded(highest, SIGNIFICANT_DIGITS, high));
 }
 
-static void write_row(const Layout *layout, const BrSystem *system, const BrValue *value, GString *out)
+static void write_entry(const Layout *layout, const BrIdentity *identity, const BrValue *value, GString *out)
 {
-    append_plain(out, system->id);
+    append_plain(out, identity->id);
     g_string_append_c(out, ' ');
-    append_run(out, '.', layout->id_width + 1 - (int)g_utf8_strlen(system->id, -1));
+    append_run(out, '.', layout->id_width + 1 - (int)g_utf8_strlen(identity->id, -1));
     g_string_append_c(out, ' ');
     char buffer[BR_NUMBER_SIZE];
     if (value->status != BR_STATUS_OK) {
@@ -140,19 +140,19 @@ static void write_row(const Layout *layout, const BrSystem *system, const BrValu
     g_string_append_c(out, '\n');
 }
 
-static void write_metric(const BrResult *result, const BrMetric *metric, guint columns, GString *out)
+static void write_row(const BrResult *result, const BrRow *row, guint columns, GString *out)
 {
     static const char *const directions[] = {"", " " BR_TEXT_HIB, " " BR_TEXT_LIB};
-    g_autofree char *title = g_strjoin(" ", br_metric_title(metric), metric->app_version, NULL);
-    g_autofree char *description = br_metric_full_description(metric);
+    g_autofree char *title = g_strjoin(" ", br_row_title(row), row->app_version, NULL);
+    g_autofree char *description = br_row_full_description(row);
     append_line(out, "\n", title, "");
     append_line(out, "", description, "");
-    append_line(out, "", *metric->unit ? metric->unit : BR_TEXT_NO_UNIT, directions[metric->proportion]);
-    const Layout layout = lay_out(result->systems, metric, columns);
-    for (guint i = 0; i < result->systems->len; i++) {
-        const BrValue *value = br_metric_value(metric, result->systems->pdata[i]);
+    append_line(out, "", *row->unit ? row->unit : BR_TEXT_NO_UNIT, directions[row->proportion]);
+    const Layout layout = lay_out(result->identities, row, columns);
+    for (guint i = 0; i < result->identities->len; i++) {
+        const BrValue *value = br_row_value(row, result->identities->pdata[i]);
         if (value)
-            write_row(&layout, result->systems->pdata[i], value, out);
+            write_entry(&layout, result->identities->pdata[i], value, out);
     }
     g_string_append_c(out, '\n');
 }
@@ -162,16 +162,16 @@ gboolean br_phoronix_text_write(const BrResult *result, const BrWriteOptions *op
 {
     append_line(out, "", result->title, "");
     append_line(out, "", result->description ? result->description : "", "\n\n");
-    for (guint i = 0; i < result->systems->len; i++) {
-        const BrSystem *system = result->systems->pdata[i];
-        g_autofree char *hardware = br_components_join(system, BR_COMPONENT_HARDWARE);
-        g_autofree char *software = br_components_join(system, BR_COMPONENT_SOFTWARE);
-        append_line(out, "", system->id, ": \n");
+    for (guint i = 0; i < result->identities->len; i++) {
+        const BrIdentity *identity = result->identities->pdata[i];
+        g_autofree char *hardware = br_components_join(identity, BR_COMPONENT_HARDWARE);
+        g_autofree char *software = br_components_join(identity, BR_COMPONENT_SOFTWARE);
+        append_line(out, "", identity->id, ": \n");
         append_line(out, "\t", hardware, "\n");
         append_line(out, "\t", software, "\n");
     }
-    for (guint i = 0; i < result->metrics->len; i++)
-        write_metric(result, result->metrics->pdata[i], options->columns, out);
+    for (guint i = 0; i < result->rows->len; i++)
+        write_row(result, result->rows->pdata[i], options->columns, out);
     g_string_append_c(out, '\n');
     return TRUE;
 }

@@ -1,8 +1,8 @@
-/* The Phoronix Test Suite's text: a title, the systems, and for each metric a heading and a bar per identity.
+/* The Phoronix Test Suite's text: a title, the systems, and for each row a heading and a bar per identity.
  */
 #pragma once
 
-#include "result-store/formats/format.h"
+#include "result-store/formats/common/format.h"
 
 #define BR_TEXT_HIB "> Higher Is Better"
 #define BR_TEXT_LIB "< Lower Is Better"

@@ -12,25 +12,25 @@ const BrXmlDetail br_xml_result_details[] = {
     {NULL, NULL},
 };
 
-const BrXmlDetail br_xml_system_details[] = {
+const BrXmlDetail br_xml_identity_details[] = {
     {"User", "user"},   {"TestClientVersion", "client_version"},
     {"Notes", "notes"}, {"CostValueForComparison", "cost"},
     {NULL, NULL},
 };
 
-const BrXmlDetail br_xml_metric_details[] = {
+const BrXmlDetail br_xml_row_details[] = {
     {"Annotation", "annotation"},
     {"Parent", "parent"},
     {NULL, NULL},
 };
 
 /* Phoronix looks an identifier up in its repository; under "local/" it asks no server. */
-char *br_xml_identifier_text(const BrMetric *metric)
+char *br_xml_identifier_text(const BrRow *row)
 {
-    const gboolean has_repository = strchr(metric->test, '/') != NULL;
-    if (!metric->version)
-        return g_strdup(has_repository && metric->title ? metric->test : "");
-    return g_strconcat(has_repository ? "" : "local/", metric->test, "-", metric->version, NULL);
+    const gboolean has_repository = strchr(row->test, '/') != NULL;
+    if (!row->version)
+        return g_strdup(has_repository && row->title ? row->test : "");
+    return g_strconcat(has_repository ? "" : "local/", row->test, "-", row->version, NULL);
 }
 
 static char *join_samples(const BrValue *value, const char *separator)
@@ -57,9 +57,9 @@ char *br_xml_raw_text(const BrValue *value)
     return br_value_is_number(value) ? join_samples(value, ":") : g_strdup("");
 }
 
-char *br_xml_time_text(const BrSystem *system)
+char *br_xml_time_text(const BrIdentity *identity)
 {
-    const gint64 time_us = br_system_time_us(system);
+    const gint64 time_us = br_identity_time_us(identity);
     g_autoptr(GDateTime) time =
         time_us == G_MININT64 ? NULL : g_date_time_new_from_unix_utc(time_us / G_USEC_PER_SEC);
     return time ? g_date_time_format(time, "%Y-%m-%d %H:%M:%S") : g_strdup("");

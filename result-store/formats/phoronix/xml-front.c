@@ -11,29 +11,29 @@ typedef struct {
     BrRoster *roster;
     json_t *heading;       /* as it is carried */
     json_t *introductions; /* the JSON of the entries that carry a system, by introduction_key() */
-} Reader;
+} FrontReader;
 
-static void read_components(const xmlNode *node, const char *name, BrSystem *system, BrComponentKind kind)
+static void read_components(const xmlNode *node, const char *name, BrIdentity *identity, BrComponentKind kind)
 {
-    g_autofree char *known = br_components_join(system, kind);
+    g_autofree char *known = br_components_join(identity, kind);
     if (br_xml_holds(node, name, known))
         return;
     g_autofree char *list = br_xml_trimmed(node, name);
-    json_object_clear(kind == BR_COMPONENT_SOFTWARE ? system->software : system->hardware);
-    br_components_parse(system, kind, list);
+    json_object_clear(kind == BR_COMPONENT_SOFTWARE ? identity->software : identity->hardware);
+    br_components_parse(identity, kind, list);
 }
 
-static void read_time(const xmlNode *node, BrSystem *system)
+static void read_time(const xmlNode *node, BrIdentity *identity)
 {
-    g_autofree char *known = br_xml_time_text(system);
+    g_autofree char *known = br_xml_time_text(identity);
     if (br_xml_holds(node, "TimeStamp", known))
         return;
-    g_free(system->timestamp);
-    system->timestamp = g_strdelimit(br_xml_trimmed(node, "TimeStamp"), " ", 'T');
-    if (br_system_time_us(system) == G_MININT64) {
-        g_clear_pointer(&system->timestamp, g_free);
+    g_free(identity->timestamp);
+    identity->timestamp = g_strdelimit(br_xml_trimmed(node, "TimeStamp"), " ", 'T');
+    if (br_identity_time_us(identity) == G_MININT64) {
+        g_clear_pointer(&identity->timestamp, g_free);
         br_xml_read_details(node, (const BrXmlDetail[]){{"TimeStamp", "time"}, {NULL, NULL}},
-                            system->details);
+                            identity->details);
     }
 }
 
@@ -44,14 +44,14 @@ static char *introduction_key(const xmlNode *node, const char *time)
     return g_strjoin("\n", name, time, NULL);
 }
 
-static void note_introduction(const Reader *reader, const xmlNode *entry)
+static void note_introduction(const FrontReader *reader, const xmlNode *entry)
 {
     g_autofree char *text = br_xml_trimmed(entry, "JSON");
     g_autoptr(json_t) json = strstr(text, "\"system\"") ? br_xml_json(entry, NULL) : NULL;
-    g_autoptr(BrSystem) system = br_system_from_json(br_xml_carried(json, "system"), NULL);
-    if (!system)
+    g_autoptr(BrIdentity) identity = br_identity_from_json(br_xml_carried(json, "system"), NULL);
+    if (!identity)
         return;
-    g_autofree char *time = br_xml_time_text(system);
+    g_autofree char *time = br_xml_time_text(identity);
     g_autofree char *key = introduction_key(entry, time);
     json_object_set(reader->introductions, key, json);
 }
@@ -63,7 +63,7 @@ static gboolean note_introductions(const xmlNode *node, gpointer reader, G_GNUC_
     return TRUE;
 }
 
-static void read_system(const Reader *reader, const xmlNode *node)
+static void read_identity(const FrontReader *reader, const xmlNode *node)
 {
     g_autofree char *name = br_xml_trimmed(node, "Identifier");
     g_autoptr(json_t) json = br_xml_json(node, reader->result);
@@ -71,22 +71,22 @@ static void read_system(const Reader *reader, const xmlNode *node)
     g_autofree char *key = introduction_key(node, time);
     const json_t *carrier =
         br_xml_carried(json, "system") ? json : json_object_get(reader->introductions, key);
-    BrSystem *system = br_system_from_json(br_xml_carried(carrier, "system"), NULL);
-    if (!system) {
-        system = br_system_new(name);
-    } else if (!br_xml_holds(node, "Identifier", system->id)) {
-        g_free(system->id);
-        system->id = g_strdup(name);
+    BrIdentity *identity = br_identity_from_json(br_xml_carried(carrier, "system"), NULL);
+    if (!identity) {
+        identity = br_identity_new(name);
+    } else if (!br_xml_holds(node, "Identifier", identity->id)) {
+        g_free(identity->id);
+        identity->id = g_strdup(name);
     }
-    read_components(node, "Hardware", system, BR_COMPONENT_HARDWARE);
-    read_components(node, "Software", system, BR_COMPONENT_SOFTWARE);
-    read_time(node, system);
-    br_xml_read_details(node, br_xml_system_details, system->details);
+    read_components(node, "Hardware", identity, BR_COMPONENT_HARDWARE);
+    read_components(node, "Software", identity, BR_COMPONENT_SOFTWARE);
+    read_time(node, identity);
+    br_xml_read_details(node, br_xml_identity_details, identity->details);
     json_object_update_missing(reader->heading, br_xml_carried(carrier, "result"));
     json_object_del(reader->introductions, key);
     json_object_del(json, BR_XML_CARRIED);
-    br_json_set_filled(system->details, BR_XML_THEIRS, json);
-    br_roster_add(reader->roster, name, system);
+    br_json_set_filled(identity->details, BR_XML_THEIRS, json);
+    br_roster_add(reader->roster, name, identity);
 }
 
 static char *heading_text(const xmlNode *node, const char *name, const char *known)
@@ -94,7 +94,7 @@ static char *heading_text(const xmlNode *node, const char *name, const char *kno
     return known && br_xml_holds(node, name, known) ? g_strdup(known) : br_xml_text(node, name);
 }
 
-static void read_heading(const Reader *reader, const xmlNode *node)
+static void read_heading(const FrontReader *reader, const xmlNode *node)
 {
     BrResult *result = reader->result;
     char *title = heading_text(node, "Title", br_json_get_text(reader->heading, "title"));
@@ -111,7 +111,7 @@ gboolean br_phoronix_xml_read_front(const BrXmlText *text, BrResult *result, BrR
 {
     g_autoptr(json_t) carried_heading = json_object();
     g_autoptr(json_t) introductions = json_object();
-    Reader reader = {result, roster, carried_heading, introductions};
+    FrontReader reader = {result, roster, carried_heading, introductions};
     g_autoptr(xmlDoc) document =
         br_xml_parse_parts(text, &(BrXmlParts){"Result", note_introductions, &reader}, error);
     if (!document)
@@ -125,7 +125,7 @@ gboolean br_phoronix_xml_read_front(const BrXmlText *text, BrResult *result, BrR
         return br_fail(error, BR_ERROR_INPUT,
                        "it is a Phoronix file with no results, such as a profile or a suite");
     for (const xmlNode *node = br_xml_child(root, "System"); node; node = br_xml_next(node)) {
-        read_system(&reader, node);
+        read_identity(&reader, node);
         if (!br_result_check_size(result, error))
             return FALSE;
     }

@@ -14,9 +14,9 @@
 typedef struct {
     BrResult *result;
     BrRoster *roster;
-} Reader;
+} XmlReader;
 
-static BrMetric *carried_definition(const xmlNode *node)
+static BrRow *carried_definition(const xmlNode *node)
 {
     const json_t *definition = NULL;
     g_autoptr(json_t) json = NULL;
@@ -26,17 +26,17 @@ static BrMetric *carried_definition(const xmlNode *node)
         json = br_xml_json(entry, NULL);
         definition = br_xml_carried(json, "metric");
     }
-    g_autoptr(BrMetric) metric = definition ? br_metric_from_json(definition, NULL) : NULL;
-    if (!metric)
+    g_autoptr(BrRow) row = definition ? br_row_from_json(definition, NULL) : NULL;
+    if (!row)
         return NULL;
-    g_autofree char *identifier = br_xml_identifier_text(metric);
-    g_autofree char *description = br_metric_full_description(metric);
+    g_autofree char *identifier = br_xml_identifier_text(row);
+    g_autofree char *description = br_row_full_description(row);
     const gboolean current =
         br_xml_holds(node, "Identifier", identifier) && br_xml_holds(node, "Description", description) &&
-        br_xml_holds(node, "Title", br_metric_title(metric)) && br_xml_holds(node, "Scale", metric->unit) &&
-        br_xml_holds(node, "AppVersion", metric->app_version) &&
-        br_xml_holds(node, "Proportion", br_proportion_name(metric->proportion));
-    return current ? g_steal_pointer(&metric) : NULL;
+        br_xml_holds(node, "Title", br_row_title(row)) && br_xml_holds(node, "Scale", row->unit) &&
+        br_xml_holds(node, "AppVersion", row->app_version) &&
+        br_xml_holds(node, "Proportion", br_proportion_name(row->proportion));
+    return current ? g_steal_pointer(&row) : NULL;
 }
 
 /* Cuts "-1.1.0" off `identifier` and returns the version, or NULL. */
@@ -49,7 +49,7 @@ static const char *cut_version(char *identifier)
     return dash + 1;
 }
 
-static BrMetric *read_definition(const xmlNode *node)
+static BrRow *read_definition(const xmlNode *node)
 {
     g_autofree char *identifier = br_xml_trimmed(node, "Identifier");
     g_autofree char *title = br_xml_trimmed(node, "Title");
@@ -60,16 +60,16 @@ static BrMetric *read_definition(const xmlNode *node)
     g_autofree char *arguments = br_xml_trimmed(node, "Arguments");
     g_autofree char *display = br_xml_trimmed(node, "DisplayFormat");
     const char *version = cut_version(identifier);
-    BrMetric *metric =
-        br_metric_new(*identifier ? identifier : title, description, unit, br_proportion_parse(proportion));
-    metric->title = *identifier && *title ? g_strdup(title) : NULL;
-    metric->version = g_strdup(version);
-    metric->app_version = *app_version ? g_strdup(app_version) : NULL;
-    br_json_set_text(metric->details, "arguments", *arguments ? arguments : NULL);
-    br_json_set_text(metric->details, "display_format",
+    BrRow *row =
+        br_row_new(*identifier ? identifier : title, description, unit, br_proportion_parse(proportion));
+    row->title = *identifier && *title ? g_strdup(title) : NULL;
+    row->version = g_strdup(version);
+    row->app_version = *app_version ? g_strdup(app_version) : NULL;
+    br_json_set_text(row->details, "arguments", *arguments ? arguments : NULL);
+    br_json_set_text(row->details, "display_format",
                      *display && !g_str_equal(display, "BAR_GRAPH") ? display : NULL);
-    br_phoronix_identify(metric);
-    return metric;
+    br_phoronix_identify(row);
+    return row;
 }
 
 /* Appends the numbers of `list`, which is overwritten. Empty items are gaps in a sensor's record. */
@@ -104,7 +104,7 @@ static BrValue *read_words(char *text)
 }
 
 /* The figure is the file's own, which may be the best trial or a rounded mean. */
-static BrValue *read_value(const Reader *reader, const xmlNode *entry, const BrMetric *metric,
+static BrValue *read_value(const XmlReader *reader, const xmlNode *entry, const BrRow *row,
                            const char *reason, GError **error)
 {
     g_autofree char *text = br_xml_trimmed(entry, "Value");
@@ -112,8 +112,8 @@ static BrValue *read_value(const Reader *reader, const xmlNode *entry, const BrM
         return br_value_new_missing(BR_STATUS_FAILED, reason ? reason : "the file has no value for it");
     if (!br_figure_is_numeric(text))
         return read_words(text);
-    const gboolean series = strchr(text, ',') ||
-                            g_strcmp0(br_json_get_text(metric->details, "display_format"), "LINE_GRAPH") == 0;
+    const gboolean series =
+        strchr(text, ',') || g_strcmp0(br_json_get_text(row->details, "display_format"), "LINE_GRAPH") == 0;
     g_autoptr(BrValue) value = br_value_new(NAN);
     value->kind = series ? BR_VALUE_SERIES : BR_VALUE_NUMBER;
     if (!add_samples(value, text, ",", error))
@@ -148,12 +148,12 @@ static BrValue *carried_value(const xmlNode *entry, const json_t *json)
     return same_trials && br_xml_holds(entry, "Value", text) ? g_steal_pointer(&value) : NULL;
 }
 
-static gboolean read_entry(const Reader *reader, const xmlNode *entry, BrMetric *metric, GError **error)
+static gboolean read_entry(const XmlReader *reader, const xmlNode *entry, BrRow *row, GError **error)
 {
     g_autoptr(json_t) json = br_xml_json(entry, reader->result);
     BrValue *value = carried_value(entry, json);
     if (!value)
-        value = read_value(reader, entry, metric, br_json_get_text(json, "error"), error);
+        value = read_value(reader, entry, row, br_json_get_text(json, "error"), error);
     if (!value) {
         g_prefix_error(error, "line %ld: ", xmlGetLineNo(br_xml_child(entry, "Value")));
         return FALSE;
@@ -164,20 +164,20 @@ static gboolean read_entry(const Reader *reader, const xmlNode *entry, BrMetric 
     if (json_object_size(json) > 0)
         json_object_set(br_value_details(value), BR_XML_THEIRS, json);
     g_autofree char *name = br_xml_trimmed(entry, "Identifier");
-    br_roster_put(reader->roster, metric, name, value);
+    br_roster_put(reader->roster, row, name, value);
     return br_result_check_size(reader->result, error);
 }
 
-static gboolean read_metric(const xmlNode *node, gpointer data, GError **error)
+static gboolean read_row(const xmlNode *node, gpointer data, GError **error)
 {
-    const Reader *reader = data;
-    BrMetric *metric = carried_definition(node);
-    if (!metric)
-        metric = read_definition(node);
-    br_xml_read_details(node, br_xml_metric_details, metric->details);
-    br_result_add_metric(reader->result, metric);
+    const XmlReader *reader = data;
+    BrRow *row = carried_definition(node);
+    if (!row)
+        row = read_definition(node);
+    br_xml_read_details(node, br_xml_row_details, row->details);
+    br_result_add_row(reader->result, row);
     for (const xmlNode *entry = br_xml_child(node, "Data/Entry"); entry; entry = br_xml_next(entry))
-        if (!read_entry(reader, entry, metric, error))
+        if (!read_entry(reader, entry, row, error))
             return FALSE;
     return br_result_check_size(reader->result, error);
 }
@@ -202,8 +202,8 @@ BrResult *br_phoronix_xml_read(const BrInput *input, GError **error)
     const BrXmlText text = without_noise(input);
     if (!br_phoronix_xml_read_front(&text, result, roster, error))
         return NULL;
-    Reader reader = {result, roster};
-    g_autoptr(xmlDoc) rest = br_xml_parse_parts(&text, &(BrXmlParts){"Result", read_metric, &reader}, error);
+    XmlReader reader = {result, roster};
+    g_autoptr(xmlDoc) rest = br_xml_parse_parts(&text, &(BrXmlParts){"Result", read_row, &reader}, error);
     return rest ? g_steal_pointer(&result) : NULL;
 }
 

@@ -99,31 +99,31 @@ static json_t *heading_to_json(const BrResult *result)
     return json;
 }
 
-static gboolean has_entries(const BrResult *result, const BrSystem *system)
+static gboolean has_entries(const BrResult *result, const BrIdentity *identity)
 {
-    for (guint i = 0; i < result->metrics->len; i++)
-        if (br_metric_value(result->metrics->pdata[i], system))
+    for (guint i = 0; i < result->rows->len; i++)
+        if (br_row_value(result->rows->pdata[i], identity))
             return TRUE;
     return FALSE;
 }
 
 /* Phoronix prints all of a system's JSON as footnotes, so our description of it goes with its first entry,
  * where it has one. The first system also carries the result's heading. */
-static void write_system(Writer *writer, const BrResult *result, const BrSystem *system)
+static void write_identity(Writer *writer, const BrResult *result, const BrIdentity *identity)
 {
     open_element(writer, "System");
-    put(writer, "Identifier", system->id);
-    put_new(writer, "Hardware", br_components_join(system, BR_COMPONENT_HARDWARE));
-    put_new(writer, "Software", br_components_join(system, BR_COMPONENT_SOFTWARE));
-    put_new(writer, "TimeStamp", br_xml_time_text(system));
-    put_details(writer, br_xml_system_details, system->details);
-    json_t *ours = br_system_to_json(system);
+    put(writer, "Identifier", identity->id);
+    put_new(writer, "Hardware", br_components_join(identity, BR_COMPONENT_HARDWARE));
+    put_new(writer, "Software", br_components_join(identity, BR_COMPONENT_SOFTWARE));
+    put_new(writer, "TimeStamp", br_xml_time_text(identity));
+    put_details(writer, br_xml_identity_details, identity->details);
+    json_t *ours = br_identity_to_json(identity);
     g_autoptr(json_t) json = take_theirs(ours);
     json_t *carried = json_pack("{s:o}", "system", ours);
-    if (system == result->systems->pdata[0])
+    if (identity == result->identities->pdata[0])
         json_object_set_new(carried, "result", heading_to_json(result));
-    if (has_entries(result, system))
-        g_hash_table_insert(writer->introductions, (gpointer)system, carried);
+    if (has_entries(result, identity))
+        g_hash_table_insert(writer->introductions, (gpointer)identity, carried);
     else
         json_object_set_new(json, BR_XML_CARRIED, carried);
     if (json_object_size(json) > 0)
@@ -132,29 +132,29 @@ static void write_system(Writer *writer, const BrResult *result, const BrSystem 
 }
 
 /* Every entry carries its row's definition, so that it survives when Phoronix splits a file by identity. */
-static void write_entry(Writer *writer, const BrSystem *system, const BrValue *value, json_t *definition)
+static void write_entry(Writer *writer, const BrIdentity *identity, const BrValue *value, json_t *definition)
 {
     open_element(writer, "Entry");
-    put(writer, "Identifier", system->id);
+    put(writer, "Identifier", identity->id);
     put_new(writer, "Value", br_xml_value_text(value));
     put_new(writer, "RawString", br_xml_raw_text(value));
     json_t *ours = br_value_to_json(value);
     g_autoptr(json_t) json = take_theirs(ours);
     br_json_set_text(json, "error", value->reason);
     json_t *carried = json_pack("{s:O, s:o}", "metric", definition, "value", ours);
-    json_object_update(carried, g_hash_table_lookup(writer->introductions, system));
-    g_hash_table_remove(writer->introductions, system);
+    json_object_update(carried, g_hash_table_lookup(writer->introductions, identity));
+    g_hash_table_remove(writer->introductions, identity);
     json_object_set_new(json, BR_XML_CARRIED, carried);
     put_json(writer, json);
     close_element(writer, "Entry");
 }
 
-static const char *display_format(const BrResult *result, const BrMetric *metric)
+static const char *display_format(const BrResult *result, const BrRow *row)
 {
     static const char *const formats[] = {"BAR_GRAPH", "PASS_FAIL", "LINE_GRAPH"};
-    const char *kept = br_json_get_text(metric->details, "display_format");
-    for (guint i = 0; !kept && i < result->systems->len; i++) {
-        const BrValue *value = br_metric_value(metric, result->systems->pdata[i]);
+    const char *kept = br_json_get_text(row->details, "display_format");
+    for (guint i = 0; !kept && i < result->identities->len; i++) {
+        const BrValue *value = br_row_value(row, result->identities->pdata[i]);
         if (value && value->status == BR_STATUS_OK)
             return formats[value->kind];
     }
@@ -163,40 +163,40 @@ static const char *display_format(const BrResult *result, const BrMetric *metric
 
 /* Of two rows with one key, Phoronix keeps only the later. Its key leaves out the last part of the version
  * and takes in the arguments, so a number added to those keeps such rows apart. */
-static char *unique_arguments(Writer *writer, const BrMetric *metric, const char *identifier,
+static char *unique_arguments(Writer *writer, const BrRow *row, const char *identifier,
                               const char *description)
 {
-    const char *arguments = br_json_get_text(metric->details, "arguments");
+    const char *arguments = br_json_get_text(row->details, "arguments");
     arguments = arguments ? arguments : "";
-    const char *name = *identifier ? identifier : br_metric_title(metric);
+    const char *name = *identifier ? identifier : br_row_title(row);
     const char *cut = *identifier && strchr(name, '.') ? strrchr(name, '.') : name + strlen(name);
     char *key = g_strdup_printf("%.*s,%s,%s,%s,%s", (int)(cut - name), name, arguments, description,
-                                metric->app_version ? metric->app_version : "", metric->unit);
+                                row->app_version ? row->app_version : "", row->unit);
     const guint uses = GPOINTER_TO_UINT(g_hash_table_lookup(writer->row_keys, key)) + 1;
     g_hash_table_insert(writer->row_keys, key, GUINT_TO_POINTER(uses));
     return uses > 1 ? g_strdup_printf("%s #%u", arguments, uses) : g_strdup(arguments);
 }
 
-static void write_metric(Writer *writer, const BrResult *result, const BrMetric *metric)
+static void write_row(Writer *writer, const BrResult *result, const BrRow *row)
 {
-    g_autofree char *identifier = br_xml_identifier_text(metric);
-    g_autofree char *description = br_metric_full_description(metric);
+    g_autofree char *identifier = br_xml_identifier_text(row);
+    g_autofree char *description = br_row_full_description(row);
     open_element(writer, "Result");
     put(writer, "Identifier", identifier);
-    put(writer, "Title", br_metric_title(metric));
-    put(writer, "AppVersion", metric->app_version);
-    put_new(writer, "Arguments", unique_arguments(writer, metric, identifier, description));
+    put(writer, "Title", br_row_title(row));
+    put(writer, "AppVersion", row->app_version);
+    put_new(writer, "Arguments", unique_arguments(writer, row, identifier, description));
     put(writer, "Description", description);
-    put(writer, "Scale", metric->unit);
-    put(writer, "Proportion", br_proportion_name(metric->proportion));
-    put(writer, "DisplayFormat", display_format(result, metric));
-    put_details(writer, br_xml_metric_details, metric->details);
+    put(writer, "Scale", row->unit);
+    put(writer, "Proportion", br_proportion_name(row->proportion));
+    put(writer, "DisplayFormat", display_format(result, row));
+    put_details(writer, br_xml_row_details, row->details);
     open_element(writer, "Data");
-    g_autoptr(json_t) definition = br_metric_to_json(metric);
-    for (guint i = 0; i < result->systems->len; i++) {
-        const BrValue *value = br_metric_value(metric, result->systems->pdata[i]);
+    g_autoptr(json_t) definition = br_row_to_json(row);
+    for (guint i = 0; i < result->identities->len; i++) {
+        const BrValue *value = br_row_value(row, result->identities->pdata[i]);
         if (value)
-            write_entry(writer, result->systems->pdata[i], value, definition);
+            write_entry(writer, result->identities->pdata[i], value, definition);
     }
     close_element(writer, "Data");
     close_element(writer, "Result");
@@ -212,10 +212,10 @@ gboolean br_phoronix_xml_write(const BrResult *result, G_GNUC_UNUSED const BrWri
     g_string_append(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!--" CLIENT "-->\n");
     open_element(&writer, BR_XML_ROOT);
     write_heading(&writer, result);
-    for (guint i = 0; i < result->systems->len; i++)
-        write_system(&writer, result, result->systems->pdata[i]);
-    for (guint i = 0; i < result->metrics->len; i++)
-        write_metric(&writer, result, result->metrics->pdata[i]);
+    for (guint i = 0; i < result->identities->len; i++)
+        write_identity(&writer, result, result->identities->pdata[i]);
+    for (guint i = 0; i < result->rows->len; i++)
+        write_row(&writer, result, result->rows->pdata[i]);
     close_element(&writer, BR_XML_ROOT);
     return TRUE;
 }

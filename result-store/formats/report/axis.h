@@ -1,7 +1,7 @@
 /* The mapping from figures to places, and where the ticks go. */
 #pragma once
 
-#include "result-store/formats/report/words.h"
+#include "result-store/analysis/wording.h"
 
 typedef enum {
     BR_AXIS_LINEAR,

@@ -13,12 +13,12 @@ enum {
 };
 
 /* The range of the figures, and that of their limits. */
-static BrAxis find_ranges(const BrMetric *metric, gboolean with_impossible, BrAxis *trials, BrAxis *limits)
+static BrAxis find_ranges(const BrRow *row, gboolean with_impossible, BrAxis *trials, BrAxis *limits)
 {
     BrAxis figures = *trials = *limits = br_axis_new(BR_AXIS_LINEAR);
     GHashTableIter iterator;
     gpointer entry;
-    g_hash_table_iter_init(&iterator, metric->values);
+    g_hash_table_iter_init(&iterator, row->values);
     while (g_hash_table_iter_next(&iterator, NULL, &entry)) {
         const BrValue *value = entry;
         if (!br_value_is_number(value))
@@ -33,11 +33,11 @@ static BrAxis find_ranges(const BrMetric *metric, gboolean with_impossible, BrAx
     return figures;
 }
 
-BrAxis br_bars_axis(const BrMetric *metric)
+BrAxis br_bars_axis(const BrRow *row)
 {
-    BrAxis trials, limits, axis = find_ranges(metric, FALSE, &trials, &limits);
+    BrAxis trials, limits, axis = find_ranges(row, FALSE, &trials, &limits);
     if (isnan(axis.max))
-        axis = find_ranges(metric, TRUE, &trials, &limits);
+        axis = find_ranges(row, TRUE, &trials, &limits);
     if (axis.min > 0 && axis.max > widest_linear_range * axis.min)
         axis = (BrAxis){BR_AXIS_LOG, fmax(pow(10, floor(log10(axis.min / 2))), DBL_TRUE_MIN), axis.max};
     const double candidates[] = {limits.min <= farthest_limit * axis.max ? limits.min : NAN,
@@ -63,12 +63,12 @@ BrBar br_bar(const BrAxis *axis, const BrValue *value)
     };
 }
 
-char *br_bars_caption(const BrMetric *metric, const BrAxis *axis)
+char *br_bars_caption(const BrRow *row, const BrAxis *axis)
 {
     BrAxis trials, limits;
-    find_ranges(metric, TRUE, &trials, &limits);
-    GString *caption = g_string_new(metric->unit);
-    g_string_append_printf(caption, "%s%s", caption->len ? ", " : "", br_words_direction(metric->proportion));
+    find_ranges(row, TRUE, &trials, &limits);
+    GString *caption = g_string_new(row->unit);
+    g_string_append_printf(caption, "%s%s", caption->len ? ", " : "", br_words_direction(row->proportion));
     if (!isnan(limits.min))
         g_string_append_printf(caption, ", hardware limit %s", br_word_number(limits.min, LIMIT_DIGITS).text);
     if (limits.max > limits.min * 1.001)

@@ -15,10 +15,10 @@ typedef struct {
 
 /* Linear from zero, unless the figures span so many decades that most bars would vanish. Figures that are
  * flagged impossible do not set the scale. */
-BrAxis br_bars_axis(const BrMetric *metric);
+BrAxis br_bars_axis(const BrRow *row);
 
 /* `value` must be a number. */
 BrBar br_bar(const BrAxis *axis, const BrValue *value);
 
 /* "GB/s, higher is better, hardware limit 3352". `axis` may be NULL. */
-char *br_bars_caption(const BrMetric *metric, const BrAxis *axis);
+char *br_bars_caption(const BrRow *row, const BrAxis *axis);

@@ -19,28 +19,28 @@ enum {
 
 static const double least_fleet_span = 0.1;
 
-static char *all_devices(G_GNUC_UNUSED const BrSystem *system)
+static char *all_devices(G_GNUC_UNUSED const BrIdentity *identity)
 {
     return g_strdup("All devices");
 }
 
 static void find_moments(BrCharts *charts)
 {
-    const GPtrArray *systems = charts->result->systems;
+    const GPtrArray *identities = charts->result->identities;
     charts->dated = TRUE;
-    for (guint i = 0; i < systems->len; i++)
-        charts->dated &= br_system_time_us(systems->pdata[i]) != G_MININT64;
+    for (guint i = 0; i < identities->len; i++)
+        charts->dated &= br_identity_time_us(identities->pdata[i]) != G_MININT64;
     charts->moments = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    for (guint i = 0; i < systems->len; i++) {
+    for (guint i = 0; i < identities->len; i++) {
         const double moment =
-            charts->dated ? (double)br_system_time_us(systems->pdata[i]) / G_USEC_PER_SEC : i + 1;
-        g_hash_table_insert(charts->moments, systems->pdata[i], g_memdup2(&moment, sizeof moment));
+            charts->dated ? (double)br_identity_time_us(identities->pdata[i]) / G_USEC_PER_SEC : i + 1;
+        g_hash_table_insert(charts->moments, identities->pdata[i], g_memdup2(&moment, sizeof moment));
     }
 }
 
-static double moment_of(const BrCharts *charts, const BrSystem *system)
+static double moment_of(const BrCharts *charts, const BrIdentity *identity)
 {
-    return *(const double *)g_hash_table_lookup(charts->moments, system);
+    return *(const double *)g_hash_table_lookup(charts->moments, identity);
 }
 
 BrCharts *br_charts_new(const BrResult *result, const BrWriteOptions *options)
@@ -52,19 +52,19 @@ BrCharts *br_charts_new(const BrResult *result, const BrWriteOptions *options)
         return charts;
     charts->findings = charts->kind == BR_CHART_FLEET ? br_outliers(result, BR_OUTLIERS_THRESHOLD)
                                                       : br_history(result, BR_HISTORY_THRESHOLD);
-    charts->by_metric = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    for (guint i = 0; i < result->metrics->len; i++)
-        g_hash_table_insert(charts->by_metric, result->metrics->pdata[i], g_ptr_array_new());
+    charts->by_row = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < result->rows->len; i++)
+        g_hash_table_insert(charts->by_row, result->rows->pdata[i], g_ptr_array_new());
     for (guint i = 0; i < charts->findings->items->len; i++) {
         BrFinding *finding = charts->findings->items->pdata[i];
-        if (finding->metric)
-            g_ptr_array_add(g_hash_table_lookup(charts->by_metric, finding->metric), finding);
+        if (finding->row)
+            g_ptr_array_add(g_hash_table_lookup(charts->by_row, finding->row), finding);
     }
     find_moments(charts);
-    charts->models = br_groups(result->systems, br_group_model);
+    charts->models = br_groups(result->identities, br_group_model);
     if (charts->models->len > BR_COLOUR_COUNT) {
         g_ptr_array_unref(charts->models);
-        charts->models = br_groups(result->systems, all_devices);
+        charts->models = br_groups(result->identities, all_devices);
     }
     return charts;
 }
@@ -74,63 +74,63 @@ void br_charts_free(BrCharts *charts)
     if (!charts)
         return;
     g_clear_pointer(&charts->findings, br_findings_free);
-    g_clear_pointer(&charts->by_metric, g_hash_table_unref);
+    g_clear_pointer(&charts->by_row, g_hash_table_unref);
     g_clear_pointer(&charts->models, g_ptr_array_unref);
     g_clear_pointer(&charts->moments, g_hash_table_unref);
     g_free(charts);
 }
 
-static gboolean draw_series(const BrResult *result, const BrMetric *metric, BrCanvas *canvas)
+static gboolean draw_series(const BrResult *result, const BrRow *row, BrCanvas *canvas)
 {
     g_autoptr(GArray) curves = br_curves_new();
-    for (guint i = 0; i < result->systems->len; i++) {
-        const BrSystem *system = result->systems->pdata[i];
-        const BrValue *value = br_metric_value(metric, system);
+    for (guint i = 0; i < result->identities->len; i++) {
+        const BrIdentity *identity = result->identities->pdata[i];
+        const BrValue *value = br_row_value(row, identity);
         if (br_value_is_number(value))
             return FALSE;
         if (!value || value->status != BR_STATUS_OK || value->kind != BR_VALUE_SERIES)
             continue;
-        GArray *points = br_curves_add(curves, system->id, i);
+        GArray *points = br_curves_add(curves, identity->id, i);
         for (guint j = 0; j < value->samples->len; j++)
             g_array_append_vals(points, &(BrPoint){j + 1, g_array_index(value->samples, double, j)}, 1);
     }
     if (curves->len == 0)
         return FALSE;
-    br_curves_draw_legend(canvas, curves, result->systems->len);
-    br_curves_draw(canvas, curves, result->systems->len, BR_AXIS_LINEAR, "reading");
+    br_curves_draw_legend(canvas, curves, result->identities->len);
+    br_curves_draw(canvas, curves, result->identities->len, BR_AXIS_LINEAR, "reading");
     return TRUE;
 }
 
 /* A series counts by its mean. NAN for what does not belong on the chart. */
-static double figure_of(const BrMetric *metric, const BrSystem *system)
+static double figure_of(const BrRow *row, const BrIdentity *identity)
 {
-    const BrValue *value = br_metric_value(metric, system);
+    const BrValue *value = br_row_value(row, identity);
     return value && value->kind != BR_VALUE_PASS_FAIL && !br_value_has_flag(value, BR_FLAG_IMPOSSIBLE)
                ? value->value
                : NAN;
 }
 
-static void draw_histogram(const BrMetric *metric, const BrGroup *model, GHashTable *slow, const char *colour,
+static void draw_histogram(const BrRow *row, const BrGroup *model, GHashTable *slow, const char *colour,
                            BrCanvas *canvas)
 {
-    g_autofree double *figures = g_new(double, model->systems->len);
+    g_autofree double *figures = g_new(double, model->identities->len);
     guint count = 0, counts[BINS] = {0}, most = 0;
     gboolean alerts[BINS] = {0};
     BrAxis x = br_axis_new(BR_AXIS_LINEAR), y = br_axis_new(BR_AXIS_LINEAR);
-    for (guint i = 0; i < model->systems->len; i++) {
-        figures[count] = figure_of(metric, model->systems->pdata[i]);
+    for (guint i = 0; i < model->identities->len; i++) {
+        figures[count] = figure_of(row, model->identities->pdata[i]);
         br_axis_include(&x, figures[count]);
         count += !isnan(figures[count]);
     }
     if (count == 0)
         return;
     br_axis_pad(&x, least_fleet_span);
-    for (guint i = 0; i < model->systems->len; i++) {
-        const double figure = figure_of(metric, model->systems->pdata[i]);
+    for (guint i = 0; i < model->identities->len; i++) {
+        const double figure = figure_of(row, model->identities->pdata[i]);
         const guint bin = MIN((guint)(BINS * br_axis_place(&x, figure)), BINS - 1);
         counts[bin] += !isnan(figure);
         most = MAX(most, counts[bin]);
-        alerts[bin] |= g_hash_table_contains(slow, model->systems->pdata[i]);
+        alerts[bin] |= g_hash_table_contains(slow, model->identities->pdata[i]);
     }
     g_autofree char *name = br_text_fit(model->name, canvas->width / 2);
     g_autofree char *heading = g_strdup_printf("%s: %s, median %s", name, br_word_count(count, "device").text,
@@ -150,15 +150,14 @@ static void draw_histogram(const BrMetric *metric, const BrGroup *model, GHashTa
     }
 }
 
-static void draw_fleet(const BrCharts *charts, const BrMetric *metric, const GPtrArray *findings,
-                       BrCanvas *canvas)
+static void draw_fleet(const BrCharts *charts, const BrRow *row, const GPtrArray *findings, BrCanvas *canvas)
 {
     g_autoptr(GHashTable) slow = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < findings->len; i++)
         if (((const BrFinding *)findings->pdata[i])->kind == BR_FINDING_SLOW)
-            g_hash_table_add(slow, (gpointer)((const BrFinding *)findings->pdata[i])->system);
+            g_hash_table_add(slow, (gpointer)((const BrFinding *)findings->pdata[i])->identity);
     for (guint i = 0; i < charts->models->len; i++)
-        draw_histogram(metric, charts->models->pdata[i], slow, br_colour(0, 1), canvas);
+        draw_histogram(row, charts->models->pdata[i], slow, br_colour(0, 1), canvas);
 }
 
 static gint by_x(gconstpointer a, gconstpointer b)
@@ -167,7 +166,7 @@ static gint by_x(gconstpointer a, gconstpointer b)
     return (first > second) - (first < second);
 }
 
-static void draw_history(const BrCharts *charts, const BrMetric *metric, const GPtrArray *findings,
+static void draw_history(const BrCharts *charts, const BrRow *row, const GPtrArray *findings,
                          BrCanvas *canvas)
 {
     g_autoptr(GArray) curves = br_curves_new();
@@ -175,9 +174,9 @@ static void draw_history(const BrCharts *charts, const BrMetric *metric, const G
     for (guint i = 0; i < charts->models->len; i++) {
         const BrGroup *model = charts->models->pdata[i];
         GArray *points = br_curves_add(curves, model->name, i);
-        for (guint j = 0; j < model->systems->len; j++) {
-            const BrPoint point = {moment_of(charts, model->systems->pdata[j]),
-                                   figure_of(metric, model->systems->pdata[j])};
+        for (guint j = 0; j < model->identities->len; j++) {
+            const BrPoint point = {moment_of(charts, model->identities->pdata[j]),
+                                   figure_of(row, model->identities->pdata[j])};
             if (!isnan(point.y))
                 g_array_append_val(points, point);
         }
@@ -194,7 +193,7 @@ static void draw_history(const BrCharts *charts, const BrMetric *metric, const G
         br_emit_xml(canvas->out,
                     "<path d=\"M%.1f %.1fV%.1f\" stroke=\"" BR_COLOUR_ALERT
                     "\" stroke-width=\"1.5\" stroke-dasharray=\"4 3\"/>",
-                    br_plot_x(&plot, moment_of(charts, ((const BrFinding *)findings->pdata[i])->system)),
+                    br_plot_x(&plot, moment_of(charts, ((const BrFinding *)findings->pdata[i])->identity)),
                     plot.top, plot.bottom);
 }
 
@@ -203,7 +202,7 @@ static void name_findings(const GPtrArray *findings, BrCanvas *canvas)
     for (guint i = 0; i < MIN(findings->len, MAX_NAMED); i++) {
         const BrFinding *finding = findings->pdata[i];
         g_autofree char *line =
-            g_strdup_printf("%s: %s%s%s", finding->system->id, br_finding_kind_name(finding->kind),
+            g_strdup_printf("%s: %s%s%s", finding->identity->id, br_finding_kind_name(finding->kind),
                             isnan(finding->ratio) ? "" : ", ratio ", br_word_ratio(finding->ratio).text);
         br_canvas_line(canvas, line);
     }
@@ -214,32 +213,32 @@ static void name_findings(const GPtrArray *findings, BrCanvas *canvas)
 }
 
 /* So that nothing drops out of a chart unseen. */
-static void count_undrawn(const BrResult *result, const BrMetric *metric, BrCanvas *canvas)
+static void count_undrawn(const BrResult *result, const BrRow *row, BrCanvas *canvas)
 {
     guint passed = 0, undrawn = 0;
-    for (guint i = 0; i < result->systems->len; i++) {
-        const BrValue *value = br_metric_value(metric, result->systems->pdata[i]);
+    for (guint i = 0; i < result->identities->len; i++) {
+        const BrValue *value = br_row_value(row, result->identities->pdata[i]);
         if (value && value->kind == BR_VALUE_PASS_FAIL && value->value > 0)
             passed++;
         else
-            undrawn += isnan(figure_of(metric, result->systems->pdata[i]));
+            undrawn += isnan(figure_of(row, result->identities->pdata[i]));
     }
     g_autofree char *line =
-        passed > 0 ? g_strdup_printf("%u of %u passed", passed, result->systems->len)
-                   : g_strdup_printf("%u of %u have no usable figure", undrawn, result->systems->len);
+        passed > 0 ? g_strdup_printf("%u of %u passed", passed, result->identities->len)
+                   : g_strdup_printf("%u of %u have no usable figure", undrawn, result->identities->len);
     if (passed + undrawn > 0)
         br_canvas_line(canvas, line);
 }
 
-gboolean br_charts_draw(const BrCharts *charts, const BrMetric *metric, BrCanvas *canvas)
+gboolean br_charts_draw(const BrCharts *charts, const BrRow *row, BrCanvas *canvas)
 {
     if (!charts->findings)
-        return draw_series(charts->result, metric, canvas);
-    const GPtrArray *findings = g_hash_table_lookup(charts->by_metric, metric);
-    (charts->kind == BR_CHART_FLEET ? draw_fleet : draw_history)(charts, metric, findings, canvas);
+        return draw_series(charts->result, row, canvas);
+    const GPtrArray *findings = g_hash_table_lookup(charts->by_row, row);
+    (charts->kind == BR_CHART_FLEET ? draw_fleet : draw_history)(charts, row, findings, canvas);
     g_string_append(canvas->out, "<g fill=\"" BR_COLOUR_ALERT "\" font-weight=\"bold\">");
     name_findings(findings, canvas);
     g_string_append(canvas->out, "</g>");
-    count_undrawn(charts->result, metric, canvas);
+    count_undrawn(charts->result, row, canvas);
     return TRUE;
 }

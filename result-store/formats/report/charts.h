@@ -10,11 +10,11 @@ typedef struct {
     const BrResult *result;
     BrChart kind; /* never BR_CHART_AUTO */
     /* These are NULL but for a fleet and a history. */
-    BrFindings *findings;  /* its outliers, or its steps */
-    GHashTable *by_metric; /* BrMetric * to a GPtrArray of those findings */
-    GPtrArray *models;     /* of BrGroup */
-    GHashTable *moments;   /* BrSystem * to its time in seconds if `dated`, else to its number; a double * */
-    gboolean dated;        /* every identity has a time */
+    BrFindings *findings; /* its outliers, or its steps */
+    GHashTable *by_row;   /* BrRow * to a GPtrArray of those findings */
+    GPtrArray *models;    /* of BrGroup */
+    GHashTable *moments;  /* BrIdentity * to its time in seconds if `dated`, else to its number; a double * */
+    gboolean dated;       /* every identity has a time */
 } BrCharts;
 
 BrCharts *br_charts_new(const BrResult *result, const BrWriteOptions *options);
@@ -22,4 +22,4 @@ void br_charts_free(BrCharts *charts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrCharts, br_charts_free)
 
 /* FALSE, with nothing drawn, when the row calls for bars. */
-gboolean br_charts_draw(const BrCharts *charts, const BrMetric *metric, BrCanvas *canvas);
+gboolean br_charts_draw(const BrCharts *charts, const BrRow *row, BrCanvas *canvas);

@@ -20,22 +20,23 @@ static json_t *contrast_to_json(const BrContrast *contrast, const char *no_ratio
     return json;
 }
 
-static json_t *row_to_json(const BrComparison *comparison, guint row)
+static json_t *row_to_json(const BrComparison *comparison, guint row_index)
 {
-    const BrMetric *metric = comparison->result->metrics->pdata[row];
-    const BrValue *baseline = br_metric_value(metric, comparison->baseline);
+    const BrRow *row = comparison->result->rows->pdata[row_index];
+    const BrValue *baseline = br_row_value(row, comparison->baseline);
     json_t *values = json_object(), *against = json_object();
     if (baseline)
         json_object_set_new(values, comparison->baseline->id, br_value_to_json(baseline));
     for (guint i = 0; i < comparison->side_count; i++) {
         const BrSide *side = &comparison->sides[i];
-        const BrValue *value = br_metric_value(metric, side->system);
+        const BrValue *value = br_row_value(row, side->identity);
         if (value)
-            json_object_set_new(values, side->system->id, br_value_to_json(value));
-        json_object_set_new(against, side->system->id,
-                            contrast_to_json(&side->rows[row], br_no_ratio_reason(metric, baseline, value)));
+            json_object_set_new(values, side->identity->id, br_value_to_json(value));
+        json_object_set_new(
+            against, side->identity->id,
+            contrast_to_json(&side->rows[row_index], br_no_ratio_reason(row, baseline, value)));
     }
-    json_t *json = br_metric_to_json(metric);
+    json_t *json = br_row_to_json(row);
     json_object_set_new(json, "values", values);
     json_object_set_new(json, "against", against);
     return json;
@@ -73,9 +74,9 @@ static json_t *differences_to_json(const BrResult *result)
         if (!br_trait_differs(trait))
             continue;
         json_t *texts = json_object();
-        for (guint j = 0; j < result->systems->len; j++) {
-            const BrSystem *system = result->systems->pdata[j];
-            br_json_set_text(texts, system->id, g_hash_table_lookup(trait->texts, system));
+        for (guint j = 0; j < result->identities->len; j++) {
+            const BrIdentity *identity = result->identities->pdata[j];
+            br_json_set_text(texts, identity->id, g_hash_table_lookup(trait->texts, identity));
         }
         json_object_set_new(json, trait->name, texts);
     }
@@ -84,13 +85,14 @@ static json_t *differences_to_json(const BrResult *result)
 
 json_t *br_comparison_to_json(const BrComparison *comparison)
 {
-    json_t *metrics = json_array(), *summary = json_object();
-    for (guint row = 0; row < comparison->result->metrics->len; row++)
-        json_array_append_new(metrics, row_to_json(comparison, row));
+    json_t *rows = json_array(), *summary = json_object();
+    for (guint row = 0; row < comparison->result->rows->len; row++)
+        json_array_append_new(rows, row_to_json(comparison, row));
     for (guint i = 0; i < comparison->side_count; i++)
-        json_object_set_new(summary, comparison->sides[i].system->id, summary_to_json(&comparison->sides[i]));
+        json_object_set_new(summary, comparison->sides[i].identity->id,
+                            summary_to_json(&comparison->sides[i]));
     return json_pack("{s:o, s:f, s:f, s:o, s:o, s:o}", "baseline", br_json_text(comparison->baseline->id),
                      "threshold_percent", 100 * comparison->rules.threshold, "drift_percent",
                      100 * comparison->rules.drift, "differences", differences_to_json(comparison->result),
-                     "metrics", metrics, "summary", summary);
+                     "metrics", rows, "summary", summary);
 }

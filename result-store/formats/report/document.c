@@ -2,10 +2,10 @@
 
 #include <math.h>
 
+#include "result-store/analysis/answer.h"
 #include "result-store/analysis/traits.h"
-#include "result-store/formats/report/answer.h"
+#include "result-store/analysis/wording.h"
 #include "result-store/formats/report/report.h"
-#include "result-store/formats/report/words.h"
 
 typedef struct {
     const BrResult *result;
@@ -18,14 +18,14 @@ static void cell_clear(gpointer cell)
     g_free(((BrCell *)cell)->text);
 }
 
-static BrGrid grid_start(guint text_columns)
+static BrDocumentTable grid_start(guint text_columns)
 {
     GArray *cells = g_array_new(FALSE, FALSE, sizeof(BrCell));
     g_array_set_clear_func(cells, cell_clear);
-    return (BrGrid){.text_columns = text_columns, .cells = cells};
+    return (BrDocumentTable){.text_columns = text_columns, .cells = cells};
 }
 
-G_GNUC_PRINTF(3, 4) static void add(BrGrid *grid, gboolean strong, const char *format, ...)
+G_GNUC_PRINTF(3, 4) static void add(BrDocumentTable *grid, gboolean strong, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -34,13 +34,13 @@ G_GNUC_PRINTF(3, 4) static void add(BrGrid *grid, gboolean strong, const char *f
     g_array_append_val(grid->cells, cell);
 }
 
-static void end_header(BrGrid *grid)
+static void end_header(BrDocumentTable *grid)
 {
     grid->columns = grid->cells->len;
 }
 
 /* Writes the table unless it is only a header, under `heading` unless that is NULL. */
-static void grid_finish(const Document *document, const char *heading, BrGrid *grid)
+static void grid_finish(const Document *document, const char *heading, BrDocumentTable *grid)
 {
     if (grid->cells->len > grid->columns) {
         if (heading)
@@ -63,7 +63,7 @@ static void write_list(const Document *document, const char *heading, GPtrArray 
 static void write_traits(const Document *document, gboolean only_differing)
 {
     g_autoptr(GPtrArray) traits = br_traits(document->result);
-    BrGrid grid = grid_start(3);
+    BrDocumentTable grid = grid_start(3);
     add(&grid, FALSE, "Component");
     add(&grid, FALSE, "Identities");
     add(&grid, FALSE, "Description");
@@ -73,49 +73,49 @@ static void write_traits(const Document *document, gboolean only_differing)
         const gboolean differs = br_trait_differs(trait);
         for (guint j = 0; (differs || !only_differing) && j < trait->variants->len; j++) {
             const BrVariant *variant = trait->variants->pdata[j];
-            g_autofree char *ids = br_words_ids(variant->systems);
+            g_autofree char *ids = br_words_ids(variant->identities);
             add(&grid, differs && !only_differing, "%s", j == 0 ? trait->name : "");
-            add(&grid, FALSE, "%s", differs || variant->systems->len == 1 ? ids : "all");
+            add(&grid, FALSE, "%s", differs || variant->identities->len == 1 ? ids : "all");
             add(&grid, FALSE, "%s", variant->text ? variant->text : "(not stated)");
         }
     }
     grid_finish(document, only_differing ? "What differs between the systems" : "Systems", &grid);
 }
 
-static void start_rows(BrGrid *grid)
+static void start_rows(BrDocumentTable *grid)
 {
     add(grid, FALSE, "Metric");
     add(grid, FALSE, "Unit");
 }
 
-static void add_name(BrGrid *grid, const BrMetric *metric)
+static void add_name(BrDocumentTable *grid, const BrRow *row)
 {
-    g_autofree char *label = br_words_label(metric);
-    const char *proportion = br_proportion_name(metric->proportion);
+    g_autofree char *label = br_words_label(row);
+    const char *proportion = br_proportion_name(row->proportion);
     add(grid, FALSE, "%s", label);
-    add(grid, FALSE, "%s %s", metric->unit, proportion ? proportion : "");
+    add(grid, FALSE, "%s %s", row->unit, proportion ? proportion : "");
 }
 
-static void add_value(BrGrid *grid, const BrMetric *metric, const BrValue *value, gboolean with_margin)
+static void add_value(BrDocumentTable *grid, const BrRow *row, const BrValue *value, gboolean with_margin)
 {
     const BrWord margin = br_word_margin(with_margin ? value : NULL);
-    add(grid, FALSE, "%s%s%s%s", br_word_value(metric, value).text, *margin.text ? " \u00b1" : "",
-        margin.text, value && value->flags ? " \u2020" : "");
+    add(grid, FALSE, "%s%s%s%s", br_word_value(row, value).text, *margin.text ? " \u00b1" : "", margin.text,
+        value && value->flags ? " \u2020" : "");
 }
 
 static void write_values(const Document *document, guint first, guint end)
 {
-    BrSystem *const *systems = (BrSystem *const *)document->result->systems->pdata;
-    BrGrid grid = grid_start(2);
+    BrIdentity *const *identities = (BrIdentity *const *)document->result->identities->pdata;
+    BrDocumentTable grid = grid_start(2);
     start_rows(&grid);
     for (guint i = first; i < end; i++)
-        add(&grid, FALSE, "%s", systems[i]->id);
+        add(&grid, FALSE, "%s", identities[i]->id);
     end_header(&grid);
-    for (guint row = 0; row < document->result->metrics->len; row++) {
-        const BrMetric *metric = document->result->metrics->pdata[row];
-        add_name(&grid, metric);
+    for (guint row_index = 0; row_index < document->result->rows->len; row_index++) {
+        const BrRow *row = document->result->rows->pdata[row_index];
+        add_name(&grid, row);
         for (guint i = first; i < end; i++)
-            add_value(&grid, metric, br_metric_value(metric, systems[i]), TRUE);
+            add_value(&grid, row, br_row_value(row, identities[i]), TRUE);
     }
     grid_finish(document, first == 0 ? "Results" : NULL, &grid);
 }
@@ -123,7 +123,7 @@ static void write_values(const Document *document, guint first, guint end)
 static void write_export(const Document *document)
 {
     write_traits(document, FALSE);
-    const guint count = document->result->systems->len, step = document->markup->max_identities;
+    const guint count = document->result->identities->len, step = document->markup->max_identities;
     for (guint first = 0; first < count; first += step)
         write_values(document, first, MIN(first + step, count));
     document->markup->paragraph(
@@ -133,7 +133,7 @@ static void write_export(const Document *document)
         FALSE);
 }
 
-static void add_mean(BrGrid *grid, gboolean strong, const BrMean *mean)
+static void add_mean(BrDocumentTable *grid, gboolean strong, const BrMean *mean)
 {
     if (mean->rows > 0)
         add(grid, strong, "%s (%u)", br_word_ratio(mean->geomean).text, mean->rows);
@@ -143,7 +143,7 @@ static void add_mean(BrGrid *grid, gboolean strong, const BrMean *mean)
 
 static void write_summary(const Document *document, const BrComparison *comparison)
 {
-    BrGrid grid = grid_start(2);
+    BrDocumentTable grid = grid_start(2);
     add(&grid, FALSE, "Identity");
     add(&grid, FALSE, "Verdicts");
     add(&grid, FALSE, "Geomean (rows)");
@@ -153,7 +153,7 @@ static void write_summary(const Document *document, const BrComparison *comparis
     end_header(&grid);
     for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
         g_autofree char *tally = br_words_tally(side);
-        add(&grid, FALSE, "%s", side->system->id);
+        add(&grid, FALSE, "%s", side->identity->id);
         add(&grid, FALSE, "%s", tally);
         add_mean(&grid, TRUE, &side->overall);
         for (BrCategory category = 0; category < BR_CATEGORY_COUNT; category++)
@@ -166,29 +166,29 @@ static void write_summary(const Document *document, const BrComparison *comparis
 /* The rows that really differ come first, since a reviewer may read no further. */
 static void write_side(const Document *document, const BrComparison *comparison, const BrSide *side)
 {
-    BrGrid grid = grid_start(2);
+    BrDocumentTable grid = grid_start(2);
     start_rows(&grid);
-    const char *const titles[] = {comparison->baseline->id, side->system->id, "Ratio", "95% interval",
+    const char *const titles[] = {comparison->baseline->id, side->identity->id, "Ratio", "95% interval",
                                   "Verdict"};
     for (gsize i = 0; i < G_N_ELEMENTS(titles); i++)
         add(&grid, FALSE, "%s", titles[i]);
     end_header(&grid);
     for (int differing = TRUE; differing >= FALSE; differing--) {
-        for (guint row = 0; row < document->result->metrics->len; row++) {
-            const BrMetric *metric = document->result->metrics->pdata[row];
-            const BrValue *baseline = br_metric_value(metric, comparison->baseline);
-            const BrValue *value = br_metric_value(metric, side->system);
-            if (br_verdict_differs(side->rows[row].verdict) != differing || (!baseline && !value))
+        for (guint row_index = 0; row_index < document->result->rows->len; row_index++) {
+            const BrRow *row = document->result->rows->pdata[row_index];
+            const BrValue *baseline = br_row_value(row, comparison->baseline);
+            const BrValue *value = br_row_value(row, side->identity);
+            if (br_verdict_differs(side->rows[row_index].verdict) != differing || (!baseline && !value))
                 continue;
-            add_name(&grid, metric);
-            add_value(&grid, metric, baseline, FALSE);
-            add_value(&grid, metric, value, FALSE);
-            add(&grid, differing, "%s", br_word_ratio(side->rows[row].ratio).text);
-            add(&grid, FALSE, "%s", br_word_interval(&side->rows[row]).text);
-            add(&grid, differing, "%s", br_words_verdict(comparison, side, row));
+            add_name(&grid, row);
+            add_value(&grid, row, baseline, FALSE);
+            add_value(&grid, row, value, FALSE);
+            add(&grid, differing, "%s", br_word_ratio(side->rows[row_index].ratio).text);
+            add(&grid, FALSE, "%s", br_word_interval(&side->rows[row_index]).text);
+            add(&grid, differing, "%s", br_words_verdict(comparison, side, row_index));
         }
     }
-    g_autofree char *heading = g_strdup_printf("%s against %s", side->system->id, comparison->baseline->id);
+    g_autofree char *heading = g_strdup_printf("%s against %s", side->identity->id, comparison->baseline->id);
     grid_finish(document, heading, &grid);
 }
 

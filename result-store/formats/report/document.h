@@ -14,7 +14,7 @@ typedef struct {
     guint columns;
     guint text_columns; /* the first ones, which hold names; the others hold figures */
     GArray *cells;      /* of BrCell, row after row; the first row is the header */
-} BrGrid;
+} BrDocumentTable;
 
 /* All text is plain, and theirs to escape. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     void (*heading)(GString *out, guint level, const char *text);
     void (*paragraph)(GString *out, const char *text, gboolean strong);
     void (*list)(GString *out, const GPtrArray *lines);
-    void (*table)(GString *out, const BrGrid *grid);
+    void (*table)(GString *out, const BrDocumentTable *grid);
 } BrMarkup;
 
 void br_document_write(const BrResult *result, const BrWriteOptions *options, const BrMarkup *markup,

@@ -1,7 +1,7 @@
 /* The top of the report: who wins, by how much, and which rows really differ. */
 #include <math.h>
 
-#include "result-store/formats/report/answer.h"
+#include "result-store/analysis/answer.h"
 #include "result-store/formats/report/bars.h"
 #include "result-store/formats/report/emit.h"
 #include "result-store/formats/report/page.h"
@@ -31,8 +31,8 @@ static GArray *list_identities(const BrComparison *comparison)
 {
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     const BrSide *next = comparison->sides;
-    for (guint i = 0; i < comparison->result->systems->len; i++) {
-        const BrSide *side = comparison->result->systems->pdata[i] == comparison->baseline ? NULL : next++;
+    for (guint i = 0; i < comparison->result->identities->len; i++) {
+        const BrSide *side = comparison->result->identities->pdata[i] == comparison->baseline ? NULL : next++;
         const Entry entry = {side, i, 0, !side ? 1 : side->overall.rows > 0 ? side->overall.geomean : 0};
         g_array_append_val(entries, entry);
     }
@@ -49,14 +49,14 @@ static void write_mean(GString *out, const BrMean *mean)
 }
 
 static void write_standing(GString *out, const BrComparison *comparison, const Entry *entry,
-                           const BrMetric *means, const BrAxis *axis)
+                           const BrRow *means, const BrAxis *axis)
 {
-    const BrSystem *system = comparison->result->systems->pdata[entry->index];
+    const BrIdentity *identity = comparison->result->identities->pdata[entry->index];
     br_emit_xml(out, "<tr data-id=\"%u\"><th scope=\"row\">%s</th><td class=\"grow\">", entry->index,
-                system->id);
-    if (br_metric_value(means, system))
-        br_page_bar(out, axis, br_metric_value(means, system),
-                    br_colour(entry->index, comparison->result->systems->len));
+                identity->id);
+    if (br_row_value(means, identity))
+        br_page_bar(out, axis, br_row_value(means, identity),
+                    br_colour(entry->index, comparison->result->identities->len));
     g_string_append(out, "</td>");
     if (entry->side)
         write_mean(out, &entry->side->overall);
@@ -78,7 +78,7 @@ static void write_standings(GString *out, const BrComparison *comparison)
         if (comparison->has_category[category])
             br_emit_xml(out, "<th class=\"number category\">%s</th>", br_category_name(category));
     g_string_append(out, "<th>Verdicts</th></tr></thead><tbody>\n");
-    g_autoptr(BrMetric) means = br_report_means(comparison, BR_CATEGORY_COUNT);
+    g_autoptr(BrRow) means = br_report_means(comparison, BR_CATEGORY_COUNT);
     const BrAxis axis = br_bars_axis(means);
     g_autoptr(GArray) entries = list_identities(comparison);
     g_array_sort(entries, by_rank);
@@ -90,17 +90,17 @@ static void write_standings(GString *out, const BrComparison *comparison)
 }
 
 /* Either what really differs or failed, or else what lies far apart but could not be tested. */
-static gboolean is_listed(const BrComparison *comparison, const BrSide *side, guint row, gboolean real)
+static gboolean is_listed(const BrComparison *comparison, const BrSide *side, guint row_index, gboolean real)
 {
-    const BrMetric *metric = comparison->result->metrics->pdata[row];
-    const BrValue *value = br_metric_value(metric, side->system);
-    const BrContrast *contrast = &side->rows[row];
+    const BrRow *row = comparison->result->rows->pdata[row_index];
+    const BrValue *value = br_row_value(row, side->identity);
+    const BrContrast *contrast = &side->rows[row_index];
     if (real)
         return value && br_verdict_differs(contrast->verdict);
     return contrast->verdict == BR_VERDICT_UNTESTED &&
            fabs(log(contrast->ratio)) >= log1p(comparison->rules.threshold) &&
            !br_value_has_flag(value, BR_FLAG_IMPOSSIBLE) &&
-           !br_value_has_flag(br_metric_value(metric, comparison->baseline), BR_FLAG_IMPOSSIBLE);
+           !br_value_has_flag(br_row_value(row, comparison->baseline), BR_FLAG_IMPOSSIBLE);
 }
 
 /* Each row once, with the side that differs most. The largest come first, and failures last. */
@@ -108,7 +108,7 @@ static GArray *list_differences(const BrComparison *comparison, gboolean real)
 {
     GArray *differences = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_autoptr(GArray) identities = list_identities(comparison);
-    for (guint row = 0; row < comparison->result->metrics->len; row++) {
+    for (guint row = 0; row < comparison->result->rows->len; row++) {
         Entry largest = {0};
         for (guint i = 0; i < identities->len; i++) {
             const BrSide *side = g_array_index(identities, Entry, i).side;
@@ -127,17 +127,17 @@ static GArray *list_differences(const BrComparison *comparison, gboolean real)
 
 static void write_difference(GString *out, const BrComparison *comparison, const Entry *entry)
 {
-    const BrMetric *metric = comparison->result->metrics->pdata[entry->row];
-    const BrValue *values[] = {br_metric_value(metric, comparison->baseline),
-                               br_metric_value(metric, entry->side->system)};
+    const BrRow *row = comparison->result->rows->pdata[entry->row];
+    const BrValue *values[] = {br_row_value(row, comparison->baseline),
+                               br_row_value(row, entry->side->identity)};
     const BrContrast *contrast = &entry->side->rows[entry->row];
-    g_autofree char *label = br_words_label(metric);
+    g_autofree char *label = br_words_label(row);
     br_emit_xml(out, "<tr data-id=\"%u\"><td><a href=\"#row-%u\">%s</a></td><td>%s</td>", entry->index,
-                entry->row, label, entry->side->system->id);
+                entry->row, label, entry->side->identity->id);
     for (gsize i = 0; i < G_N_ELEMENTS(values); i++) {
         g_autofree char *flags = br_words_flags(values[i]);
-        br_emit_xml(out, "<td class=\"number\">%s <small>%s</small>", br_word_value(metric, values[i]).text,
-                    br_value_is_number(values[i]) ? metric->unit : "");
+        br_emit_xml(out, "<td class=\"number\">%s <small>%s</small>", br_word_value(row, values[i]).text,
+                    br_value_is_number(values[i]) ? row->unit : "");
         if (flags)
             br_emit_xml(out, " <em class=\"flag\">%s</em>", flags);
         g_string_append(out, "</td>");
@@ -184,7 +184,7 @@ static void write_comparison(const BrPage *page, const BrComparison *comparison)
  * for each identity in turn, and within that for each row. */
 static void write_alternative(const BrPage *page, guint index)
 {
-    const BrSystem *baseline = page->result->systems->pdata[index];
+    const BrIdentity *baseline = page->result->identities->pdata[index];
     g_autoptr(BrComparison) other = baseline == page->comparison->baseline
                                         ? NULL
                                         : br_compare(page->result, baseline, &page->comparison->rules);
@@ -193,7 +193,7 @@ static void write_alternative(const BrPage *page, guint index)
     br_emit_xml(page->out, "<template data-baseline=\"%u\" data-verdicts=\"", index);
     for (guint i = 0; i < entries->len; i++) {
         const BrSide *side = g_array_index(entries, Entry, i).side;
-        for (guint row = 0; row < page->result->metrics->len; row++)
+        for (guint row = 0; row < page->result->rows->len; row++)
             g_string_append_c(page->out, (char)('0' + (side ? side->rows[row].verdict : BR_VERDICT_NONE)));
     }
     g_string_append(page->out, "\">");
@@ -209,15 +209,15 @@ static void write_findings(const BrPage *page)
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < findings->len; i++) {
         const BrFinding *finding = findings->pdata[i];
-        g_hash_table_add(named, (gpointer)finding->system);
-        g_autofree char *label = finding->metric ? br_words_label(finding->metric) : g_strdup("all rows");
+        g_hash_table_add(named, (gpointer)finding->identity);
+        g_autofree char *label = finding->row ? br_words_label(finding->row) : g_strdup("all rows");
         GString *line = g_string_new(NULL);
-        g_string_printf(line, "%s: %s: %s", finding->system->id, label, finding->message);
+        g_string_printf(line, "%s: %s: %s", finding->identity->id, label, finding->message);
         for (guint j = 0; finding->clues && j < finding->clues->len; j++)
             g_string_append_printf(line, "; %s", (const char *)finding->clues->pdata[j]);
         g_ptr_array_add(lines, g_string_free(line, FALSE));
     }
-    const guint count = g_hash_table_size(named), total = page->result->systems->len;
+    const guint count = g_hash_table_size(named), total = page->result->identities->len;
     if (page->charts->findings->judged == 0)
         g_string_append(page->out, "<p class=\"headline\">There is too little here to judge.</p>\n");
     else
@@ -234,21 +234,21 @@ static void write_findings(const BrPage *page)
 /* With nothing to compare, the answer is what was measured and how far it can be trusted. */
 static void write_single(const BrPage *page)
 {
-    const BrSystem *system = page->result->systems->pdata[0];
+    const BrIdentity *identity = page->result->identities->pdata[0];
     guint measured = 0, verified = 0, failed = 0, flagged = 0;
-    for (guint i = 0; i < page->result->metrics->len; i++) {
-        const BrValue *value = br_metric_value(page->result->metrics->pdata[i], system);
+    for (guint i = 0; i < page->result->rows->len; i++) {
+        const BrValue *value = br_row_value(page->result->rows->pdata[i], identity);
         g_autofree char *failure = br_finding_failure(value);
         measured += value && value->status == BR_STATUS_OK;
         verified += value && value->status == BR_STATUS_OK && value->verified;
         flagged += value && value->flags;
         failed += failure != NULL;
     }
-    const char *device = br_json_get_text(system->device, "name");
+    const char *device = br_json_get_text(identity->device, "name");
     br_emit_xml(
         page->out,
         "<p class=\"headline\">%s measured on %s: %u with checked output, %u failed, %u flagged.</p>\n",
-        br_word_count(measured, "row").text, device ? device : system->id, verified, failed, flagged);
+        br_word_count(measured, "row").text, device ? device : identity->id, verified, failed, flagged);
 }
 
 void br_page_answer(const BrPage *page)
@@ -261,7 +261,7 @@ void br_page_answer(const BrPage *page)
     else
         write_single(page);
     g_string_append(page->out, "</section>\n");
-    const guint count = page->result->systems->len;
+    const guint count = page->result->identities->len;
     for (guint i = 0; page->comparison && count <= MAX_BASELINES && i < count; i++)
         write_alternative(page, i);
 }

@@ -13,26 +13,26 @@ enum {
     NO_ROW = G_MAXINT, /* of a chart that is derived, and has no verdicts */
 };
 
-static void write_figure(GString *out, const BrMetric *metric, const BrValue *value)
+static void write_figure(GString *out, const BrRow *row, const BrValue *value)
 {
     g_string_append(out, "<span class=\"figure\" title=\"");
     for (guint i = 0; br_value_is_number(value) && i < MIN(value->samples->len, BR_MAX_DRAWN_TRIALS); i++)
         br_emit_xml(out, "%s%s", i ? ", " : "Trials: ",
                     br_word_number(g_array_index(value->samples, double, i), TRIAL_DIGITS).text);
     const BrWord margin = br_word_margin(value);
-    br_emit_xml(out, "\">%s <small>%s%s</small></span>", br_word_value(metric, value).text,
+    br_emit_xml(out, "\">%s <small>%s%s</small></span>", br_word_value(row, value).text,
                 *margin.text ? "\u00b1" : "", margin.text);
 }
 
-static void write_value(const BrPage *page, const BrMetric *metric, const BrAxis *axis, const BrValue *value,
+static void write_value(const BrPage *page, const BrRow *row, const BrAxis *axis, const BrValue *value,
                         guint index)
 {
     if (value && value->status == BR_STATUS_OK) {
         if (br_value_is_number(value))
-            br_page_bar(page->out, axis, value, br_colour(index, page->result->systems->len));
+            br_page_bar(page->out, axis, value, br_colour(index, page->result->identities->len));
         else
             g_string_append(page->out, "<span></span>");
-        write_figure(page->out, metric, value);
+        write_figure(page->out, row, value);
     } else {
         br_emit_xml(page->out, "<span class=\"absent\">%s%s%s</span>",
                     value ? br_status_name(value->status) : "no result", value ? ": " : "",
@@ -54,54 +54,53 @@ static void write_verdict(const BrPage *page, const BrSide *side, guint row, con
                     *share.text ? " of limit" : "");
 }
 
-static void write_bars(const BrPage *page, const BrMetric *metric, guint row, const BrAxis *axis)
+static void write_bars(const BrPage *page, const BrRow *row, guint row_index, const BrAxis *axis)
 {
     g_string_append(page->out, "<ul class=\"bars\">\n");
     const BrSide *next = page->comparison ? page->comparison->sides : NULL;
-    for (guint i = 0; i < page->result->systems->len; i++) {
-        const BrSystem *system = page->result->systems->pdata[i];
-        const BrSide *side = next && system != page->comparison->baseline ? next++ : NULL;
-        const BrValue *value = br_metric_value(metric, system);
-        if (!value && (row == NO_ROW || page->result->systems->len > MAX_WITH_GAPS))
+    for (guint i = 0; i < page->result->identities->len; i++) {
+        const BrIdentity *identity = page->result->identities->pdata[i];
+        const BrSide *side = next && identity != page->comparison->baseline ? next++ : NULL;
+        const BrValue *value = br_row_value(row, identity);
+        if (!value && (row_index == NO_ROW || page->result->identities->len > MAX_WITH_GAPS))
             continue;
         br_emit_xml(page->out, "<li data-id=\"%u\"", i);
         if (value && br_value_is_number(value))
             br_emit_xml(page->out, " data-value=\"%.9g\"", value->value);
-        br_emit_xml(page->out, "><span class=\"name\" title=\"%s\">%s</span>", system->id, system->id);
-        write_value(page, metric, axis, value, i);
-        write_verdict(page, side, row, value);
+        br_emit_xml(page->out, "><span class=\"name\" title=\"%s\">%s</span>", identity->id, identity->id);
+        write_value(page, row, axis, value, i);
+        write_verdict(page, side, row_index, value);
         g_autofree char *flags = br_words_flags(value);
         if (flags)
             br_emit_xml(page->out, "<em class=\"flag\">%s</em>", flags);
         g_string_append(page->out, "</li>\n");
     }
     g_string_append(page->out, "</ul>\n");
-    const guint lacking = page->result->systems->len - g_hash_table_size(metric->values);
-    if (lacking > 0 && row != NO_ROW && page->result->systems->len > MAX_WITH_GAPS)
+    const guint lacking = page->result->identities->len - g_hash_table_size(row->values);
+    if (lacking > 0 && row_index != NO_ROW && page->result->identities->len > MAX_WITH_GAPS)
         br_emit_xml(page->out, "<small>No result from %s.</small>\n",
                     br_word_count(lacking, "other system").text);
 }
 
-static void write_card(const BrPage *page, const BrMetric *metric, guint row)
+static void write_card(const BrPage *page, const BrRow *row, guint row_index)
 {
-    const BrAxis axis = br_bars_axis(metric);
-    g_autofree char *name = br_words_row_name(metric);
-    g_autofree char *caption = br_bars_caption(metric, page->charts->findings ? NULL : &axis);
-    const GPtrArray *findings =
-        page->charts->by_metric ? g_hash_table_lookup(page->charts->by_metric, metric) : NULL;
+    const BrAxis axis = br_bars_axis(row);
+    g_autofree char *name = br_words_row_name(row);
+    g_autofree char *caption = br_bars_caption(row, page->charts->findings ? NULL : &axis);
+    const GPtrArray *findings = page->charts->by_row ? g_hash_table_lookup(page->charts->by_row, row) : NULL;
     br_emit_xml(page->out, "<figure class=\"card\" data-sign=\"%d\"",
-                metric->proportion == BR_PROPORTION_LIB ? -1 : 1);
-    if (row != NO_ROW)
-        br_emit_xml(page->out, " id=\"row-%u\" data-row=\"%u\"", row, row);
+                row->proportion == BR_PROPORTION_LIB ? -1 : 1);
+    if (row_index != NO_ROW)
+        br_emit_xml(page->out, " id=\"row-%u\" data-row=\"%u\"", row_index, row_index);
     if (findings && findings->len > 0)
         br_emit_xml(page->out, " data-findings=\"%u\"", findings->len);
     br_emit_xml(page->out, "><figcaption><small>%s</small> <h3>%s</h3> <small>%s</small></figcaption>\n",
-                g_str_equal(name, br_metric_title(metric)) ? "" : br_metric_title(metric), name, caption);
+                g_str_equal(name, br_row_title(row)) ? "" : br_row_title(row), name, caption);
     BrCanvas canvas = br_page_canvas(PLOT_WIDTH);
-    const gboolean plotted = br_charts_draw(page->charts, metric, &canvas);
+    const gboolean plotted = br_charts_draw(page->charts, row, &canvas);
     br_page_plot(page, &canvas, name);
     if (!plotted)
-        write_bars(page, metric, row, &axis);
+        write_bars(page, row, row_index, &axis);
     g_string_append(page->out, "</figure>\n");
 }
 
@@ -116,16 +115,16 @@ void br_page_results(const BrPage *page)
                         "the whisker is the "
                         "95% interval of the mean, and the dashed line is the hardware's limit.</p>\n");
     g_string_append(page->out, "<div class=\"cards\">\n");
-    for (guint row = 0; row < page->result->metrics->len; row++)
-        write_card(page, page->result->metrics->pdata[row], row);
+    for (guint row = 0; row < page->result->rows->len; row++)
+        write_card(page, page->result->rows->pdata[row], row);
     g_string_append(page->out, "</div>\n</section>\n");
 }
 
 void br_page_efficiency(const BrPage *page)
 {
     gboolean any = FALSE;
-    for (guint row = 0; page->charts->kind == BR_CHART_BARS && row < page->result->metrics->len; row++) {
-        g_autoptr(BrMetric) efficiency = br_efficiency(page->result->metrics->pdata[row]);
+    for (guint row = 0; page->charts->kind == BR_CHART_BARS && row < page->result->rows->len; row++) {
+        g_autoptr(BrRow) efficiency = br_efficiency(page->result->rows->pdata[row]);
         if (!efficiency)
             continue;
         if (!any) {

@@ -14,9 +14,9 @@ enum {
 
 static const double giga = 1e9;
 
-static char *device_of(const BrSystem *system)
+static char *device_of(const BrIdentity *identity)
 {
-    return br_json_get_text(system->device, "name") ? br_group_model(system) : g_strdup(system->id);
+    return br_json_get_text(identity->device, "name") ? br_group_model(identity) : g_strdup(identity->id);
 }
 
 static void draw_roof(const BrPlot *plot, double memory, double rate, const char *colour, gboolean is_limit)
@@ -56,7 +56,7 @@ static void draw_roofline(BrCanvas *canvas, const BrRoofline *roofline)
 
 static void write_card(const BrPage *page, const BrGroup *device, const BrRoofline *roofline)
 {
-    g_autofree char *ids = br_words_ids(device->systems);
+    g_autofree char *ids = br_words_ids(device->identities);
     br_emit_xml(page->out,
                 "<figure class=\"card\"><figcaption><small>%s</small> <h3>%s</h3> <small>memory %s "
                 "GB/s</small></figcaption>\n",
@@ -80,11 +80,11 @@ static void write_card(const BrPage *page, const BrGroup *device, const BrRoofli
 
 void br_page_rooflines(const BrPage *page)
 {
-    g_autoptr(GPtrArray) devices = br_groups(page->result->systems, device_of);
+    g_autoptr(GPtrArray) devices = br_groups(page->result->identities, device_of);
     gboolean any = FALSE;
     for (guint i = 0; page->charts->kind == BR_CHART_BARS && i < devices->len; i++) {
         const BrGroup *device = devices->pdata[i];
-        const BrRoofline roofline = br_roofline(page->result, device->systems);
+        const BrRoofline roofline = br_roofline(page->result, device->identities);
         if (!br_roofline_is_complete(&roofline))
             continue;
         if (!any) {

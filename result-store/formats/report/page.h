@@ -27,7 +27,7 @@ void br_page_list(const BrPage *page, const char *class, GPtrArray *lines);
 void br_page_bar(GString *out, const BrAxis *axis, const BrValue *value, const char *colour);
 
 void br_page_answer(const BrPage *page);
-void br_page_systems(const BrPage *page);
+void br_page_identities(const BrPage *page);
 void br_page_results(const BrPage *page);
 void br_page_efficiency(const BrPage *page);
 void br_page_sensors(const BrPage *page);

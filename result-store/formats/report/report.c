@@ -1,6 +1,6 @@
 #include "result-store/formats/report/report.h"
 
-#include "result-store/formats/report/words.h"
+#include "result-store/analysis/wording.h"
 
 enum {
     MAX_BARS = 40,
@@ -9,7 +9,7 @@ enum {
 
 BrComparison *br_report_comparison(const BrResult *result, const BrWriteOptions *options)
 {
-    return br_compare(result, options->baseline ? br_result_find_system(result, options->baseline) : NULL,
+    return br_compare(result, options->baseline ? br_result_find_identity(result, options->baseline) : NULL,
                       options->rules);
 }
 
@@ -21,13 +21,15 @@ static gboolean agree(const json_t *first, const json_t *second, const char *nam
 /* One device as far as the descriptions tell, and each run at a time of its own. */
 static gboolean is_history(const BrResult *result)
 {
-    const BrSystem *first = result->systems->pdata[0];
+    const BrIdentity *first = result->identities->pdata[0];
     g_autoptr(GHashTable) times = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < result->systems->len; i++) {
-        const BrSystem *system = result->systems->pdata[i];
-        if (!system->timestamp || !g_hash_table_add(times, system->timestamp) ||
-            !agree(first->device, system->device, "uuid") || !agree(first->device, system->device, "name") ||
-            !agree(first->device, system->device, "api") || !agree(first->details, system->details, "host"))
+    for (guint i = 0; i < result->identities->len; i++) {
+        const BrIdentity *identity = result->identities->pdata[i];
+        if (!identity->timestamp || !g_hash_table_add(times, identity->timestamp) ||
+            !agree(first->device, identity->device, "uuid") ||
+            !agree(first->device, identity->device, "name") ||
+            !agree(first->device, identity->device, "api") ||
+            !agree(first->details, identity->details, "host"))
             return FALSE;
     }
     return TRUE;
@@ -37,8 +39,8 @@ BrChart br_report_chart(const BrResult *result, const BrWriteOptions *options)
 {
     if (options->chart != BR_CHART_AUTO)
         return options->chart;
-    const BrSystem *first = result->systems->pdata[0];
-    const guint count = result->systems->len;
+    const BrIdentity *first = result->identities->pdata[0];
+    const guint count = result->identities->len;
     const gboolean identified =
         json_object_get(first->device, "uuid") || json_object_get(first->details, "host");
     if ((count > MAX_BARS || (count >= MIN_HISTORY && identified)) && is_history(result))
@@ -46,18 +48,17 @@ BrChart br_report_chart(const BrResult *result, const BrWriteOptions *options)
     return count > MAX_BARS ? BR_CHART_FLEET : BR_CHART_BARS;
 }
 
-BrMetric *br_report_means(const BrComparison *comparison, BrCategory category)
+BrRow *br_report_means(const BrComparison *comparison, BrCategory category)
 {
     const gboolean overall = category == BR_CATEGORY_COUNT;
-    BrMetric *means =
-        br_metric_new("", overall ? "overall" : br_category_name(category), "", BR_PROPORTION_HIB);
+    BrRow *means = br_row_new("", overall ? "overall" : br_category_name(category), "", BR_PROPORTION_HIB);
     means->description[0] = g_ascii_toupper(means->description[0]);
-    br_metric_set_value(means, comparison->baseline, br_value_new(1));
+    br_row_set_value(means, comparison->baseline, br_value_new(1));
     for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
         const BrMean *mean = overall ? &side->overall : &side->categories[category];
         if (mean->rows > 0)
-            br_metric_set_value(means, side->system,
-                                br_value_new(g_ascii_strtod(br_word_ratio(mean->geomean).text, NULL)));
+            br_row_set_value(means, side->identity,
+                             br_value_new(g_ascii_strtod(br_word_ratio(mean->geomean).text, NULL)));
     }
     return means;
 }

@@ -12,4 +12,4 @@ BrChart br_report_chart(const BrResult *result, const BrWriteOptions *options);
 
 /* The geometric means of a category, or of all rows for BR_CATEGORY_COUNT, rounded for show, as a row to
  * chart. The baseline is 1. */
-BrMetric *br_report_means(const BrComparison *comparison, BrCategory category);
+BrRow *br_report_means(const BrComparison *comparison, BrCategory category);

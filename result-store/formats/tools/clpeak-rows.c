@@ -69,9 +69,9 @@ static gboolean is_too_long(const char *name)
 }
 
 /* clpeak 2 prints 0 where a mapping was too fast to have copied anything. */
-static BrValue *unless_nothing_moved(const char *metric, BrValue *value)
+static BrValue *unless_nothing_moved(const char *row, BrValue *value)
 {
-    const gboolean maps = g_str_equal(metric, "enqueuemapbuffer") || g_str_equal(metric, "enqueueunmap");
+    const gboolean maps = g_str_equal(row, "enqueuemapbuffer") || g_str_equal(row, "enqueueunmap");
     if (!maps || !br_value_is_number(value) || value->value > 0)
         return value;
     br_value_free(value);
@@ -90,18 +90,18 @@ void br_clpeak_put(BrRuns *runs, const BrClpeakName *name, BrValue *value)
     const char *variant = "";
     g_autofree char *title = titled ? plain_title(name->title) : g_strdup(name->tag);
     const BrClpeakTest *test = titled ? find_title(title, &variant) : find_tag(name->tag);
-    const char *metric = name->metric ? name->metric : test && test->scalar ? test->scalar : "all";
-    g_autofree char *description = g_strdup_printf("%s%s: %s", test ? test->title : title, variant, metric);
-    g_autofree char *key = g_strdup_printf("%s%s/%s", test ? test->tag : title, variant, metric);
+    const char *row = name->row ? name->row : test && test->scalar ? test->scalar : "all";
+    g_autofree char *description = g_strdup_printf("%s%s: %s", test ? test->title : title, variant, row);
+    g_autofree char *key = g_strdup_printf("%s%s/%s", test ? test->tag : title, variant, row);
     g_autofree char *unit = plain_unit(name->unit);
-    const BrToolRow row = {
+    const BrToolRow printed = {
         .key = key,
         .description = description,
         .unit = unit,
         .proportion = br_unit_proportion(unit),
-        .quantity = test ? br_clpeak_quantity(test, metric) : NULL,
+        .quantity = test ? br_clpeak_quantity(test, row) : NULL,
     };
-    br_runs_put(runs, &row, unless_nothing_moved(metric, value));
+    br_runs_put(runs, &printed, unless_nothing_moved(row, value));
 }
 
 BrValue *br_clpeak_value(BrRuns *runs, const char *status, const char *reason, const char *figure)
@@ -116,7 +116,7 @@ BrValue *br_clpeak_value(BrRuns *runs, const char *status, const char *reason, c
 void br_clpeak_open(BrRuns *runs, const BrClpeakDevice *device)
 {
     br_runs_open(runs);
-    BrSystem *about = runs->about;
+    BrIdentity *about = runs->about;
     g_autofree char *api = g_ascii_strdown(device->backend ? device->backend : "opencl", -1);
     br_runs_set_text(about->device, "name", device->device);
     br_runs_set_text(about->device, "api", api);
@@ -133,7 +133,7 @@ void br_clpeak_open(BrRuns *runs, const BrClpeakDevice *device)
 }
 
 /* 1.x prints the operating system after the driver, in the last parentheses. */
-static void set_driver(BrSystem *about, const char *text)
+static void set_driver(BrIdentity *about, const char *text)
 {
     static const char *const systems[] = {" (Linux", " (Win", " (Macintosh", " (Android", " (FreeBSD"};
     const char *os = g_str_has_suffix(text, ")") ? g_strrstr(text, " (") : NULL;
@@ -150,7 +150,7 @@ void br_clpeak_set_property(BrRuns *runs, const char *name, const char *text)
 {
     static const char *const unit_counts[] = {"Compute units", "SMs", "GPU cores", NULL};
     static const char *const software[] = {"Toolkit", "API version", "Runtime", NULL};
-    BrSystem *about = runs->about;
+    BrIdentity *about = runs->about;
     if (!name || !text)
         return;
     if (g_str_equal(name, "Driver version"))

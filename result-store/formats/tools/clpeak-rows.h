@@ -11,8 +11,8 @@ extern const BrTool br_tool_clpeak;
 typedef struct {
     const char *tag;
     const char *title;
-    const char *unit;   /* in any case */
-    const char *metric; /* NULL when the whole test was skipped */
+    const char *unit; /* in any case */
+    const char *row;  /* NULL when the whole test was skipped */
 } BrClpeakName;
 
 /* Takes `value`. */

@@ -98,7 +98,7 @@ const BrClpeakTest br_clpeak_tests[] = {
 /* Globs. Map and unmap have no quantity, since they may move nothing; nor has one thread of a processor. */
 static const struct {
     const char *title;
-    const char *metric;
+    const char *row;
     const char *quantity;
 } by_row[] = {
     {"*", "* ST", NULL},
@@ -119,10 +119,10 @@ static const struct {
     {"* GEMM peak", "int8", "tensor-int8-gemm"},
 };
 
-const char *br_clpeak_quantity(const BrClpeakTest *test, const char *metric)
+const char *br_clpeak_quantity(const BrClpeakTest *test, const char *row)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(by_row); i++)
-        if (g_pattern_match_simple(by_row[i].metric, metric) &&
+        if (g_pattern_match_simple(by_row[i].row, row) &&
             g_pattern_match_simple(by_row[i].title, test->title))
             return by_row[i].quantity;
     return test->quantity;

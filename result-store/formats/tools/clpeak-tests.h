@@ -15,4 +15,4 @@ typedef struct {
 extern const BrClpeakTest br_clpeak_tests[];
 
 /* NULL when the row has none. */
-const char *br_clpeak_quantity(const BrClpeakTest *test, const char *metric);
+const char *br_clpeak_quantity(const BrClpeakTest *test, const char *row);

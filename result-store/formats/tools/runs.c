@@ -15,7 +15,7 @@ BrRuns *br_runs_new(const BrTool *tool)
     BrRuns *runs = g_new0(BrRuns, 1);
     runs->tool = tool;
     runs->result = br_result_new(NULL);
-    runs->about = br_system_new("");
+    runs->about = br_identity_new("");
     runs->values = g_ptr_array_new();
     return runs;
 }
@@ -68,14 +68,14 @@ void br_runs_invalidate(BrRuns *runs, const char *reason)
 
 void br_runs_split(BrRuns *runs)
 {
-    BrSystem *system = g_steal_pointer(&runs->current);
-    if (!system)
+    BrIdentity *identity = g_steal_pointer(&runs->current);
+    if (!identity)
         return;
-    system->timestamp = g_strdup(runs->about->timestamp);
-    json_object_update(system->device, runs->about->device);
-    json_object_update(system->hardware, runs->about->hardware);
-    json_object_update(system->software, runs->about->software);
-    json_object_update(system->details, runs->about->details);
+    identity->timestamp = g_strdup(runs->about->timestamp);
+    json_object_update(identity->device, runs->about->device);
+    json_object_update(identity->hardware, runs->about->hardware);
+    json_object_update(identity->software, runs->about->software);
+    json_object_update(identity->details, runs->about->details);
     for (guint i = 0; runs->failure && i < runs->values->len; i++)
         br_runs_reject(runs->values->pdata[i], runs->failure);
     g_clear_pointer(&runs->failure, g_free);
@@ -104,36 +104,36 @@ void br_runs_open(BrRuns *runs)
         report_empty_run(runs);
     br_runs_split(runs);
     g_clear_pointer(&runs->failure, g_free);
-    br_system_free(runs->about);
-    runs->about = br_system_new("");
+    br_identity_free(runs->about);
+    runs->about = br_identity_new("");
     runs->opened = TRUE;
     runs->opened_line = runs->line;
 }
 
-static BrSystem *add_identity(BrRuns *runs)
+static BrIdentity *add_identity(BrRuns *runs)
 {
     const char *name = *runs->about->id ? runs->about->id : br_json_get_text(runs->about->device, "name");
     g_autofree char *head = g_strndup(name ? name : runs->tool->test, MAX_ID_CHARACTERS);
     g_autofree char *id = g_utf8_make_valid(head, -1);
     runs->opened = FALSE;
-    return br_result_add_system(runs->result, br_system_new(id));
+    return br_result_add_identity(runs->result, br_identity_new(id));
 }
 
-static BrMetric *define(const BrTool *tool, const BrToolRow *row)
+static BrRow *define(const BrTool *tool, const BrToolRow *printed)
 {
-    BrMetric *metric = br_metric_new(tool->test, row->description, row->unit, row->proportion);
-    metric->title = g_strdup(tool->title);
-    metric->key = row->key ? g_utf8_make_valid(row->key, -1) : NULL;
-    metric->quantity = g_strdup(row->quantity);
-    metric->occurrence = row->occurrence;
-    json_object_update(metric->options, row->options);
-    json_object_update(metric->details, row->details);
-    return metric;
+    BrRow *row = br_row_new(tool->test, printed->description, printed->unit, printed->proportion);
+    row->title = g_strdup(tool->title);
+    row->key = printed->key ? g_utf8_make_valid(printed->key, -1) : NULL;
+    row->quantity = g_strdup(printed->quantity);
+    row->occurrence = printed->occurrence;
+    json_object_update(row->options, printed->options);
+    json_object_update(row->details, printed->details);
+    return row;
 }
 
-BrValue *br_runs_value(const BrRuns *runs, const BrMetric *row)
+BrValue *br_runs_value(const BrRuns *runs, const BrRow *row)
 {
-    return runs->current ? br_metric_value(row, runs->current) : NULL;
+    return runs->current ? br_row_value(row, runs->current) : NULL;
 }
 
 void br_runs_add_trial(BrValue **value, BrValue *trial)
@@ -152,21 +152,21 @@ void br_runs_add_trial(BrValue **value, BrValue *trial)
         br_value_add_flag(*value, BR_FLAG_FAILED_TRIALS);
 }
 
-void br_runs_put(BrRuns *runs, const BrToolRow *row, BrValue *value)
+void br_runs_put(BrRuns *runs, const BrToolRow *printed, BrValue *value)
 {
     if (br_value_is_number(value) && !isfinite(value->value))
-        br_runs_fail(runs, "the figure of %s is too large to be a measurement", row->description);
+        br_runs_fail(runs, "the figure of %s is too large to be a measurement", printed->description);
     if (runs->error || !br_result_check_size(runs->result, &runs->error)) {
         br_value_free(value);
         return;
     }
-    g_autoptr(BrMetric) definition = define(runs->tool, row);
-    BrMetric *metric = br_result_row_for(runs->result, definition);
-    if (br_runs_value(runs, metric))
+    g_autoptr(BrRow) definition = define(runs->tool, printed);
+    BrRow *row = br_result_row_for(runs->result, definition);
+    if (br_runs_value(runs, row))
         br_runs_split(runs);
     if (!runs->current)
         runs->current = add_identity(runs);
-    br_metric_set_value(metric, runs->current, value);
+    br_row_set_value(row, runs->current, value);
     g_ptr_array_add(runs->values, value);
 }
 
@@ -174,16 +174,16 @@ BrResult *br_runs_finish(BrRuns *runs, GError **error)
 {
     br_runs_open(runs);
     runs->line = 0;
-    if (runs->result->systems->len == 0 && runs->first_empty_run)
+    if (runs->result->identities->len == 0 && runs->first_empty_run)
         br_runs_fail(runs, "%s", runs->first_empty_run);
-    else if (runs->result->systems->len == 0)
+    else if (runs->result->identities->len == 0)
         br_runs_fail(runs, "it holds no result of %s", runs->tool->title);
     BrResult *result = runs->result;
     if (runs->error) {
         g_propagate_error(error, runs->error);
         g_clear_pointer(&result, br_result_free);
     }
-    br_system_free(runs->about);
+    br_identity_free(runs->about);
     g_ptr_array_unref(runs->values);
     g_free(runs->first_empty_run);
     g_free(runs);

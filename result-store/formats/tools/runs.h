@@ -23,12 +23,12 @@ typedef struct {
 typedef struct {
     const BrTool *tool;
     BrResult *result;
-    BrSystem *about;   /* what is known of the current run; its id, unless empty, names the identity */
+    BrIdentity *about; /* what is known of the current run; its id, unless empty, names the identity */
     GPtrArray *values; /* of BrValue (borrowed): what the current run has given so far */
     guint line;        /* for messages; 0 when the input has no lines to point at */
     GError *error;     /* the first failure; nothing more is collected after it */
     /* Private. */
-    BrSystem *current;
+    BrIdentity *current;
     char *failure;
     guint opened_line;
     gboolean opened;
@@ -51,7 +51,7 @@ void br_runs_split(BrRuns *runs);
 void br_runs_put(BrRuns *runs, const BrToolRow *row, BrValue *value);
 
 /* The current run's value in `row`, or NULL. */
-BrValue *br_runs_value(const BrRuns *runs, const BrMetric *row);
+BrValue *br_runs_value(const BrRuns *runs, const BrRow *row);
 
 /* Takes `trial` as one more sample of `*value`, which starts as NULL. The figure comes from the trials that
  * have one, and is flagged if others failed; when none has one, the first failure stands. */

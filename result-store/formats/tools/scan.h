@@ -3,7 +3,7 @@
  * (prompts, a scheduler's lines, progress bars) is passed over. */
 #pragma once
 
-#include "result-store/formats/format.h"
+#include "result-store/formats/common/format.h"
 #include "result-store/formats/tools/runs.h"
 
 /* Parts of patterns. A figure is whatever printf() may make of a double, on Windows too ("1.#J"). */

@@ -24,9 +24,9 @@ typedef struct {
     const char *unit;
     const char *quantity;
     unsigned traits;
-} Row;
+} ShocRow;
 
-static const Row rows[] = {
+static const ShocRow rows[] = {
     {"bspeed_download", "DownloadSpeed", "GB/s", "upload-pinned", 0},
     {"bspeed_readback", "ReadbackSpeed", "GB/s", "download-pinned", 0},
     {"maxspflops", "*Add*-SP", "GFLOPS", "fp32", 0},
@@ -81,7 +81,7 @@ static const Row rows[] = {
 };
 
 /* The row for `name` or, with `*bus` set, for the name before its bus suffix. */
-static const Row *find(const char *name, gboolean of_driver, gboolean *bus)
+static const ShocRow *find(const char *name, gboolean of_driver, gboolean *bus)
 {
     const char *suffix = of_driver ? DRIVER_BUS_SUFFIX : PROGRAM_BUS_SUFFIX;
     *bus = g_str_has_suffix(name, suffix);
@@ -116,7 +116,7 @@ BrValue *br_shoc_driver_value(BrRuns *runs, const char *text)
 }
 
 /* SHOC spells one unit in several ways, and gives the wrong one for rows that did not run. */
-static void put(BrRuns *runs, const Row *known, gboolean bus, BrToolRow row, BrValue *value)
+static void put(BrRuns *runs, const ShocRow *known, gboolean bus, BrToolRow row, BrValue *value)
 {
     g_autofree char *quantity = NULL;
     g_autoptr(json_t) options = row.options ? json_incref(row.options) : json_object();
@@ -145,7 +145,7 @@ void br_shoc_put_driver_row(BrRuns *runs, const BrShocSetup *setup, const char *
                             BrValue *value)
 {
     gboolean bus;
-    const Row *known = find(name, TRUE, &bus);
+    const ShocRow *known = find(name, TRUE, &bus);
     g_autoptr(json_t) options = json_object();
     if (!known || (known->traits & SIZED))
         set_above_one(options, "size", setup->size_class);
@@ -158,7 +158,7 @@ void br_shoc_put_program_row(BrRuns *runs, const char *name, const char *attribu
                              BrValue *value)
 {
     gboolean bus;
-    const Row *known = find(name, FALSE, &bus);
+    const ShocRow *known = find(name, FALSE, &bus);
     g_autofree char *description = g_strdup_printf("%s (%s)", name, attributes);
     if (g_str_has_suffix(name, PARITY_SUFFIX)) /* transfer time over kernel time, whatever the column says */
         unit = "N";

@@ -9,7 +9,7 @@ typedef struct {
     BrValue *values[BR_SPEC_TUNINGS];
     BrValue *estimates; /* of the reference time, one from each run */
     gboolean per_copy;
-} Benchmark;
+} SpecBenchmark;
 
 static const char *const statuses[][2] = {
     {NOT_RUN, "not run"},     {"CE", "compile error"},    {"FE", "feedback error"},
@@ -18,7 +18,7 @@ static const char *const statuses[][2] = {
 
 static void free_benchmark(gpointer data)
 {
-    Benchmark *benchmark = data;
+    SpecBenchmark *benchmark = data;
     g_free(benchmark->name);
     for (int i = 0; i < BR_SPEC_TUNINGS; i++)
         br_value_free(benchmark->values[i]);
@@ -30,7 +30,7 @@ BrSpecReport *br_spec_report_new(void)
 {
     BrSpecReport *report = g_new(BrSpecReport, 1);
     *report = (BrSpecReport){
-        .about = br_system_new(""),
+        .about = br_identity_new(""),
         .scores = {NAN, NAN},
         .benchmarks = g_ptr_array_new_with_free_func(free_benchmark),
         .by_name = g_hash_table_new(g_str_hash, g_str_equal),
@@ -40,7 +40,7 @@ BrSpecReport *br_spec_report_new(void)
 
 void br_spec_report_free(BrSpecReport *report)
 {
-    br_system_free(report->about);
+    br_identity_free(report->about);
     g_hash_table_unref(report->by_name);
     g_ptr_array_unref(report->benchmarks);
     g_free(report);
@@ -51,12 +51,12 @@ gboolean br_spec_report_is_empty(const BrSpecReport *report)
     return report->benchmarks->len == 0;
 }
 
-static Benchmark *find_or_add(BrSpecReport *report, const char *name)
+static SpecBenchmark *find_or_add(BrSpecReport *report, const char *name)
 {
-    Benchmark *benchmark = g_hash_table_lookup(report->by_name, name);
+    SpecBenchmark *benchmark = g_hash_table_lookup(report->by_name, name);
     if (!benchmark) {
-        benchmark = g_new(Benchmark, 1);
-        *benchmark = (Benchmark){.name = g_strdup(name), .estimates = br_value_new(NAN)};
+        benchmark = g_new(SpecBenchmark, 1);
+        *benchmark = (SpecBenchmark){.name = g_strdup(name), .estimates = br_value_new(NAN)};
         g_ptr_array_add(report->benchmarks, benchmark);
         g_hash_table_insert(report->by_name, benchmark->name, benchmark);
     }
@@ -76,7 +76,7 @@ static BrValue *failure(const char *status)
 
 void br_spec_report_add(BrSpecReport *report, const char *name, BrSpecTuning tuning, const BrSpecRun *run)
 {
-    Benchmark *benchmark = find_or_add(report, name);
+    SpecBenchmark *benchmark = find_or_add(report, name);
     BrValue **value = &benchmark->values[tuning];
     /* A rate is copies * reference / seconds, so the time per copy scores like any other. */
     const double seconds = run->copies >= 1 ? run->seconds / run->copies : run->seconds;
@@ -102,7 +102,7 @@ void br_spec_report_add(BrSpecReport *report, const char *name, BrSpecTuning tun
 void br_spec_report_move_to_peak(BrSpecReport *report)
 {
     for (guint i = 0; i < report->benchmarks->len; i++) {
-        BrValue **values = ((Benchmark *)report->benchmarks->pdata[i])->values;
+        BrValue **values = ((SpecBenchmark *)report->benchmarks->pdata[i])->values;
         if (!values[BR_SPEC_PEAK])
             values[BR_SPEC_PEAK] = g_steal_pointer(&values[BR_SPEC_BASE]);
     }
@@ -115,7 +115,7 @@ static void open_identity(BrRuns *runs, const char *id)
     runs->about->id = g_strdup(id);
 }
 
-static void put(BrRuns *runs, const Benchmark *benchmark, BrValue *value)
+static void put(BrRuns *runs, const SpecBenchmark *benchmark, BrValue *value)
 {
     g_autofree char *description =
         g_strconcat(benchmark->name, benchmark->per_copy ? " (per copy)" : "", NULL);
@@ -126,7 +126,7 @@ static void put(BrRuns *runs, const Benchmark *benchmark, BrValue *value)
 static gboolean was_run(const BrSpecReport *report, BrSpecTuning tuning)
 {
     for (guint i = 0; i < report->benchmarks->len; i++) {
-        const BrValue *value = ((const Benchmark *)report->benchmarks->pdata[i])->values[tuning];
+        const BrValue *value = ((const SpecBenchmark *)report->benchmarks->pdata[i])->values[tuning];
         if (value && value->status != BR_STATUS_UNSUPPORTED)
             return TRUE;
     }
@@ -142,7 +142,7 @@ static void put_tuning(BrSpecReport *report, BrSpecTuning tuning, BrRuns *runs)
     json_object_update(runs->about->details, report->about->details);
     br_json_set_number(runs->about->details, "published_score", report->scores[tuning]);
     for (guint i = 0; i < report->benchmarks->len; i++) {
-        Benchmark *benchmark = report->benchmarks->pdata[i];
+        SpecBenchmark *benchmark = report->benchmarks->pdata[i];
         BrValue *value = g_steal_pointer(&benchmark->values[tuning]);
         put(runs, benchmark, value ? value : failure(NOT_RUN));
     }
@@ -163,7 +163,7 @@ void br_spec_report_put(BrSpecReport *report, BrRuns *runs)
     }
     open_identity(runs, "reference");
     for (guint i = 0; i < report->benchmarks->len; i++) {
-        const Benchmark *benchmark = report->benchmarks->pdata[i];
+        const SpecBenchmark *benchmark = report->benchmarks->pdata[i];
         put(runs, benchmark,
             benchmark->estimates->samples->len > 0
                 ? br_value_new(benchmark->estimates->value)

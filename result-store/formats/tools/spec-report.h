@@ -19,7 +19,7 @@ typedef struct {
 } BrSpecRun;
 
 typedef struct {
-    BrSystem *about;                   /* the system under test */
+    BrIdentity *about;                 /* the system under test */
     double scores[BR_SPEC_TUNINGS];    /* as printed; NAN when not */
     gboolean skipped[BR_SPEC_TUNINGS]; /* the score is printed as "Not Run" */
     /* Private. */

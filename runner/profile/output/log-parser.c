@@ -190,17 +190,17 @@ static void add_tool_finding(GArray *findings, const BrRule *rule, BrLogReading 
     g_array_append_val(findings, finding);
 }
 
-static BrLogReading *tool_row_for(const BrRule *rule, const BrLogContext *context, const BrMetric *metric)
+static BrLogReading *tool_row_for(const BrRule *rule, const BrLogContext *context, const BrRow *row)
 {
-    BrLogReading *row = row_for(rule, context);
-    g_autofree char *head = row->description, *own = br_metric_full_description(metric);
-    row->description = g_strconcat(head, *head ? " - " : "", own, NULL);
-    g_free(row->unit);
-    g_free(row->quantity);
-    row->unit = g_strdup(br_metric_true_unit(metric));
-    row->quantity = g_strdup(metric->quantity);
-    row->proportion = metric->proportion;
-    return row;
+    BrLogReading *reading = row_for(rule, context);
+    g_autofree char *head = reading->description, *own = br_row_full_description(row);
+    reading->description = g_strconcat(head, *head ? " - " : "", own, NULL);
+    g_free(reading->unit);
+    g_free(reading->quantity);
+    reading->unit = g_strdup(br_row_true_unit(row));
+    reading->quantity = g_strdup(row->quantity);
+    reading->proportion = row->proportion;
+    return reading;
 }
 
 /* The rule's own row stands for the whole run, and so gets a value only when the tool gave none. */
@@ -215,10 +215,9 @@ static void find_tool_rows(GArray *findings, const BrRule *rule, const BrLogCont
                          missing ? missing : br_value_new_missing(BR_STATUS_FAILED, error->message));
         return;
     }
-    for (guint i = 0; i < run->metrics->len; i++) {
-        const BrMetric *metric = run->metrics->pdata[i];
-        add_tool_finding(findings, rule, tool_row_for(rule, context, metric),
-                         br_tool_log_take_value(run, metric));
+    for (guint i = 0; i < run->rows->len; i++) {
+        const BrRow *row = run->rows->pdata[i];
+        add_tool_finding(findings, rule, tool_row_for(rule, context, row), br_tool_log_take_value(run, row));
     }
 }
 

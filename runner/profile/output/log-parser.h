@@ -3,7 +3,7 @@
 #pragma once
 
 #include "result-store/formats/common/xml.h"
-#include "result-store/model/metric.h"
+#include "result-store/model/row.h"
 
 /* What the profile and the chosen options say. Any string may be NULL. */
 typedef struct {

@@ -1,8 +1,8 @@
 /* One <ResultsParser> element, as read. */
 #pragma once
 
+#include "result-store/formats/common/format.h"
 #include "result-store/formats/common/xml.h"
-#include "result-store/formats/format.h"
 
 typedef enum {
     BR_LOG_TEXT,

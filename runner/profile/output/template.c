@@ -20,15 +20,15 @@ typedef struct {
     const char *log;
     BrCandidateFunc visit;
     gpointer data;
-} Search;
+} TemplateSearch;
 
-static void search_clear(Search *search)
+static void search_clear(TemplateSearch *search)
 {
     g_free(search->line);
     g_free(search->leading);
     g_strfreev(search->words);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TemplateSearch, search_clear)
 
 /* `from` may be NULL. */
 static char *replaced(const char *text, const char *from, const char *to)
@@ -64,7 +64,7 @@ static char *sole_placeholder(const char *template)
     return found && !g_match_info_next(match, NULL) ? g_steal_pointer(&found) : NULL;
 }
 
-static void read_template(Search *search, const char *key)
+static void read_template(TemplateSearch *search, const char *key)
 {
     const char *template = search->rule->template;
     const char *found = key ? g_strrstr(template, key) : NULL;
@@ -100,7 +100,7 @@ static int index_of(GStrv words, const char *word)
     return -1;
 }
 
-static int choose_word(const Search *search, GStrv words)
+static int choose_word(const TemplateSearch *search, GStrv words)
 {
     static const char *const punctuation[] = {":", ",", "-", "=", NULL};
     if (!search->anchored)
@@ -116,7 +116,7 @@ static int choose_word(const Search *search, GStrv words)
     return -1;
 }
 
-static gboolean visit_line(const Search *search, const char *start, const char *end)
+static gboolean visit_line(const TemplateSearch *search, const char *start, const char *end)
 {
     const char *newline = memchr(start, '\n', (gsize)(end - start));
     g_autofree char *raw = g_strndup(start, MIN((gsize)((newline ? newline : end) - start), MAX_LINE_BYTES));
@@ -155,7 +155,8 @@ static const char *line_start(const char *start, const char *end)
     return newline ? newline + 1 : start;
 }
 
-static void visit_lines_holding(const Search *search, const char *start, const char *end, const char *text)
+static void visit_lines_holding(const TemplateSearch *search, const char *start, const char *end,
+                                const char *text)
 {
     for (;;) {
         const char *line = line_start(start, end);
@@ -166,8 +167,8 @@ static void visit_lines_holding(const Search *search, const char *start, const c
 }
 
 /* The lines after the hint's occurrences, or before them. Only MultiMatch looks beyond the last one. */
-static void visit_lines_beside(const Search *search, const char *start, const char *end, const char *hint,
-                               gboolean after)
+static void visit_lines_beside(const TemplateSearch *search, const char *start, const char *end,
+                               const char *hint, gboolean after)
 {
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
     const gboolean all = search->rule->combine != BR_COMBINE_NONE;
@@ -189,14 +190,14 @@ static void visit_lines_beside(const Search *search, const char *start, const ch
 }
 
 /* A template that starts with its key describes the start of the log. */
-static void visit_start(const Search *search, const char *start, const char *end)
+static void visit_start(const TemplateSearch *search, const char *start, const char *end)
 {
     while (start < end && g_ascii_isspace(*start))
         start++;
     visit_line(search, start, end);
 }
 
-static const char *choose_search_text(const Search *search, const char *start, const char *end)
+static const char *choose_search_text(const TemplateSearch *search, const char *start, const char *end)
 {
     if (search->rule->line_hint && strstr(search->line, search->rule->line_hint))
         return search->rule->line_hint;
@@ -208,7 +209,7 @@ static const char *choose_search_text(const Search *search, const char *start, c
     return search->leading;
 }
 
-static void visit_lines(const Search *search, const char *start, const char *end)
+static void visit_lines(const TemplateSearch *search, const char *start, const char *end)
 {
     const BrRule *rule = search->rule;
     if (rule->line_before_hint || rule->line_after_hint) {
@@ -227,7 +228,7 @@ static void visit_lines(const Search *search, const char *start, const char *end
 void br_template_search(const BrRule *rule, const char *key, gboolean is_main, const char *log,
                         BrCandidateFunc visit, gpointer data)
 {
-    g_auto(Search) search = {
+    g_auto(TemplateSearch) search = {
         .rule = rule,
         .position = -1,
         .tail = "",

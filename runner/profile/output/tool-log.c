@@ -9,10 +9,10 @@
 
 static gboolean check_run(const BrResult *run, GError **error)
 {
-    if (run->systems->len != 1)
+    if (run->identities->len != 1)
         return br_fail(error, BR_ERROR_INPUT, "the log holds %u runs or devices, and not one",
-                       run->systems->len);
-    if (run->metrics->len > MAX_ROWS)
+                       run->identities->len);
+    if (run->rows->len > MAX_ROWS)
         return br_fail(error, BR_ERROR_INPUT, "the log holds more than %d rows, which is the limit",
                        MAX_ROWS);
     return TRUE;
@@ -25,12 +25,12 @@ BrResult *br_tool_log_read(const BrFormat *reader, const char *log, GError **err
     return run && check_run(run, error) ? g_steal_pointer(&run) : NULL;
 }
 
-BrValue *br_tool_log_take_value(const BrResult *run, const BrMetric *metric)
+BrValue *br_tool_log_take_value(const BrResult *run, const BrRow *row)
 {
-    BrValue *value = br_metric_value(metric, run->systems->pdata[0]);
+    BrValue *value = br_row_value(row, run->identities->pdata[0]);
     if (!value)
         return br_value_new_missing(BR_STATUS_FAILED, "the log gives it no value");
-    g_hash_table_steal(metric->values, run->systems->pdata[0]);
+    g_hash_table_steal(row->values, run->identities->pdata[0]);
     if (value->kind != BR_VALUE_SERIES)
         g_array_set_size(value->samples, 0);
     return value;

@@ -8,13 +8,13 @@ enum {
 };
 
 typedef struct {
-    BrDevice base;
+    BrOpenDevice base;
     CUcontext context;
     CUevent start;
     CUevent end;
-} Device;
+} CudaDevice;
 
-static CUstream stream(const BrDevice *base)
+static CUstream stream(const BrOpenDevice *base)
 {
     return base->queues[base->lane];
 }
@@ -25,9 +25,9 @@ static CUdeviceptr address(const BrBuffer *buffer)
 }
 
 /* Releasing the context unloads its modules. */
-static void close_device(BrDevice *base)
+static void close_device(BrOpenDevice *base)
 {
-    Device *device = (Device *)base;
+    CudaDevice *device = (CudaDevice *)base;
     g_clear_pointer(&device->start, br_cuda.cuEventDestroy);
     g_clear_pointer(&device->end, br_cuda.cuEventDestroy);
     for (guint lane = 0; lane < BR_LANES; lane++)
@@ -41,10 +41,10 @@ static void close_device(BrDevice *base)
 extern const BrBackend br_backend_cuda;
 
 /* The primary context, because that is the one that NVIDIA's libraries use. */
-static BrDevice *open_device(const BrDeviceInfo *info, GError **error)
+static BrOpenDevice *open_device(const BrDeviceInfo *info, GError **error)
 {
-    Device *device = g_new0(Device, 1);
-    device->base = (BrDevice){.backend = &br_backend_cuda, .info = info};
+    CudaDevice *device = g_new0(CudaDevice, 1);
+    device->base = (BrOpenDevice){.backend = &br_backend_cuda, .info = info};
     CUresult status = br_cuda.cuDevicePrimaryCtxRetain(&device->context, GPOINTER_TO_INT(info->handle));
     if (status == CUDA_SUCCESS)
         status = br_cuda.cuCtxSetCurrent(device->context);
@@ -63,7 +63,7 @@ static BrDevice *open_device(const BrDeviceInfo *info, GError **error)
     return NULL;
 }
 
-static gpointer build(BrDevice *base, const BrBuild *request, GError **error)
+static gpointer build(BrOpenDevice *base, const BrBuild *request, GError **error)
 {
     if (request->binary) {
         br_kernels_fail(error, BR_KERNELS_UNSUPPORTED, "a prebuilt binary can be loaded only through OpenCL");
@@ -78,14 +78,15 @@ static gpointer build(BrDevice *base, const BrBuild *request, GError **error)
     return module;
 }
 
-static gpointer find_kernel(G_GNUC_UNUSED BrDevice *base, gpointer program, const char *name, GError **error)
+static gpointer find_kernel(G_GNUC_UNUSED BrOpenDevice *base, gpointer program, const char *name,
+                            GError **error)
 {
     CUfunction function = NULL;
     return br_cuda_check(br_cuda.cuModuleGetFunction(&function, program, name), name, error) ? function
                                                                                              : NULL;
 }
 
-static gboolean allocate(G_GNUC_UNUSED BrDevice *base, BrBuffer *buffer, GError **error)
+static gboolean allocate(G_GNUC_UNUSED BrOpenDevice *base, BrBuffer *buffer, GError **error)
 {
     if (buffer->kind == BR_MEMORY_PINNED)
         return br_cuda_check(br_cuda.cuMemAllocHost(&buffer->storage, buffer->size),
@@ -96,8 +97,8 @@ static gboolean allocate(G_GNUC_UNUSED BrDevice *base, BrBuffer *buffer, GError 
     return br_cuda_check(status, "allocating memory", error);
 }
 
-static gboolean make_image(BrDevice *base, BrBuffer *image, const BrBuffer *texels, guint width, guint height,
-                           GError **error)
+static gboolean make_image(BrOpenDevice *base, BrBuffer *image, const BrBuffer *texels, guint width,
+                           guint height, GError **error)
 {
     const CUDA_ARRAY_DESCRIPTOR shape = {
         .Width = width, .Height = height, .Format = CU_AD_FORMAT_FLOAT, .NumChannels = 4};
@@ -125,7 +126,7 @@ static gboolean make_image(BrDevice *base, BrBuffer *image, const BrBuffer *texe
     return br_cuda_check(status, "filling an image", error);
 }
 
-static void release(G_GNUC_UNUSED BrDevice *base, BrBuffer *buffer)
+static void release(G_GNUC_UNUSED BrOpenDevice *base, BrBuffer *buffer)
 {
     if (buffer->handle)
         (buffer->kind == BR_MEMORY_IMAGE ? br_cuda.cuTexObjectDestroy : br_cuda.cuMemFree)(address(buffer));
@@ -135,7 +136,7 @@ static void release(G_GNUC_UNUSED BrDevice *base, BrBuffer *buffer)
         br_cuda.cuMemFreeHost(buffer->storage);
 }
 
-static gboolean transfer(BrDevice *base, const BrTransfer *request, GError **error)
+static gboolean transfer(BrOpenDevice *base, const BrTransfer *request, GError **error)
 {
     const CUdeviceptr at = address(request->buffer) + request->offset;
     if (request->to_device)
@@ -145,7 +146,7 @@ static gboolean transfer(BrDevice *base, const BrTransfer *request, GError **err
                          "downloading", error);
 }
 
-static gboolean launch(BrDevice *base, const BrLaunch *request, GError **error)
+static gboolean launch(BrOpenDevice *base, const BrLaunch *request, GError **error)
 {
     const BrGrid *grid = &request->grid;
     if (grid->groups[0] > G_MAXINT32 || grid->groups[1] > G_MAXUINT16)
@@ -159,20 +160,20 @@ static gboolean launch(BrDevice *base, const BrLaunch *request, GError **error)
                          "launching a kernel", error);
 }
 
-static gboolean finish(G_GNUC_UNUSED BrDevice *base, GError **error)
+static gboolean finish(G_GNUC_UNUSED BrOpenDevice *base, GError **error)
 {
     return br_cuda_check(br_cuda.cuCtxSynchronize(), "waiting for the device", error);
 }
 
-static gboolean start_timer(BrDevice *base, GError **error)
+static gboolean start_timer(BrOpenDevice *base, GError **error)
 {
-    return br_cuda_check(br_cuda.cuEventRecord(((Device *)base)->start, base->queues[0]),
+    return br_cuda_check(br_cuda.cuEventRecord(((CudaDevice *)base)->start, base->queues[0]),
                          "starting the timer", error);
 }
 
-static gboolean stop_timer(BrDevice *base, double *seconds, GError **error)
+static gboolean stop_timer(BrOpenDevice *base, double *seconds, GError **error)
 {
-    const Device *device = (Device *)base;
+    const CudaDevice *device = (CudaDevice *)base;
     float milliseconds = 0;
     const gboolean ok =
         br_cuda_check(br_cuda.cuEventRecord(device->end, base->queues[0]), "stopping the timer", error) &&
@@ -183,7 +184,7 @@ static gboolean stop_timer(BrDevice *base, double *seconds, GError **error)
     return ok;
 }
 
-static gboolean time_launches(G_GNUC_UNUSED BrDevice *base, G_GNUC_UNUSED const BrLaunch *launches,
+static gboolean time_launches(G_GNUC_UNUSED BrOpenDevice *base, G_GNUC_UNUSED const BrLaunch *launches,
                               G_GNUC_UNUSED guint count, G_GNUC_UNUSED BrLaunchDelay *delay, GError **error)
 {
     return br_kernels_fail(error, BR_KERNELS_UNSUPPORTED,

@@ -139,7 +139,7 @@ static void check(BrBench *bench, gpointer state)
 {
     Compute *compute = state;
     if (!compute->host_out)
-        compute->host_out = br_host(bench, compute->out->size);
+        compute->host_out = br_pageable(bench, compute->out->size);
     guint8 *out = compute->host_out;
     br_download(bench, compute->out, 0, out, compute->out->size);
     if (!br_ok(bench))

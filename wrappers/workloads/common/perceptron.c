@@ -65,7 +65,7 @@ static void descend(double *parameters, const float *image, const Trace *trace, 
     }
 }
 
-void br_perceptron_step(double parameters[BR_PARAMETERS], BrBatch *batch, double learning_rate)
+void br_perceptron_step(double parameters[BR_PARAMETERS], BrImageBatch *batch, double learning_rate)
 {
     Trace traces[BR_BATCH];
     for (guint i = 0; i < BR_BATCH; i++)

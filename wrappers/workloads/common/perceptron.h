@@ -22,10 +22,10 @@ typedef struct {
     float images[BR_BATCH][BR_PIXELS];
     guint labels[BR_BATCH];
     double outputs[BR_BATCH][BR_CLASSES];
-} BrBatch;
+} BrImageBatch;
 
 /* Normal parameters, whose variance is one over their neuron's number of inputs. */
 void br_perceptron_start(float parameters[BR_PARAMETERS]);
 
 /* Fills in the batch's outputs, and then takes one step of gradient descent on their squared error. */
-void br_perceptron_step(double parameters[BR_PARAMETERS], BrBatch *batch, double learning_rate);
+void br_perceptron_step(double parameters[BR_PARAMETERS], BrImageBatch *batch, double learning_rate);

@@ -33,7 +33,7 @@ static guint padded(guint length)
 BrSparseMatrix br_sparse_matrix(BrBench *bench, guint rows, guint64 nonzeros, guint real_bytes)
 {
     BrSparseMatrix matrix = {.rows = rows, .real_bytes = real_bytes};
-    matrix.lengths = br_host(bench, rows * sizeof(guint32));
+    matrix.lengths = br_pageable(bench, rows * sizeof(guint32));
     if (br_ok(bench))
         draw_lengths(&matrix, nonzeros);
     const guint64 room = (guint64)rows * padded(matrix.longest);
@@ -45,7 +45,7 @@ BrSparseMatrix br_sparse_matrix(BrBench *bench, guint rows, guint64 nonzeros, gu
 void br_sparse_lay_out(BrBench *bench, BrSparseMatrix *matrix, BrSparseLayout layout)
 {
     const guint64 starts_bytes = (matrix->rows + 1ULL) * sizeof(guint32);
-    guint32 *starts = br_host(bench, starts_bytes);
+    guint32 *starts = br_pageable(bench, starts_bytes);
     if (!br_ok(bench))
         return;
     for (guint row = 0; row < matrix->rows; row++)

@@ -1,0 +1,273 @@
+#include "result-store/analysis/wording.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "result-store/analysis/finding.h"
+#include "result-store/analysis/reshape.h"
+#include "result-store/analysis/statistics.h"
+
+enum {
+    MIN_DIGITS = 3,
+    MAX_DIGITS = 6,
+    LONE_DIGITS = 5,  /* of a figure whose trials are not known */
+    MAX_ALIGNED = 32, /* identities; more are not read side by side */
+    MAX_LISTED_IDS = 6,
+};
+
+static double margin_of(const BrValue *value)
+{
+    const BrSummary summary = br_summarize_value(value);
+    return br_summary_margin(&summary);
+}
+
+static int decimals_of(double number)
+{
+    const BrWord shortest = br_word_number(number, LONE_DIGITS);
+    const char *point = strchr(shortest.text, '.');
+    return point && !strchr(point, 'e') ? (int)strlen(point + 1) : 0;
+}
+
+/* A number forgets the zeros that it was printed with; 31 beside 31.02 was 31.00. */
+static BrWord lone_figure(const BrRow *row, double number)
+{
+    int decimals = decimals_of(number);
+    GHashTableIter iterator;
+    gpointer other;
+    g_hash_table_iter_init(&iterator, row->values);
+    while (g_hash_table_size(row->values) <= MAX_ALIGNED && g_hash_table_iter_next(&iterator, NULL, &other)) {
+        const BrValue *value = other;
+        if (br_value_is_number(value) && value->samples->len < 2 && fabs(log10(value->value / number)) < 0.5)
+            decimals = MAX(decimals, decimals_of(value->value));
+    }
+    return decimals > decimals_of(number) ? br_word("%.*f", decimals, number)
+                                          : br_word_number(number, LONE_DIGITS);
+}
+
+BrWord br_word_value(const BrRow *row, const BrValue *value)
+{
+    if (!value || value->status != BR_STATUS_OK)
+        return br_word("%s", value ? br_status_name(value->status) : "");
+    if (value->kind == BR_VALUE_PASS_FAIL)
+        return br_word("%s", value->value != 0 ? "PASS" : "FAIL");
+    /* The last digit shown is the first that the interval puts in doubt. */
+    const double digits = floor(log10(fabs(value->value))) - floor(log10(margin_of(value))) + 1;
+    if (!isfinite(digits))
+        return lone_figure(row, value->value);
+    BrWord made;
+    br_number_rounded(value->value, CLAMP((int)digits, MIN_DIGITS, MAX_DIGITS), made.text);
+    return made;
+}
+
+BrWord br_word_margin(const BrValue *value)
+{
+    const double percent = br_value_is_number(value) ? 100 * margin_of(value) / fabs(value->value) : NAN;
+    if (!isfinite(percent))
+        return br_word("%s", "");
+    return percent < 0.095 ? br_word("%s%%", br_word_number(percent, 1).text)
+                           : br_word("%.*f%%", percent < 9.95, percent);
+}
+
+BrWord br_word_share(const BrValue *value)
+{
+    const double percent = br_value_is_number(value) ? 100 * value->value / value->limit : NAN;
+    return isfinite(percent) ? br_word("%s%%", br_word_number(percent, 2).text) : br_word("%s", "");
+}
+
+BrWord br_word_interval(const BrContrast *contrast)
+{
+    if (isnan(contrast->low))
+        return br_word("%s", "");
+    return br_word("%s to %s", br_word_ratio(contrast->low).text, br_word_ratio(contrast->high).text);
+}
+
+const char *br_words_direction(BrProportion proportion)
+{
+    static const char *const words[] = {"direction unknown", "higher is better", "lower is better"};
+    return words[proportion];
+}
+
+const char *br_words_verdict(const BrComparison *comparison, const BrSide *side, guint row_index)
+{
+    const BrContrast *contrast = &side->rows[row_index];
+    const BrRow *row = comparison->result->rows->pdata[row_index];
+    if (contrast->verdict == BR_VERDICT_INCONCLUSIVE)
+        return contrast->needs_runs ? "inconclusive (more runs)" : "inconclusive (more trials)";
+    if (contrast->verdict != BR_VERDICT_NONE)
+        return br_verdict_name(contrast->verdict);
+    return br_no_ratio_reason(row, br_row_value(row, comparison->baseline),
+                              br_row_value(row, side->identity));
+}
+
+char *br_words_flags(const BrValue *value)
+{
+    return value && value->flags ? g_strjoinv(", ", value->flags) : NULL;
+}
+
+/* Rows that are named alike get a number from the second on. */
+static char *numbered(const char *name, const BrRow *row)
+{
+    return row->occurrence > 0 ? g_strdup_printf("%s (%u)", name, row->occurrence + 1) : g_strdup(name);
+}
+
+char *br_words_row_name(const BrRow *row)
+{
+    g_autofree char *description = br_row_full_description(row);
+    return numbered(*description ? description : br_row_title(row), row);
+}
+
+char *br_words_label(const BrRow *row)
+{
+    g_autofree char *label = br_row_label(row);
+    return numbered(label, row);
+}
+
+char *br_words_ids(const GPtrArray *identities)
+{
+    GString *ids = g_string_new(NULL);
+    for (guint i = 0; i < MIN(identities->len, MAX_LISTED_IDS); i++)
+        g_string_append_printf(ids, "%s%s", i ? ", " : "", ((const BrIdentity *)identities->pdata[i])->id);
+    if (identities->len > MAX_LISTED_IDS)
+        g_string_append_printf(ids, " and %u more", identities->len - MAX_LISTED_IDS);
+    return g_string_free(ids, FALSE);
+}
+
+char *br_words_tally(const BrSide *side)
+{
+    GString *tally = g_string_new(NULL);
+    for (BrVerdict verdict = 0; verdict < BR_VERDICT_NONE; verdict++)
+        if (side->verdicts[verdict] > 0)
+            g_string_append_printf(tally, "%s%u %s", tally->len ? ", " : "", side->verdicts[verdict],
+                                   br_verdict_name(verdict));
+    return g_string_free(tally, FALSE);
+}
+
+static const char *method_of(const BrValue *value)
+{
+    return value ? br_json_get_text(value->details, BR_DETAIL_MEASURED_AS) : NULL;
+}
+
+static gboolean is_by_quantity(const BrResult *result)
+{
+    for (guint i = 0; i < result->rows->len; i++)
+        if (g_str_equal(((const BrRow *)result->rows->pdata[i])->test, BR_TEST_BY_QUANTITY))
+            return TRUE;
+    return FALSE;
+}
+
+GPtrArray *br_words_notes(const BrComparison *comparison)
+{
+    GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(
+        notes,
+        g_strdup_printf("The baseline is %s. A ratio above 1 is better, and a difference counts from %g%%.",
+                        comparison->baseline->id, 100 * comparison->rules.threshold));
+    gboolean assumed = FALSE;
+    for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
+        const guint *counts = side->verdicts;
+        assumed |= isnan(side->run_spread) && counts[BR_VERDICT_BETTER] + counts[BR_VERDICT_WORSE] +
+                                                      counts[BR_VERDICT_SAME] +
+                                                      counts[BR_VERDICT_INCONCLUSIVE] >
+                                                  0;
+        if (!isnan(side->run_spread))
+            g_ptr_array_add(notes,
+                            g_strdup_printf("%s: the drift between runs was measured, typically %.2f%%.",
+                                            side->identity->id, 100 * side->run_spread));
+        if (side->impossible > 0)
+            g_ptr_array_add(notes,
+                            g_strdup_printf("%s: the means leave out %s flagged impossible.",
+                                            side->identity->id, br_word_count(side->impossible, "row").text));
+    }
+    if (assumed)
+        g_ptr_array_insert(notes, 1,
+                           g_strdup_printf("Intervals are 95%%, and allow for %g%% drift between runs.",
+                                           100 * comparison->rules.drift));
+    if (is_by_quantity(comparison->result))
+        g_ptr_array_add(notes, g_strdup("Rows are paired by quantity. The methods differ, so a ratio "
+                                        "compares the tools as well as the systems."));
+    return notes;
+}
+
+static guint remark_kind(const BrValue *value)
+{
+    if (!value || value->status == BR_STATUS_UNSUPPORTED)
+        return 0;
+    if (br_is_failure(value))
+        return BR_REMARK_FAILED;
+    if (!value->flags)
+        return 0;
+    const char *const noisy[] = {br_finding_kind_name(BR_FINDING_NOISY), NULL};
+    return g_strv_equal((const char *const *)value->flags, noisy) ? BR_REMARK_NOISY : BR_REMARK_FLAGGED;
+}
+
+static char *remark_on(const BrValue *value, const char *id, const char *label)
+{
+    if (value->status != BR_STATUS_OK)
+        return g_strdup_printf("%s: %s has no value (%s: %s)", id, label, br_status_name(value->status),
+                               value->reason);
+    if (br_is_failure(value))
+        return g_strdup_printf("%s: %s did not pass", id, label);
+    GString *remark = g_string_new(NULL);
+    g_string_printf(remark, "%s: %s is flagged ", id, label);
+    for (char **flag = value->flags; *flag; flag++) {
+        const char *evidence = br_json_get_text(json_object_get(value->details, BR_DETAIL_EVIDENCE),
+                                                g_str_equal(*flag, BR_FLAG_FAILED_TRIALS) ? "failed" : *flag);
+        g_string_append_printf(remark, "%s%s", flag == value->flags ? "" : ", ", *flag);
+        if (evidence)
+            g_string_append_printf(remark, " (%s)", evidence);
+    }
+    return g_string_free(remark, FALSE);
+}
+
+GPtrArray *br_words_remarks(const BrResult *result, BrRemarks kinds)
+{
+    GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < result->rows->len; i++) {
+        g_autofree char *label = br_row_label(result->rows->pdata[i]);
+        for (guint j = 0; j < result->identities->len; j++) {
+            const BrIdentity *identity = result->identities->pdata[j];
+            const BrValue *value = br_row_value(result->rows->pdata[i], identity);
+            if (kinds & remark_kind(value))
+                g_ptr_array_add(remarks, remark_on(value, identity->id, label));
+        }
+    }
+    return remarks;
+}
+
+GPtrArray *br_words_brief_remarks(const BrResult *result, guint most)
+{
+    enum {
+        MOST_NOISY = 10
+    };
+    GPtrArray *remarks = br_words_remarks(result, BR_REMARK_FAILED | BR_REMARK_FLAGGED);
+    if (remarks->len > most) {
+        char *rest = g_strdup_printf("%u more values are flagged or failed", remarks->len - most);
+        g_ptr_array_set_size(remarks, (int)most);
+        g_ptr_array_add(remarks, rest);
+    }
+    g_autoptr(GPtrArray) noisy = br_words_remarks(result, BR_REMARK_NOISY);
+    if (noisy->len > MOST_NOISY)
+        g_ptr_array_add(
+            remarks, g_strdup_printf("%u values are flagged noisy; 'benchrun audit' lists them", noisy->len));
+    else
+        g_ptr_array_extend_and_steal(remarks, g_steal_pointer(&noisy));
+    return remarks;
+}
+
+GPtrArray *br_words_methods(const BrResult *result)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < result->rows->len; i++) {
+        const BrRow *row = result->rows->pdata[i];
+        g_autoptr(GString) line = g_string_new(NULL);
+        for (guint j = 0; g_hash_table_size(row->values) > 1 && j < result->identities->len; j++) {
+            const BrIdentity *identity = result->identities->pdata[j];
+            const char *method = method_of(br_row_value(row, identity));
+            if (method)
+                g_string_append_printf(line, "%s%s from \"%s\"", line->len ? "; " : "", identity->id, method);
+        }
+        if (line->len > 0)
+            g_ptr_array_add(lines, g_strdup_printf("%s: %s", row->description, line->str));
+    }
+    return lines;
+}

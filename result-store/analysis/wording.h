@@ -1,0 +1,63 @@
+/* How figures and verdicts are put into words, so that the terminal and every report say the same. All of it
+ * is plain text: the caller escapes it. */
+#pragma once
+
+#include "result-store/analysis/compare.h"
+#include "result-store/model/word.h"
+
+/* In a value's details: the audit's message for each of its flags. */
+#define BR_DETAIL_EVIDENCE "evidence"
+
+/* The figure, to the digits that its trials support; PASS or FAIL; the status; or "" for NULL. A figure whose
+ * trials are not known takes as many decimals as its row's others have. */
+BrWord br_word_value(const BrRow *row, const BrValue *value);
+
+/* Half the 95% interval of the mean, as "0.4%"; "" when there is none. */
+BrWord br_word_margin(const BrValue *value);
+
+/* The share of the hardware's limit, as "92%"; "" when that is unknown. */
+BrWord br_word_share(const BrValue *value);
+
+/* "0.920 to 0.960"; "" when there is none. */
+BrWord br_word_interval(const BrContrast *contrast);
+
+/* "higher is better", "lower is better" or "direction unknown". */
+const char *br_words_direction(BrProportion proportion);
+
+/* The verdict of one side on the row at `row_index`, with what would settle it; or why there is none. */
+const char *br_words_verdict(const BrComparison *comparison, const BrSide *side, guint row_index);
+
+/* The flags of `value`, which may be NULL, joined by commas; NULL when it has none. */
+char *br_words_flags(const BrValue *value);
+
+/* The row's name under its test's title: the description, or the title when there is none. */
+char *br_words_row_name(const BrRow *row);
+
+/* The same with the title before it. */
+char *br_words_label(const BrRow *row);
+
+/* The first few ids of `identities`, and how many more there are. */
+char *br_words_ids(const GPtrArray *identities);
+
+/* "2 better, 1 worse, 20 same". */
+char *br_words_tally(const BrSide *side);
+
+/* Sentences on how the figures were judged, and on what the means leave out. An array of char *. */
+GPtrArray *br_words_notes(const BrComparison *comparison);
+
+typedef enum {
+    BR_REMARK_FAILED = 1,
+    BR_REMARK_FLAGGED = 2,
+    BR_REMARK_NOISY = 4, /* and has no other flag */
+} BrRemarks;
+
+/* A line for each failed or flagged value, row by row: identity, row and reason. An array of char *. */
+GPtrArray *br_words_remarks(const BrResult *result, BrRemarks kinds);
+
+/* The same for all kinds, where there is little room: up to `most` of the failed and flagged values, and then
+ * the noisy ones. A busy machine makes hundreds of those, so past a few they are only counted. */
+GPtrArray *br_words_brief_remarks(const BrResult *result, guint most);
+
+/* For rows that were joined by quantity, a line on which row each identity's value came from. An array of
+ * char *. */
+GPtrArray *br_words_methods(const BrResult *result);

@@ -1,0 +1,238 @@
+#include <math.h>
+#include <string.h>
+
+#include "result-store/formats/common/figure.h"
+#include "result-store/formats/common/json-walk.h"
+#include "result-store/formats/common/parts.h"
+#include "result-store/formats/native/records.h"
+#include "result-store/model/error.h"
+
+#define MAX_FLAGS 64
+
+static const char *const required[] = {"identity", "test", "description", "unit", "value", NULL};
+
+typedef struct {
+    const BrCsvTable *table;
+    const BrCsvRow *header;
+    const BrCsvRow *row;
+    BrRecordForm form;
+    guint columns[BR_FIELDS];
+    BrResult *result;
+} RecordReader;
+
+static const char *text_of(const RecordReader *reader, BrField field)
+{
+    return br_csv_cell(reader->row, reader->columns[field]);
+}
+
+static const char *optional_text(const RecordReader *reader, BrField field)
+{
+    return *text_of(reader, field) ? text_of(reader, field) : NULL;
+}
+
+/* NAN for an empty cell. */
+static gboolean read_number(const RecordReader *reader, BrField field, double *number, GError **error)
+{
+    *number = NAN;
+    return !optional_text(reader, field) ||
+           br_csv_number(reader->table, reader->row, reader->columns[field], number, error);
+}
+
+/* The definition's columns are named as its members are in JSON, so the same checks serve both. */
+static BrRow *read_definition(const RecordReader *reader, GError **error)
+{
+    g_autoptr(json_t) json = json_pack("{s:s, s:s, s:s, s:n}", "test", text_of(reader, BR_FIELD_TEST),
+                                       "description", text_of(reader, BR_FIELD_DESCRIPTION), "unit",
+                                       text_of(reader, BR_FIELD_UNIT), "proportion");
+    g_autofree char *proportion = g_ascii_strup(text_of(reader, BR_FIELD_PROPORTION), -1);
+    br_json_set_text(json, "proportion", *proportion ? proportion : NULL);
+    for (BrField field = BR_FIELD_QUANTITY; field <= BR_FIELD_DETAILS; field++) {
+        const char *text = optional_text(reader, field);
+        const gboolean plain = field != BR_FIELD_OPTIONS && field < BR_FIELD_REVISION;
+        if (text && !plain && !br_json_check_size(text, error))
+            return NULL;
+        json_t *parsed = text && !plain ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
+        if (text)
+            json_object_set_new(json, br_field_name(field), parsed ? parsed : br_json_text(text));
+    }
+    return br_row_from_json(json, error);
+}
+
+static const BrIdentity *identity_of(const RecordReader *reader)
+{
+    const char *id = text_of(reader, BR_FIELD_IDENTITY);
+    BrIdentity *identity = br_result_find_identity(reader->result, id);
+    if (identity)
+        return identity;
+    identity = br_identity_new(id);
+    identity->timestamp = g_strdup(optional_text(reader, BR_FIELD_TIMESTAMP));
+    if (identity->timestamp && br_identity_time_us(identity) == G_MININT64) {
+        br_result_warn(reader->result,
+                       "line %u: the time \"%s\" is not used; write it as 2026-01-31T09:00:00Z",
+                       reader->row->line, identity->timestamp);
+        br_json_set_text(identity->details, "time", identity->timestamp);
+        g_clear_pointer(&identity->timestamp, g_free);
+    }
+    br_json_set_text(identity->device, "name", optional_text(reader, BR_FIELD_DEVICE));
+    br_json_set_text(identity->device, "api", optional_text(reader, BR_FIELD_API));
+    return br_result_add_identity(reader->result, identity);
+}
+
+static BrValue *read_figure(const RecordReader *reader, GError **error)
+{
+    BrStatus status = BR_STATUS_OK;
+    g_autofree char *name = g_ascii_strdown(text_of(reader, BR_FIELD_STATUS), -1);
+    if (*name && !br_status_parse(name, &status, error)) {
+        g_prefix_error(error, "line %u: ", reader->row->line);
+        return NULL;
+    }
+    if (status != BR_STATUS_OK)
+        return br_value_new_missing(status, optional_text(reader, BR_FIELD_REASON));
+    if (optional_text(reader, BR_FIELD_VALUE))
+        return br_figure_from_cell(reader->table, reader->row, reader->columns[BR_FIELD_VALUE], error);
+    br_fail(error, BR_ERROR_INPUT, "line %u: the value is empty, and no status says why", reader->row->line);
+    return NULL;
+}
+
+static BrValue *read_value(const RecordReader *reader, GError **error)
+{
+    g_autoptr(BrValue) value = read_figure(reader, error);
+    double count, deviation;
+    if (!value || !read_number(reader, BR_FIELD_LIMIT, &value->limit, error) ||
+        !read_number(reader, BR_FIELD_COUNT, &count, error) ||
+        !read_number(reader, BR_FIELD_DEVIATION, &deviation, error))
+        return NULL;
+    if (count > 1) {
+        br_json_set_number(br_value_details(value), br_field_name(BR_FIELD_COUNT), count);
+        br_json_set_number(value->details, br_field_name(BR_FIELD_DEVIATION), deviation);
+    }
+    value->verified = g_ascii_strcasecmp(text_of(reader, BR_FIELD_VERIFIED), "yes") == 0;
+    g_auto(GStrv) flags = g_strsplit(text_of(reader, BR_FIELD_FLAGS), BR_RECORD_FLAG_SEPARATOR, MAX_FLAGS);
+    for (char **flag = flags; *flag; flag++)
+        if (**flag)
+            br_value_add_flag(value, *flag);
+    return g_steal_pointer(&value);
+}
+
+/* Some profiles report their best trial instead of the mean. */
+static void add_trial(BrValue *value, double trial, const BrRow *row)
+{
+    const char *quantifier = br_json_get_text(row->details, "quantifier");
+    const double before = value->value;
+    br_value_add_sample(value, trial);
+    if (value->kind == BR_VALUE_NUMBER && g_strcmp0(quantifier, "MIN") == 0)
+        value->value = fmin(before, trial);
+    if (value->kind == BR_VALUE_NUMBER && g_strcmp0(quantifier, "MAX") == 0)
+        value->value = fmax(before, trial);
+}
+
+static gboolean read_record(const RecordReader *reader, GError **error)
+{
+    const guint line = reader->row->line;
+    if (!optional_text(reader, BR_FIELD_IDENTITY))
+        return br_fail(error, BR_ERROR_INPUT, "line %u: the identity is empty", line);
+    if (reader->row->count > reader->header->count)
+        return br_fail(error, BR_ERROR_INPUT, "line %u has more cells than the header", line);
+    g_autoptr(BrRow) definition = read_definition(reader, error);
+    if (!definition)
+        g_prefix_error(error, "line %u: ", line);
+    g_autoptr(BrValue) value = definition ? read_value(reader, error) : NULL;
+    if (!value)
+        return FALSE;
+    const BrIdentity *identity = identity_of(reader);
+    BrRow *row = br_result_row_for(reader->result, definition);
+    if (!g_str_equal(row->unit, definition->unit) || row->proportion != definition->proportion)
+        return br_fail(error, BR_ERROR_INPUT,
+                       "line %u: an earlier row gives this metric another unit or direction", line);
+
+    const gboolean is_trial = optional_text(reader, BR_FIELD_TRIAL) && value->status == BR_STATUS_OK;
+    if (is_trial && value->kind == BR_VALUE_NUMBER &&
+        g_str_equal(text_of(reader, BR_FIELD_KIND), BR_RECORD_SERIES))
+        value->kind = BR_VALUE_SERIES;
+    BrValue *earlier = br_row_value(row, identity);
+    if (earlier && !(is_trial && earlier->samples->len > 0 && earlier->kind == value->kind))
+        return br_fail(error, BR_ERROR_INPUT, "line %u: \"%s\" already has a value for this metric", line,
+                       identity->id);
+    if (is_trial)
+        add_trial(earlier ? earlier : value, value->value, row);
+    if (!earlier)
+        br_row_set_value(row, identity, g_steal_pointer(&value));
+    return br_result_check_size(reader->result, error);
+}
+
+static gboolean is_header(const BrCsvRow *row)
+{
+    const BrCsvTable alone = {.count = 1, .rows = &(BrCsvRow){.count = row->count, .cells = row->cells}};
+    return br_csv_find_header(&alone, required) != NULL;
+}
+
+/* Reads from the header at `reader->row` to the next one, which starts another export. */
+static BrResult *read_export(RecordReader *reader, GError **error)
+{
+    g_autoptr(BrResult) result = reader->result = br_result_new(NULL);
+    reader->header = reader->row;
+    for (BrField field = 0; field < BR_FIELDS; field++)
+        reader->columns[field] = br_field_is_in(field, reader->form)
+                                     ? br_csv_column(reader->header, br_field_name(field))
+                                     : BR_CSV_NO_COLUMN;
+    const BrCsvRow *end = reader->table->rows + reader->table->count;
+    for (reader->row++; reader->row < end && !is_header(reader->row); reader->row++) {
+        if (!optional_text(reader, BR_FIELD_VALUE) && !optional_text(reader, BR_FIELD_STATUS))
+            br_result_warn(result, "line %u has no value: %.60s", reader->row->line, reader->row->cells[0]);
+        else if (!optional_text(reader, BR_FIELD_TEST) && br_csv_is_annotation(reader->row))
+            br_result_warn(result, "line %u: " BR_CSV_ANNOTATION_WARNING, reader->row->line);
+        else if (!read_record(reader, error))
+            return NULL;
+    }
+    return g_steal_pointer(&result);
+}
+
+/* Only a row starts with a quote after a space: a break that a paste lost. NULL when there is none. */
+static char *restore_lines(const char *text)
+{
+    const char *header = strstr(text, ",details ");
+    if (!header || header[strlen(",details") + strspn(header + strlen(",details"), " ")] != '"')
+        return NULL;
+    char *copy = g_strdup(text);
+    gboolean quoted = FALSE;
+    for (char *at = copy + (header - text); *at; at++) {
+        if (*at == '"' && !quoted && at[-1] == ' ')
+            at[-1] = '\n';
+        quoted ^= *at == '"';
+    }
+    return copy;
+}
+
+BrResult *br_records_read(const BrInput *input, BrRecordForm form, GError **error)
+{
+    g_autofree char *restored = restore_lines(input->text);
+    g_autoptr(BrCsvTable) table = br_csv_table_parse(restored ? restored : input->text, error);
+    if (!table)
+        return NULL;
+    RecordReader reader = {.table = table, .row = br_csv_find_header(table, required), .form = form};
+    if (!reader.row) {
+        br_fail(error, BR_ERROR_INPUT,
+                "no row names the columns identity, test, description, unit and value");
+        return NULL;
+    }
+    g_autoptr(BrResult) all = NULL;
+    while (reader.row < table->rows + table->count) {
+        BrResult *part = read_export(&reader, error);
+        if (!part || !br_join_part(&all, part, error))
+            return NULL;
+    }
+    return g_steal_pointer(&all);
+}
+
+BrMatch br_records_detect(const BrInput *input, BrRecordForm form)
+{
+    g_autofree char *restored = restore_lines(input->text);
+    g_autoptr(BrCsvTable) table = br_csv_table_peek(restored ? restored : input->text);
+    const BrCsvRow *header = br_csv_find_header(table, required);
+    const gboolean has_trials =
+        header && br_csv_column(header, br_field_name(BR_FIELD_TRIAL)) != BR_CSV_NO_COLUMN;
+    if (!header) /* so that the error can name the columns */
+        return br_csv_find_header(table, (const char *const[]){"identity", "value", NULL}) ? BR_MATCH_POSSIBLE
+                                                                                           : BR_MATCH_NONE;
+    return has_trials == (form == BR_RECORDS_TRIALS) ? BR_MATCH_CERTAIN : BR_MATCH_NONE;
+}

@@ -1,0 +1,112 @@
+/* A comparison as JUnit XML, which CI services show: a suite per side, and a case per row. It fails exactly
+ * where --fail-on-regression does. */
+#include <math.h>
+
+#include "result-store/analysis/wording.h"
+#include "result-store/formats/common/format.h"
+#include "result-store/formats/report/emit.h"
+#include "result-store/formats/report/report.h"
+#include "result-store/model/error.h"
+
+typedef struct {
+    guint tests, failures, skipped;
+} Counts;
+
+static void describe_value(GString *text, const BrRow *row, const BrIdentity *identity)
+{
+    const BrValue *value = br_row_value(row, identity);
+    g_autofree char *flags = br_words_flags(value);
+    g_string_append_printf(text, "; %s: %s", identity->id,
+                           value ? br_word_value(row, value).text : "missing");
+    if (value && (value->reason || *row->unit))
+        g_string_append_printf(text, value->reason ? " (%s)" : " %s",
+                               value->reason ? value->reason : row->unit);
+    if (flags)
+        g_string_append_printf(text, ", flagged %s", flags);
+}
+
+static char *describe(const BrComparison *comparison, const BrSide *side, guint row)
+{
+    const BrContrast *contrast = &side->rows[row];
+    GString *text = g_string_new(br_words_verdict(comparison, side, row));
+    if (!isnan(contrast->ratio))
+        g_string_append_printf(text, ", ratio %s", br_word_ratio(contrast->ratio).text);
+    if (!isnan(contrast->low))
+        g_string_append_printf(text, " (%s)", br_word_interval(contrast).text);
+    describe_value(text, comparison->result->rows->pdata[row], comparison->baseline);
+    describe_value(text, comparison->result->rows->pdata[row], side->identity);
+    return g_string_free(text, FALSE);
+}
+
+static void write_case(GString *out, const BrComparison *comparison, const BrSide *side, guint row_index,
+                       Counts *counts)
+{
+    const BrRow *row = comparison->result->rows->pdata[row_index];
+    const BrVerdict verdict = side->rows[row_index].verdict;
+    g_autofree char *name = br_words_row_name(row);
+    g_autofree char *message = describe(comparison, side, row_index);
+    br_emit_xml(out, "    <testcase classname=\"%s.%s\" name=\"%s\">\n", side->identity->id, row->test, name);
+    counts->tests++;
+    if (verdict == BR_VERDICT_WORSE || verdict == BR_VERDICT_LOST) {
+        counts->failures++;
+        br_emit_xml(out, "      <failure type=\"%s\" message=\"%s\">%s</failure>\n", br_verdict_name(verdict),
+                    message, message);
+    } else if (verdict == BR_VERDICT_UNTESTED || verdict == BR_VERDICT_NONE) {
+        counts->skipped++;
+        br_emit_xml(out, "      <skipped message=\"%s\"/>\n", message);
+    } else {
+        br_emit_xml(out, "      <system-out>%s</system-out>\n", message);
+    }
+    g_string_append(out, "    </testcase>\n");
+}
+
+static void write_suite(GString *out, const BrComparison *comparison, const BrSide *side, Counts *total)
+{
+    g_autoptr(GString) cases = g_string_new(NULL);
+    Counts counts = {0};
+    for (guint row_index = 0; row_index < comparison->result->rows->len; row_index++) {
+        const BrRow *row = comparison->result->rows->pdata[row_index];
+        if (br_row_value(row, comparison->baseline) || br_row_value(row, side->identity))
+            write_case(cases, comparison, side, row_index, &counts);
+    }
+    if (side->common == 0) {
+        counts.tests++;
+        counts.failures++;
+        br_emit_xml(
+            cases,
+            "    <testcase classname=\"%s\" name=\"shared rows\">\n"
+            "      <failure type=\"unshared\" message=\"the sides share no row\"/>\n    </testcase>\n",
+            side->identity->id);
+    }
+    br_emit_xml(
+        out,
+        "  <testsuite name=\"%s against %s\" tests=\"%u\" failures=\"%u\" errors=\"0\" skipped=\"%u\">\n",
+        side->identity->id, comparison->baseline->id, counts.tests, counts.failures, counts.skipped);
+    g_string_append(g_string_append(out, cases->str), "  </testsuite>\n");
+    total->tests += counts.tests;
+    total->failures += counts.failures;
+}
+
+static gboolean write_junit(const BrResult *result, const BrWriteOptions *options, GString *out,
+                            GError **error)
+{
+    if (result->identities->len < 2)
+        return br_fail(error, BR_ERROR_USAGE, "junit holds a comparison, which needs two identities");
+    g_autoptr(BrComparison) comparison = br_report_comparison(result, options);
+    g_autoptr(GString) suites = g_string_new(NULL);
+    Counts total = {0};
+    for (guint i = 0; i < comparison->side_count; i++)
+        write_suite(suites, comparison, &comparison->sides[i], &total);
+    br_emit_xml(out,
+                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                "<testsuites name=\"%s\" tests=\"%u\" failures=\"%u\" errors=\"0\">\n",
+                result->title, total.tests, total.failures);
+    g_string_append(g_string_append(out, suites->str), "</testsuites>\n");
+    return TRUE;
+}
+
+const BrFormat br_format_junit = {
+    .name = "junit",
+    .summary = "A comparison's verdicts as test cases, for CI",
+    .write = write_junit,
+};

@@ -1,0 +1,158 @@
+/* What ran, what went wrong, and how to run it again. */
+#include "result-store/analysis/groups.h"
+#include "result-store/analysis/traits.h"
+#include "result-store/formats/report/emit.h"
+#include "result-store/formats/report/page.h"
+
+enum {
+    MAX_COLUMNS = 6,
+    MAX_LINES = 40,
+    MAX_VARIANTS = 8,
+};
+
+static const char *text_of(const BrTrait *trait, const BrIdentity *identity)
+{
+    const char *text = g_hash_table_lookup(trait->texts, identity);
+    return text ? text : "\u2013";
+}
+
+static void write_columns(const BrPage *page, const BrTrait *trait)
+{
+    const GPtrArray *identities = page->result->identities;
+    if (!br_trait_differs(trait)) {
+        br_emit_xml(page->out, "<td colspan=\"%u\">%s <small>%s</small></td>", identities->len,
+                    ((const BrVariant *)trait->variants->pdata[0])->text, identities->len > 1 ? "all" : "");
+        return;
+    }
+    for (guint i = 0; i < identities->len; i++)
+        br_emit_xml(page->out, "<td data-id=\"%u\">%s</td>", i, text_of(trait, identities->pdata[i]));
+}
+
+static void write_variants(const BrPage *page, const BrTrait *trait)
+{
+    g_string_append(page->out, "<td>");
+    for (guint i = 0; i < MIN(trait->variants->len, MAX_VARIANTS); i++) {
+        const BrVariant *variant = trait->variants->pdata[i];
+        g_autofree char *ids = br_words_ids(variant->identities);
+        br_emit_xml(page->out, "<div>%s <small>%s</small></div>",
+                    variant->text ? variant->text : "(not stated)", br_trait_differs(trait) ? ids : "");
+    }
+    if (trait->variants->len > MAX_VARIANTS)
+        br_emit_xml(page->out, "<div>and %u more</div>", trait->variants->len - MAX_VARIANTS);
+    g_string_append(page->out, "</td>");
+}
+
+static void write_header(const BrPage *page)
+{
+    g_string_append(page->out, "<thead><tr><td></td>");
+    for (guint i = 0; i < page->result->identities->len; i++) {
+        const BrIdentity *identity = page->result->identities->pdata[i];
+        br_emit_xml(
+            page->out,
+            "<th data-id=\"%u\"><i class=\"swatch\" style=\"--colour:%s\"></i>%s<br><small>%s%s</small></th>",
+            i, br_colour(i, page->result->identities->len), identity->id,
+            identity->timestamp ? identity->timestamp : "",
+            json_object_get(identity->details, "incomplete") ? " unfinished" : "");
+    }
+    g_string_append(page->out, "</tr></thead>");
+}
+
+/* A line per identity, and a column for each of `traits`. */
+static void write_by_identity(const BrPage *page, const GPtrArray *traits)
+{
+    g_string_append(page->out, "<h3>What differs</h3><div class=\"scroll\" tabindex=\"0\"><table "
+                               "class=\"systems\"><thead><tr><th>System</th>");
+    for (guint i = 0; i < traits->len; i++)
+        br_emit_xml(page->out, "<th class=\"differs\">%s</th>", ((const BrTrait *)traits->pdata[i])->name);
+    g_string_append(page->out, "</tr></thead><tbody>\n");
+    for (guint i = 0; i < page->result->identities->len; i++) {
+        const BrIdentity *identity = page->result->identities->pdata[i];
+        br_emit_xml(page->out, "<tr data-id=\"%u\"><td><b>%s</b></td>", i, identity->id);
+        for (guint j = 0; j < traits->len; j++)
+            br_emit_xml(page->out, "<td>%s</td>", text_of(traits->pdata[j], identity));
+        g_string_append(page->out, "</tr>\n");
+    }
+    g_string_append(page->out, "</tbody></table></div>\n");
+}
+
+static void write_by_trait(const BrPage *page, const GPtrArray *traits)
+{
+    const gboolean side_by_side = page->result->identities->len <= MAX_COLUMNS;
+    g_string_append(page->out, "<div class=\"scroll\" tabindex=\"0\"><table class=\"systems\">");
+    if (side_by_side)
+        write_header(page);
+    g_string_append(page->out, "<tbody>\n");
+    for (guint i = 0; i < traits->len; i++) {
+        const BrTrait *trait = traits->pdata[i];
+        br_emit_xml(page->out,
+                    br_trait_differs(trait)
+                        ? "<tr class=\"differs\"><th scope=\"row\">%s <small>differs</small></th>"
+                        : "<tr><th scope=\"row\">%s</th>",
+                    trait->name);
+        (side_by_side ? write_columns : write_variants)(page, trait);
+        g_string_append(page->out, "</tr>\n");
+    }
+    g_string_append(page->out, "</tbody></table></div>\n");
+}
+
+void br_page_identities(const BrPage *page)
+{
+    g_autoptr(GPtrArray) traits = br_traits(page->result);
+    if (traits->len == 0)
+        return;
+    g_autoptr(GPtrArray) shared = g_ptr_array_new();
+    g_autoptr(GPtrArray) differing = g_ptr_array_new();
+    for (guint i = 0; i < traits->len; i++)
+        g_ptr_array_add(br_trait_differs(traits->pdata[i]) ? differing : shared, traits->pdata[i]);
+    const guint count = page->result->identities->len;
+    const gboolean by_identity = count > MAX_COLUMNS && count <= MAX_LINES && differing->len > 0;
+    br_page_section(page, "systems", "Systems");
+    if (!by_identity || shared->len > 0)
+        write_by_trait(page, by_identity ? shared : traits);
+    if (by_identity)
+        write_by_identity(page, differing);
+    g_string_append(page->out, "</section>\n");
+}
+
+/* Takes `lines`. */
+static void write_list_section(const BrPage *page, const char *id, const char *title, GPtrArray *lines)
+{
+    if (lines->len == 0) {
+        g_ptr_array_unref(lines);
+        return;
+    }
+    br_page_section(page, id, title);
+    br_page_list(page, "findings", lines);
+    g_string_append(page->out, "</section>\n");
+}
+
+void br_page_problems(const BrPage *page)
+{
+    write_list_section(page, "methods", "The methods differ", br_words_methods(page->result));
+    write_list_section(page, "failures", "Failures", br_words_remarks(page->result, BR_REMARK_FAILED));
+    write_list_section(page, "audit", "Audit findings",
+                       br_words_remarks(page->result, BR_REMARK_FLAGGED | BR_REMARK_NOISY));
+}
+
+static char *command_of(const BrIdentity *identity)
+{
+    const char *command = br_json_get_text(identity->details, "command");
+    return g_strdup(command ? command : "");
+}
+
+void br_page_commands(const BrPage *page)
+{
+    g_autoptr(GPtrArray) commands = br_groups(page->result->identities, command_of);
+    if (commands->len == 1 && !*((const BrGroup *)commands->pdata[0])->name)
+        return;
+    br_page_section(page, "repeat", "Repeat the run");
+    for (guint i = 0; i < MIN(commands->len, MAX_LINES); i++) {
+        const BrGroup *group = commands->pdata[i];
+        g_autofree char *ids = br_words_ids(group->identities);
+        if (*group->name)
+            br_emit_xml(page->out, "<small>%s</small><pre>%s</pre>\n", ids, group->name);
+    }
+    if (commands->len > MAX_LINES)
+        br_emit_xml(page->out, "<p>and %u more</p>\n", commands->len - MAX_LINES);
+    g_string_append(page->out, "</section>\n");
+}

@@ -1,0 +1,38 @@
+/* An identity: one run on one device through one API. */
+#pragma once
+
+#include "result-store/model/json.h"
+
+/* In an identity's details: the version of benchrun that ran it. */
+#define BR_DETAIL_RELEASE "benchrun_version"
+
+/* The four objects are never NULL. */
+typedef struct {
+    char *id;
+    char *timestamp;  /* ISO 8601, or NULL when unknown */
+    json_t *device;   /* "name", "api", "type", "uuid", "pci", "driver", "limits" (in base units), ...; may be
+                         empty */
+    json_t *hardware; /* text by component: "Processor", "Graphics", ... */
+    json_t *software; /* text by component: "OS", "Kernel", ... */
+    json_t *details;  /* anything else worth keeping: "host", "user", "notes", "command", "incomplete", ... */
+    /* Where it was read from, and its id there; NULL outside br_source_load(). Never stored. */
+    char *origin;
+    char *origin_id;
+} BrIdentity;
+
+BrIdentity *br_identity_new(const char *id);
+void br_identity_free(BrIdentity *identity);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrIdentity, br_identity_free)
+
+json_t *br_identity_to_json(const BrIdentity *identity);
+BrIdentity *br_identity_from_json(const json_t *json, GError **error);
+
+/* The time of the run in microseconds since 1970; G_MININT64 when unknown. A time with no zone counts as UTC.
+ */
+gint64 br_identity_time_us(const BrIdentity *identity);
+
+/* The default name of the identity at `index`: a, b, ... z, aa, ab, ... */
+char *br_identity_letter_id(guint index);
+
+/* The ids of the first `most` of `identities` (of BrIdentity), for a message: "a, b, c, ...". */
+char *br_identity_list_ids(const GPtrArray *identities, guint most);

@@ -1,7 +1,0 @@
-/* A plan as --dry-run shows it. */
-#pragma once
-
-#include "runner/execute/plan.h"
-
-/* `devices` may be NULL. Unless the run is for `many`, the first is its device. */
-void br_plan_print(const BrPlan *plan, const json_t *devices, gboolean many, gboolean json);

@@ -1,0 +1,80 @@
+#include "runner/run/display.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include "runner/terminal/output.h"
+
+#define DEFAULT_COLUMNS 80
+#define ERASE_LINE "\r\033[K"
+
+void br_display_init(BrDisplay *display, const char *name)
+{
+    *display = (BrDisplay){
+        .name = name, .live = !name && isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0};
+}
+
+void br_display_clear(BrDisplay *display)
+{
+    br_display_wipe(display);
+    g_free(display->label);
+}
+
+void br_display_wipe(const BrDisplay *display)
+{
+    if (display->live)
+        fputs(ERASE_LINE, stderr);
+}
+
+static char *duration(double seconds)
+{
+    const double whole = ceil(seconds);
+    return whole < 60 ? g_strdup_printf("%.0f s", whole)
+           : whole < 3600
+               ? g_strdup_printf("%.0f min %.0f s", floor(whole / 60), fmod(whole, 60))
+               : g_strdup_printf("%.0f h %.0f min", floor(whole / 3600), floor(fmod(whole, 3600) / 60));
+}
+
+static char *position(const BrDisplay *display)
+{
+    return g_strdup_printf("%s%s[%u/%u]", display->name ? display->name : "", display->name ? " " : "",
+                           display->outlook.done + 1, display->outlook.done + display->outlook.left);
+}
+
+void br_display_tick(gpointer data)
+{
+    const BrDisplay *display = data;
+    if (!display->live)
+        return;
+    const double elapsed_s = (double)(g_get_monotonic_time() - display->start_us) / G_USEC_PER_SEC;
+    const gboolean known = display->outlook.left_s > elapsed_s;
+    g_autofree char *time = duration(known ? display->outlook.left_s - elapsed_s : elapsed_s);
+    g_autofree char *place = position(display);
+    g_autofree char *line =
+        g_strdup_printf("%s %s %s: %s", place, time, known ? "left" : "so far", display->label);
+    const guint columns = br_output_columns(stderr);
+    g_autofree char *fitting = g_utf8_substring(
+        line, 0, MIN(g_utf8_strlen(line, -1), (glong)(columns ? columns : DEFAULT_COLUMNS) - 1));
+    fprintf(stderr, "\r%s\033[K", fitting);
+}
+
+void br_display_start(BrDisplay *display, const char *label, guint number, const BrOutlook *outlook)
+{
+    g_autofree char *text = g_strdup_printf("%s, trial %u", label, number);
+    g_free(display->label);
+    display->label = br_output_printable(text);
+    display->outlook = *outlook;
+    display->start_us = g_get_monotonic_time();
+    br_display_tick(display);
+}
+
+void br_display_end(BrDisplay *display, const BrTrial *trial)
+{
+    br_display_wipe(display);
+    g_autofree char *place = position(display);
+    if (trial->status != BR_STATUS_OK)
+        br_print_note("%s %s: %s: %s", place, display->label, br_status_name(trial->status), trial->reason);
+    else if (!display->live)
+        br_print_note("%s %s: ok in %.2f s%s", place, display->label, trial->seconds,
+                      trial->ignored ? ", a warm-up" : "");
+}

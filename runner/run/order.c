@@ -1,0 +1,136 @@
+#include "runner/run/order.h"
+
+#include <string.h>
+
+#include "result-store/model/error.h"
+#include "result-store/store/files.h"
+#include "runner/system/describe.h"
+
+#define PARALLEL "parallel"
+
+char *br_order_token(void)
+{
+    return g_strdup_printf("%08x%04x", g_random_int(), g_random_int() & G_MAXUINT16);
+}
+
+json_t *br_order_to_json(const BrOrder *order)
+{
+    json_t *json = json_pack("{s:s, s:b}", "token", order->token, PARALLEL, order->parallel);
+    br_json_set_text(json, "command", order->command);
+    br_json_set_text(json, "description", order->description);
+    br_json_set_text(json, "id", order->id);
+    br_json_set_text(json, "device", order->device);
+    json_object_set(json, "plan", order->plan);
+    return json;
+}
+
+gboolean br_order_from_json(json_t *json, const char *result_path, BrOrder *order, GError **error)
+{
+    *order = (BrOrder){.result_path = result_path};
+    json_error_t syntax;
+    return json_unpack_ex(json, &syntax, 0, "{s:s, s:b, s:s, s?s, s?s, s?s, s:o}", "token", &order->token,
+                          PARALLEL, &order->parallel, "command", &order->command, "description",
+                          &order->description, "id", &order->id, "device", &order->device, "plan",
+                          &order->plan) == 0 ||
+           br_fail(error, BR_ERROR_INPUT, "%s", syntax.text);
+}
+
+static BrIdentity *describe(const BrOrder *order, const json_t *device)
+{
+    BrIdentity *identity = br_identity_describe(device);
+    br_json_set_text(identity->details, "command", order->command);
+    return identity;
+}
+
+static BrIdentityFolder *create(const BrOrder *order, const char *id, const BrIdentity *identity,
+                                GError **error)
+{
+    g_autoptr(json_t) content = json_pack("{s:O}", "plan", order->plan);
+    br_json_set_text(content, "description", order->description);
+    return br_identity_folder_create(order->result_path, id, identity, content, error);
+}
+
+BrIdentityFolder *br_order_claim_single(const BrOrder *order, const json_t *device, GError **error)
+{
+    g_autoptr(BrIdentity) identity = describe(order, device);
+    return create(order, order->id, identity, error);
+}
+
+static char *stem_of(const BrOrder *order, const char *host)
+{
+    return order->id ? g_strjoin("-", order->id, host, NULL) : g_strdup(host);
+}
+
+/* Devices are counted within their type, so that a CPU in the list does not shift the GPUs' numbers. */
+static char *name_of(const BrOrder *order, const char *host, const json_t *devices, gsize index)
+{
+    g_autofree char *stem = stem_of(order, host);
+    if (json_is_null(json_array_get(devices, index)))
+        return g_steal_pointer(&stem);
+    const char *type = br_json_get_text(json_array_get(devices, index), "type");
+    guint earlier = 0;
+    for (gsize i = 0; i < index; i++)
+        earlier += g_strcmp0(type, br_json_get_text(json_array_get(devices, i), "type")) == 0;
+    return g_strdup_printf("%s-%s%u", stem, type ? type : "device", earlier);
+}
+
+BrIdentityFolder *br_order_claim(const BrOrder *order, const char *host, const json_t *devices, gsize index,
+                                 GError **error)
+{
+    const json_t *device = json_array_get(devices, index);
+    g_autoptr(BrIdentity) identity = describe(order, json_is_null(device) ? NULL : device);
+    br_json_set_text(identity->details, "host", host);
+    br_json_set_text(identity->details, BR_DETAIL_BATCH, order->token);
+    br_json_set_text(identity->details, BR_DETAIL_CONCURRENCY, order->parallel ? PARALLEL : "sequential");
+    g_autofree char *name = name_of(order, host, devices, index);
+    for (guint number = 1;; number++) {
+        g_autofree char *id = number == 1 ? g_strdup(name) : g_strdup_printf("%s-%u", name, number);
+        g_autofree char *path = br_identity_folder_path(order->result_path, id, NULL);
+        if (path && br_identity_folder_exists(path))
+            continue;
+        g_autoptr(GError) cause = NULL;
+        BrIdentityFolder *folder = create(order, id, identity, &cause);
+        if (g_error_matches(cause, BR_ERROR, BR_ERROR_EXISTS))
+            continue;
+        if (cause)
+            g_propagate_error(error, g_steal_pointer(&cause));
+        return folder;
+    }
+}
+
+static gboolean grows_from(const char *name, const char *stem)
+{
+    return g_str_has_prefix(name, stem) && (name[strlen(stem)] == '-' || name[strlen(stem)] == '\0');
+}
+
+gboolean br_order_owns(const BrOrder *order, const char *host, const BrIdentity *identity)
+{
+    g_autofree char *stem = stem_of(order, host);
+    return g_strcmp0(br_json_get_text(identity->details, BR_DETAIL_BATCH), order->token) == 0 &&
+           g_strcmp0(br_json_get_text(identity->details, "host"), host) == 0 &&
+           grows_from(identity->id, stem);
+}
+
+GPtrArray *br_order_find(const BrOrder *order, const char *host, GError **error)
+{
+    g_autofree char *stem = stem_of(order, host);
+    g_autofree char *stem_path = br_identity_folder_path(order->result_path, stem, error);
+    g_autoptr(GPtrArray) names = stem_path ? br_folder_list(order->result_path, error) : NULL;
+    if (!names)
+        return NULL;
+    GPtrArray *folders = g_ptr_array_new_with_free_func((GDestroyNotify)br_identity_folder_free);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *path = g_build_filename(order->result_path, names->pdata[i], NULL);
+        /* One that is damaged counts as absent, as it does when the result is read. */
+        g_autoptr(BrIdentityFolder) folder =
+            grows_from(path, stem_path) ? br_identity_folder_open(path, NULL) : NULL;
+        if (folder && br_order_owns(order, host, folder->identity))
+            g_ptr_array_add(folders, g_steal_pointer(&folder));
+    }
+    return folders;
+}
+
+gboolean br_identity_ran_in_parallel(const BrIdentity *identity)
+{
+    return g_strcmp0(br_json_get_text(identity->details, BR_DETAIL_CONCURRENCY), PARALLEL) == 0;
+}

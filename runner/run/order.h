@@ -1,0 +1,44 @@
+/* An order is what one `run` asks for, on however many devices and machines. It makes their identities. */
+#pragma once
+
+#include "result-store/store/identity-folder.h"
+
+/* Members of the details of an identity that is one of several. */
+#define BR_DETAIL_BATCH "batch"             /* the order's token */
+#define BR_DETAIL_CONCURRENCY "concurrency" /* "parallel" or "sequential" */
+
+/* All is borrowed. */
+typedef struct {
+    const char *result_path;
+    json_t *plan; /* from br_plan_to_json() */
+    const char *command;
+    const char *description; /* these four may be NULL */
+    const char *id;
+    const char *device;
+    const char *token; /* from br_order_token(), if the order is for several identities */
+    gboolean parallel;
+} BrOrder;
+
+/* A word that no other order has. */
+char *br_order_token(void);
+
+/* Without the result's path, since results can be renamed. The order that is read borrows from `json`. */
+json_t *br_order_to_json(const BrOrder *order);
+gboolean br_order_from_json(json_t *json, const char *result_path, BrOrder *order, GError **error);
+
+/* The identity of an order for one device, which may be NULL. */
+BrIdentityFolder *br_order_claim_single(const BrOrder *order, const json_t *device, GError **error);
+
+/* The identity of devices[index] on `host`, named like "ID-HOST-gpu3", or "ID-HOST" for a JSON null. A name
+ * that is taken gets "-2", "-3", ... appended. */
+BrIdentityFolder *br_order_claim(const BrOrder *order, const char *host, const json_t *devices, gsize index,
+                                 GError **error);
+
+/* Whether br_order_claim() made `identity` for `host`. */
+gboolean br_order_owns(const BrOrder *order, const char *host, const BrIdentity *identity);
+
+/* The identities (BrIdentityFolder) that it owns on `host`. Other hosts' are not opened. */
+GPtrArray *br_order_find(const BrOrder *order, const char *host, GError **error);
+
+/* Whether `identity` was measured while the machine's other devices were. */
+gboolean br_identity_ran_in_parallel(const BrIdentity *identity);

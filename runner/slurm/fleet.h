@@ -1,0 +1,47 @@
+/* `run --slurm`, and `resume` of what it began. */
+#pragma once
+
+#include "result-store/model/result.h"
+#include "runner/run/order.h"
+#include "runner/terminal/exit-code.h"
+#include "runner/terminal/option.h"
+
+/* From the command line. */
+typedef struct {
+    char *nodelist; /* these three are for `run` only */
+    char *partition;
+    gboolean dry_run;
+    GStrv sbatch;
+    char *max_jobs;
+    gboolean no_wait;
+    gboolean json;
+} BrFleetOptions;
+
+/* Those that `run` and `resume` share. */
+#define BR_FLEET_OPTIONS(options)                                                                            \
+    BR_OPTION_LIST("sbatch", 0, &(options).sbatch, "OPTION",                                                 \
+                   "Slurm: one for sbatch, such as --time=30; may be repeated"),                             \
+        BR_OPTION_TEXT("max-jobs", 0, &(options).max_jobs, "N", "Slurm: keep at most N jobs in the queue"),  \
+        BR_OPTION_FLAG("no-wait", 0, &(options).no_wait, "Slurm: return once the jobs are submitted")
+
+void br_fleet_options_clear(BrFleetOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BrFleetOptions, br_fleet_options_clear)
+
+/* Whether any was given that has a meaning only on Slurm. */
+gboolean br_fleet_options_given(const BrFleetOptions *options);
+
+/* Returns the exit code. */
+int br_fleet_run(const BrOrder *order, const BrFleetOptions *options, GError **error);
+
+typedef struct {
+    guint batches; /* that the result has */
+    guint resumed; /* of those, with something missing */
+    int code;
+} BrFleetOutcome;
+
+/* Submits what the result's batches lack; with `id`, only the node of that identity. It takes the identities
+ * that it answers for out of `unfinished` (of BrIdentity, from `result`). One batch's error is printed, and
+ * does not hold up the others. */
+gboolean br_fleet_resume(const char *result_path, const BrResult *result, const char *id,
+                         GPtrArray *unfinished, const BrFleetOptions *options, BrFleetOutcome *outcome,
+                         GError **error);

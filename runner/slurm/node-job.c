@@ -1,0 +1,108 @@
+#include "runner/slurm/node-job.h"
+
+#include "result-store/store/journal.h"
+#include "runner/run/task.h"
+#include "runner/slurm/node-status.h"
+#include "runner/system/device-choice.h"
+#include "runner/system/interrupt.h"
+#include "runner/terminal/exit-code.h"
+#include "runner/terminal/output.h"
+
+/* By default, every GPU. The CPU stands in only where neither Slurm nor the PCI bus knows of a GPU. */
+static json_t *choose_devices(const BrBatch *batch, const BrNode *node, GError **error)
+{
+    const char *api = br_json_get_text(batch->order.plan, "api");
+    if (!br_batch_wants_all_gpus(batch))
+        return br_device_choose_many(api, batch->order.device, error);
+    g_autoptr(json_t) all =
+        br_device_choose_many(api, batch->order.device ? batch->order.device : BR_DEVICE_ALL, error);
+    if (!all)
+        return NULL;
+    g_autoptr(json_t) gpus = json_array();
+    for (gsize i = 0; i < json_array_size(all); i++)
+        if (!br_device_is_cpu(json_array_get(all, i)))
+            json_array_append(gpus, json_array_get(all, i));
+    if (json_array_size(gpus) > 0)
+        return json_incref(batch->order.device ? all : gpus);
+    if (node->gpus == 0)
+        return json_incref(all);
+    br_fail(error, BR_ERROR_SYSTEM, "no %s driver offers a GPU, where Slurm lists %u", api, node->gpus);
+    return NULL;
+}
+
+static gboolean is_finished(const BrIdentityFolder *folder)
+{
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(BrProgress) progress = br_progress_read(folder->path, warnings, NULL);
+    return progress && progress->finished;
+}
+
+/* Which of `devices` have an identity already. A GPU that comes back shifts the others' indexes, so names
+ * cannot tell. */
+static gboolean *find_claimed(const json_t *devices, const GPtrArray *folders)
+{
+    gboolean *claimed = g_new0(gboolean, json_array_size(devices));
+    for (guint i = 0; i < folders->len; i++) {
+        const json_t *description = ((const BrIdentityFolder *)folders->pdata[i])->identity->device;
+        const gssize index = json_object_size(description) > 0 ? br_device_index_of(devices, description) : 0;
+        if (index >= 0)
+            claimed[index] = TRUE;
+    }
+    return claimed;
+}
+
+/* One device's trouble must not cost the others their turn, so only the first is kept, for the report. */
+static void add_task(GPtrArray *tasks, BrTarget *task, GError *cause, GError **trouble)
+{
+    if (task) {
+        g_ptr_array_add(tasks, task);
+    } else if (!*trouble) {
+        *trouble = cause;
+    } else {
+        br_print_error("%s", cause->message);
+        g_error_free(cause);
+    }
+}
+
+static void gather_tasks(const BrBatch *batch, const BrNode *node, const json_t *devices, GPtrArray *tasks,
+                         GError **trouble)
+{
+    g_autoptr(GPtrArray) folders = br_order_find(&batch->order, node->name, trouble);
+    if (!folders)
+        return;
+    g_autofree gboolean *claimed = find_claimed(devices, folders);
+    for (guint i = 0; i < folders->len; i++) {
+        if (is_finished(folders->pdata[i]))
+            continue;
+        GError *cause = NULL;
+        BrTarget *task = br_task_resume(g_steal_pointer(&folders->pdata[i]), &cause);
+        add_task(tasks, task, cause, trouble);
+    }
+    for (gsize i = 0; i < json_array_size(devices); i++) {
+        if (claimed[i])
+            continue;
+        GError *cause = NULL;
+        BrIdentityFolder *folder = br_order_claim(&batch->order, node->name, devices, i, &cause);
+        BrTarget *task = folder ? br_task_begin(folder, json_array_get(devices, i), &cause) : NULL;
+        add_task(tasks, task, cause, trouble);
+    }
+}
+
+int br_node_job_run(const BrBatch *batch, const BrNode *node, GError **error)
+{
+    g_autoptr(GError) trouble = NULL;
+    /* A node that cannot see the profiles should leave no identities. */
+    g_autoptr(BrPlan) plan = br_plan_from_json(batch->order.plan, &trouble);
+    g_autoptr(json_t) devices = plan ? choose_devices(batch, node, &trouble) : NULL;
+    g_autoptr(GPtrArray) tasks = br_tasks_new();
+    if (devices)
+        gather_tasks(batch, node, devices, tasks, &trouble);
+    if (trouble)
+        br_print_error("%s", trouble->message);
+    if (!br_node_status_write(batch, node, devices, trouble ? trouble->message : NULL, error))
+        return BR_EXIT_FAILED;
+    const gboolean stored = br_tasks_execute(tasks, batch->order.parallel);
+    if (br_interrupt_signal())
+        return BR_EXIT_SIGNAL + br_interrupt_signal();
+    return stored && !trouble ? BR_EXIT_OK : BR_EXIT_FAILED;
+}

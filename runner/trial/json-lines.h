@@ -1,0 +1,16 @@
+/* The output of a program that prints one JSON object per row and line. docs/profiles.md gives the form.
+ */
+#pragma once
+
+#include "result-store/model/row.h"
+
+/* An object that holds each line by its key, or as text what is wrong with one that is not JSON. Lines with
+ * no key are ignored. Of two lines with one key the last counts, unless the first is a failure. */
+json_t *br_json_lines_read(const char *text, gsize size);
+
+/* The value that `line` gives `row`, in the row's unit. It fails if the line is malformed or comes from
+ * another device than `device`, which may be NULL. */
+BrValue *br_json_line_value(const json_t *line, const BrRow *row, const json_t *device);
+
+/* The start and end of the line's timed region, on CLOCK_MONOTONIC; NAN if `line` is NULL or gives none. */
+void br_json_line_region(const json_t *line, double region_s[2]);

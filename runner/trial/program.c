@@ -1,0 +1,244 @@
+#include "runner/trial/program.h"
+
+#include <glib/gstdio.h>
+#include <stdio.h>
+
+#include "runner/profile/home.h"
+#include "runner/system/capture.h"
+#include "runner/trial/conditions.h"
+#include "runner/trial/json-lines.h"
+#include "runner/trial/monitor.h"
+#include "runner/trial/trial-log.h"
+
+#define MAX_LOG_FILE_MB 256
+#define PARSED_LOG_BYTES ((gsize)4 << 20)
+#define POWER_SHOWS_S 0.2 /* a counter tells the power only after some samples */
+#define FLAG_OUTPUT_CUT "output-cut"
+
+/* One run of the program. */
+typedef struct {
+    const BrProgramRun *measurement;
+    const BrJob *job;
+    char *log_path;
+    GPtrArray *monitors; /* of BrMonitor */
+    BrProcess *process;
+    BrRecording *recording; /* or NULL */
+    json_t *lines;          /* of a program that prints JSON, or NULL */
+    GString *log_file;
+    gboolean log_file_cut;
+} Run;
+
+static void run_clear(Run *run)
+{
+    g_unlink(run->log_path);
+    g_free(run->log_path);
+    g_ptr_array_unref(run->monitors);
+    br_process_free(run->process);
+    br_recording_free(run->recording);
+    json_decref(run->lines);
+    if (run->log_file)
+        g_string_free(run->log_file, TRUE);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
+
+static const char *tick(gpointer data)
+{
+    const Run *run = data;
+    run->measurement->tick(run->measurement->tick_data);
+    br_sampler_poll(run->measurement->stage->sampler);
+    for (guint i = 0; i < run->monitors->len; i++)
+        br_monitor_poll(run->monitors->pdata[i]);
+    GStatBuf status;
+    const gboolean flooded = g_stat(run->log_path, &status) == 0 && status.st_size > MAX_LOG_FILE_MB << 20;
+    return flooded ? "wrote over " G_STRINGIFY(MAX_LOG_FILE_MB) " MB to $LOG_FILE" : NULL;
+}
+
+static char *wanted_keys(const Run *run)
+{
+    GString *keys = g_string_new(NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < run->job->keys->len; i++)
+        if (br_tally_wants(run->measurement->rows.tally, i) &&
+            g_hash_table_add(seen, run->job->keys->pdata[i]))
+            g_string_append_printf(keys, "%s%s", keys->len > 0 ? " " : "",
+                                   (const char *)run->job->keys->pdata[i]);
+    return g_string_free(keys, FALSE);
+}
+
+static GStrv trial_environment(const Run *run, guint number)
+{
+    g_autofree char *trial = g_strdup_printf("%u", number);
+    g_autofree char *keys = wanted_keys(run);
+    GStrv environment = g_strdupv(run->measurement->stage->environment);
+    environment = g_environ_setenv(environment, "LOG_FILE", run->log_path, TRUE);
+    environment = g_environ_setenv(environment, "BENCHRUN_TRIAL", trial, TRUE);
+    return *keys ? g_environ_setenv(environment, "BENCHRUN_KEYS", keys, TRUE) : environment;
+}
+
+static GString *read_bounded(const char *path, gboolean *cut)
+{
+    BrCapture capture;
+    br_capture_init(&capture, PARSED_LOG_BYTES);
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+    char chunk[BUFSIZ];
+    for (gsize size;
+         file && ftell(file) < MAX_LOG_FILE_MB << 20 && (size = fread(chunk, 1, sizeof chunk, file)) > 0;)
+        br_capture_append(&capture, chunk, size);
+    if (file)
+        fclose(file);
+    GString *text = br_capture_finish(&capture);
+    *cut = capture.dropped_bytes > 0;
+    return text;
+}
+
+static gboolean launch(Run *run, guint number, GError **error)
+{
+    const BrStage *stage = run->measurement->stage;
+    /* Installed scripts may go by the name that they were called by. */
+    g_autofree char *in_folder = g_build_filename(stage->folder, run->job->profile->executable, NULL);
+    g_autofree char *relative = g_strconcat("./", run->job->profile->executable, NULL);
+    g_autofree char *program =
+        g_shell_quote(g_str_equal(in_folder, stage->program) ? relative : stage->program);
+    g_autofree char *command = g_strchomp(g_strjoin(" ", "exec", program, run->job->arguments, NULL));
+    g_auto(GStrv) environment = trial_environment(run, number);
+    const GArray *monitors = run->job->profile->results->monitors;
+    for (guint i = 0; i < monitors->len; i++)
+        g_ptr_array_add(run->monitors, br_monitor_new(&g_array_index(monitors, BrMonitorRow, i)));
+
+    br_home_take_status(run->job->profile, "test"); /* one that a killed run has left */
+    br_sampler_start(stage->sampler);
+    run->process =
+        br_process_run(&(BrProcessOptions){.argv = (const char *const[]){"/bin/sh", "-c", command, NULL},
+                                           .environment = environment,
+                                           .folder = stage->folder,
+                                           .timeout_s = run->job->timeout_s,
+                                           .tick = tick,
+                                           .tick_data = run},
+                       error);
+    run->recording = br_sampler_stop(stage->sampler);
+    if (!run->process)
+        return FALSE;
+    if (g_environ_getenv(environment, "BENCHRUN_SUSTAIN_SECONDS") && run->process->seconds >= POWER_SHOWS_S)
+        br_sampler_expect_power(stage->sampler);
+    run->log_file = read_bounded(run->log_path, &run->log_file_cut);
+    br_trial_log_add_process(run->measurement->log, command, run->process);
+    br_trial_log_add(run->measurement->log, "$LOG_FILE", run->log_file);
+    br_home_take_notes(run->job->profile, run->measurement->notes);
+    return TRUE;
+}
+
+/* The limits are on the profile's own count of trials together, so each trial is held to its share. */
+static char *check_length(const BrProfile *profile, double seconds)
+{
+    const double least_s = profile->minimum_length_s / profile->times_to_run;
+    const double most_s = profile->maximum_length_s / profile->times_to_run;
+    if (seconds < least_s)
+        return g_strdup_printf("it took %.3g s, and a true trial takes at least %.3g s", seconds, least_s);
+    return most_s > 0 && seconds > most_s
+               ? g_strdup_printf("it took %.3g s, and a true trial takes at most %.3g s", seconds, most_s)
+               : NULL;
+}
+
+/* Whether the figures are to be read from standard output, for want of anything in $LOG_FILE. */
+static gboolean output_is_log(const Run *run)
+{
+    g_autofree char *installer = br_profile_script(run->job->profile, "install");
+    return run->log_file->len == 0 && (run->job->rows->len > 0 || !installer);
+}
+
+/* What the program said last, unless the process's reason quotes its standard error. JSON lines explain
+ * nothing there. */
+static char *last_words(const Run *run)
+{
+    if (run->process->reason && run->process->errors->len > 0)
+        return NULL;
+    return br_last_line(output_is_log(run) && run->job->rows->len == 0 ? run->process->output
+                                                                       : run->log_file);
+}
+
+static BrValue *find_failure(const Run *run)
+{
+    const BrProcess *process = run->process;
+    const int status = br_home_take_status(run->job->profile, "test");
+    g_autofree char *said = last_words(run);
+    g_autofree char *cause = process->reason ? g_strconcat("it ", process->reason, NULL)
+                             : status > 0    ? g_strdup_printf("it reported exit status %d", status)
+                                             : NULL;
+    g_autofree char *reason =
+        cause ? g_strjoin(": ", cause, said, NULL) : check_length(run->job->profile, process->seconds);
+    const BrStatus verdict = process->ending == BR_ENDING_TIMEOUT ? BR_STATUS_TIMEOUT : BR_STATUS_FAILED;
+    return reason ? br_value_new_missing(verdict, reason) : NULL;
+}
+
+/* In a log that was `cut`, a parser that gathers many lines may have missed some. */
+static void read_log(const Run *run, const GString *log, gboolean cut, BrTrial *trial)
+{
+    br_readings_from_log(trial, &run->measurement->rows, log);
+    for (guint i = 0; cut && i < trial->readings->len; i++)
+        br_value_add_flag(((BrReading *)trial->readings->pdata[i])->value, FLAG_OUTPUT_CUT);
+}
+
+/* Under AllowCacheShare one log holds the results of all the profile's option combinations. */
+static char *shared_log_path(const Run *run, guint number)
+{
+    if (!br_definition_is_true(br_profile_element(run->job->profile, "TestSettings/Default/AllowCacheShare"),
+                               NULL) ||
+        run->job->rows->len > 0 || run->job->profile->results->monitors->len > 0)
+        return NULL;
+    return g_strdup_printf("%s/shared-%u.log", run->measurement->stage->scratch, number);
+}
+
+static gboolean read_shared_log(const Run *run, const char *path, BrTrial *trial)
+{
+    gboolean cut = FALSE;
+    g_autoptr(GString) log = read_bounded(path, &cut);
+    read_log(run, log, cut, trial);
+    if (trial->status == BR_STATUS_OK)
+        br_trial_log_add(run->measurement->log, "$LOG_FILE, shared with an earlier option combination", log);
+    else
+        g_ptr_array_set_size(trial->readings, 0);
+    return trial->status == BR_STATUS_OK;
+}
+
+static void read_figures(Run *run, BrTrial *trial)
+{
+    const BrRowContext *rows = &run->measurement->rows;
+    const gboolean json = run->job->rows->len > 0;
+    const gboolean use_output = output_is_log(run);
+    const GString *text = use_output ? run->process->output : run->log_file;
+    g_autoptr(BrValue) failure = find_failure(run);
+    if (json) {
+        run->lines = br_json_lines_read(text->str, text->len);
+        br_readings_from_json(trial, rows, run->lines, failure);
+    } else if (failure) {
+        br_readings_fail(trial, rows, failure);
+    } else if (run->monitors->len > 0) {
+        g_autofree BrValue **values = g_new(BrValue *, run->monitors->len);
+        for (guint i = 0; i < run->monitors->len; i++)
+            values[i] = br_monitor_finish(run->monitors->pdata[i], trial->seconds);
+        br_readings_from_monitors(trial, rows, values);
+    } else {
+        read_log(run, text, use_output ? run->process->output_cut : run->log_file_cut, trial);
+    }
+}
+
+gboolean br_program_measure(const BrProgramRun *measurement, BrTrial *trial, GError **error)
+{
+    g_auto(Run) run = {.measurement = measurement,
+                       .job = measurement->rows.job,
+                       .log_path = g_strdup_printf("%s/job%u-trial%u.log", measurement->stage->scratch,
+                                                   trial->job, trial->number),
+                       .monitors = g_ptr_array_new_with_free_func((GDestroyNotify)br_monitor_free)};
+    g_autofree char *shared = shared_log_path(&run, trial->number);
+    if (shared && read_shared_log(&run, shared, trial))
+        return TRUE;
+    if (!launch(&run, trial->number, error))
+        return FALSE;
+    trial->seconds = run.process->seconds;
+    read_figures(&run, trial);
+    if (run.recording)
+        br_conditions_add(trial, &measurement->rows, run.lines, run.recording);
+    if (shared && trial->status == BR_STATUS_OK)
+        g_rename(run.log_path, shared);
+    return TRUE;
+}

@@ -1,0 +1,18 @@
+/* Runs a job's program once, and reads its figures. */
+#pragma once
+
+#include "runner/trial/readings.h"
+#include "runner/trial/stage.h"
+
+typedef struct {
+    const BrStage *stage;
+    BrRowContext rows;
+    json_t *notes; /* the same as in `rows`; it takes what the program leaves */
+    GString *log;
+    void (*tick)(gpointer data); /* called while the program runs */
+    gpointer tick_data;
+} BrProgramRun;
+
+/* Fills in `trial`, whose job and number are set. Whatever the program does is a result, so this fails only
+ * when the system has no process to give. After an interrupt the trial means nothing. */
+gboolean br_program_measure(const BrProgramRun *measurement, BrTrial *trial, GError **error);

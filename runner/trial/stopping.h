@@ -1,0 +1,42 @@
+/* The stopping rule: from the trials that a job has had, whether it gets another, and for which rows. */
+#pragma once
+
+#include "result-store/store/trial.h"
+
+/* A member of a trial's details that says that the job must not be tried again. */
+#define BR_TRIAL_GAVE_UP "gave_up"
+
+typedef struct {
+    guint planned;    /* trials */
+    gboolean fixed;   /* none is added */
+    guint known_rows; /* of a JSON-lines profile, whose program can be asked for single rows; else 0 */
+} BrQuota;
+
+typedef struct BrTally BrTally;
+
+BrTally *br_tally_new(const BrQuota *quota);
+void br_tally_free(BrTally *tally);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrTally, br_tally_free)
+
+void br_tally_add(BrTally *tally, const BrTrial *trial);
+
+/* The number of the next trial, or 0 when the job is done.
+ *
+ * The planned trials are run unless the job is unsupported, was given up, or has timed out twice in a row.
+ * More follow while a row's spread is over 2.5% or it has lost trials, up to a cap: twice the planned count
+ * for known rows, else 5, 4 or 3 times it for trials of under 2 minutes, under 4, and up to an hour. */
+guint br_tally_next(const BrTally *tally);
+
+/* Whether the next trial is for the known row with this index. */
+gboolean br_tally_wants(const BrTally *tally, guint row);
+
+/* The definitions (BrRow, borrowed) that readings have brought so far, in a new array. */
+GPtrArray *br_tally_found_rows(const BrTally *tally);
+
+guint br_tally_done(const BrTally *tally);
+
+/* How many more trials there will be at least. */
+guint br_tally_left(const BrTally *tally);
+
+/* NAN before the first trial. */
+double br_tally_mean_seconds(const BrTally *tally);

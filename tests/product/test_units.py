@@ -1,0 +1,15 @@
+"""Runs each cmocka program: the files unit-NAME.c, which lie beside the other tests of their part."""
+
+import subprocess
+
+import pytest
+
+from support import BUILD, ROOT
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in (ROOT / "tests").rglob("unit-*.c")))
+def test_unit(name, benchrun):
+    program = BUILD / "tests" / name
+    done = subprocess.run([program], cwd=benchrun.folder, env=benchrun.env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "[  PASSED  ]" in done.stderr

@@ -1,0 +1,50 @@
+"""How benchrun-kernels sizes, tunes and copes with a driver's refusals."""
+
+import pytest
+
+from support.kernels import call, cpu, cpu_device, on_cpu
+
+
+def test_size_backs_off_when_memory_runs_out():
+    (line,) = on_cpu("--quick", "memory_read", fault="small-memory")
+    assert line["status"] == "ok" and line["details"]["size_bytes"] == 4 << 20
+
+
+def test_a_failed_build_gives_the_compilers_reason():
+    (line,) = on_cpu("--tiny", "memory_read", fault="no-compiler")
+    assert line["status"] == "failed" and "did not build" in line["reason"] and "error" in line["reason"]
+
+
+def test_a_memory_rate_outgrows_the_cache():
+    (line,) = on_cpu("memory_read")
+    assert line["details"]["size_bytes"] >= 8 * cpu()["cache_bytes"] and "cached" not in line["details"]
+
+
+def test_the_fastest_variant_wins_and_is_remembered(tmp_path):
+    # One chain of scalars waits on itself, and is dozens of times slower than twelve chains of vectors.
+    slow, fast = "GROUP=1 STEPS=4 CHAINS=1 WIDTH=1", "GROUP=16 STEPS=4 CHAINS=12 WIDTH=8"
+    words = ["run", "--device", cpu_device(), "--quick", "--variants", f"{slow} | {fast}", "fp32"]
+    env = {"XDG_CACHE_HOME": str(tmp_path)}
+    assert call(*words, env=env)[0][0]["details"]["shape"] == fast
+    (entry,) = (tmp_path / "benchrun" / "shapes").iterdir()
+    entry.write_text(slow)
+    assert call(*words, env=env)[0][0]["details"]["shape"] == slow
+
+
+def test_a_mistyped_precision_is_not_taken_for_double():
+    (line,) = on_cpu("--tiny", "--set", "precision=float", "stream_copy")
+    assert line["status"] == "failed" and "single or double, not 'float'" in line["reason"]
+
+
+@pytest.mark.parametrize(
+    ("words", "code", "message"),
+    [
+        (["run", "fp33"], 2, "'fp33' is not a key"),
+        (["run", "--size", "5", "fp32"], 2, "--size takes 1 to 4"),
+        (["run", "--kernels", "nowhere", "fp32"], 2, "'nowhere' is none"),
+        (["run", "--device", "opencl:9:9", "fp32"], 1, "there is no device opencl:9:9"),
+        (["devices", "--api", "metal"], 1, "'metal' is not an API"),
+    ],
+)
+def test_bad_requests_are_refused(words, code, message):
+    assert message in call(*words, code=code)[1]

@@ -1,0 +1,101 @@
+"""What must hold for every workload. A new one is covered as soon as its file exists."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from support.kernels import (
+    GPU,
+    SOURCES,
+    WORKLOADS,
+    assert_sound,
+    is_wrong_answer,
+    keys_of,
+    on_cpu,
+    on_fake_cuda,
+    on_gpu,
+    on_oclgrind,
+)
+
+each_workload = pytest.mark.parametrize("workload", WORKLOADS)
+
+
+def sabotages(workload):
+    """Ways to make a workload skip counted work, from sabotage/WORKLOAD.json. Each names the keys that must then fail
+    and gives either a "fault" of fakes/opencl-faults.c, or a "find" and "replace" for its kernel source (or "file").
+    With "gpu", the GPU's variants are used. "needs" says why only a real GPU can run it."""
+    return json.loads((Path(__file__).parent / "sabotage" / f"{workload}.json").read_text())
+
+
+def supported(lines):
+    return [line for line in lines if line["status"] != "unsupported"]
+
+
+@each_workload
+def test_every_key_is_verified_or_unsupported(workload):
+    lines = on_cpu("--tiny", *keys_of(workload))
+    assert sorted(line["key"] for line in lines) == sorted(keys_of(workload))
+    assert_sound(lines)
+
+
+@each_workload
+def test_every_key_has_a_sabotage(workload):
+    assert {key for sabotage in sabotages(workload) for key in sabotage["keys"].split()} == set(keys_of(workload))
+
+
+def sabotaged_runs(workload, scratch):
+    """Each sabotage, with the arguments that run its keys from the edited source."""
+    for number, sabotage in enumerate(sabotages(workload)):
+        folder = scratch / str(number)
+        folder.mkdir()
+        if "find" in sabotage:
+            name = sabotage.get("file", f"{workload}.cl")
+            source = SOURCES[name].read_text()
+            assert sabotage["find"] in source, sabotage
+            (folder / name).write_text(source.replace(sabotage["find"], sabotage["replace"]))
+        variants = ["--gpu-variants"] if sabotage.get("gpu") else []
+        yield sabotage, ["--tiny", "--kernels", folder, *variants, *sabotage["keys"].split()]
+
+
+@pytest.mark.full
+@pytest.mark.unsanitized
+@each_workload
+def test_skipped_work_is_a_wrong_answer(workload, tmp_path):
+    for sabotage, words in sabotaged_runs(workload, tmp_path):
+        if "needs" not in sabotage:
+            lines = on_cpu(*words, fault=sabotage.get("fault"))
+            assert lines and all(map(is_wrong_answer, lines)), (sabotage, lines)
+
+
+@pytest.mark.skipif(not GPU, reason="BENCHRUN_TEST_GPU names no NVIDIA GPU")
+@pytest.mark.parametrize("workload", [name for name in WORKLOADS if any("needs" in each for each in sabotages(name))])
+def test_skipped_work_that_only_a_gpu_can_run_is_a_wrong_answer(workload, tmp_path):
+    able = {line["key"] for line in supported(on_gpu("--tiny", *keys_of(workload))) if line["verified"]}
+    if not able:
+        pytest.skip(f"{GPU} runs none of {workload}")
+    for sabotage, words in sabotaged_runs(workload, tmp_path):
+        if "needs" in sabotage:
+            wrong = {line["key"] for line in on_gpu(*words) if is_wrong_answer(line)}
+            assert wrong and wrong == able & set(sabotage["keys"].split()), sabotage
+
+
+@pytest.mark.full
+@pytest.mark.unsanitized
+@each_workload
+@pytest.mark.parametrize("variants", ["cpu", "gpu"])
+def test_every_variant_passes_oclgrind(workload, variants):
+    lines, stderr = on_oclgrind("--every-variant", *["--gpu-variants"] * (variants == "gpu"), *keys_of(workload))
+    assert stderr == ""
+    assert_sound(lines)
+
+
+@pytest.mark.full
+@pytest.mark.unsanitized
+@each_workload
+def test_every_variant_compiles_through_nvrtc_and_an_idle_gpu_earns_nothing(workload):
+    lines = on_fake_cuda("--tiny", "--every-variant", *keys_of(workload))
+    lines += on_fake_cuda("--tiny", *keys_of(workload), arch=75)
+    for line in supported(lines):
+        assert is_wrong_answer(line), line
+    assert supported(lines)
