@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "wrappers/measure/session.h"
 #include "wrappers/measure/source.h"
+#include "wrappers/measure/state.h"
 #include "wrappers/workloads.h"
 
 enum {

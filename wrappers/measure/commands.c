@@ -1,12 +1,7 @@
 /* The device's memory and commands, with sticky errors and allocations that belong to the case. */
 #include <sys/mman.h>
 
-#include "wrappers/measure/session.h"
-
-typedef struct {
-    GDestroyNotify destroy;
-    gpointer data;
-} Deferred;
+#include "wrappers/measure/state.h"
 
 typedef struct {
     BrBuffer buffer;
@@ -18,14 +13,9 @@ typedef struct {
     gsize size;
 } Mapping;
 
-GArray *br_deferred_new(void)
-{
-    return g_array_new(FALSE, FALSE, sizeof(Deferred));
-}
-
 void br_defer(BrBench *bench, GDestroyNotify destroy, gpointer data)
 {
-    const Deferred deferred = {destroy, data};
+    const BrDeferred deferred = {destroy, data};
     g_array_append_val(bench->deferred, deferred);
 }
 
@@ -34,7 +24,7 @@ void br_release_since(BrBench *bench, guint keep)
     /* Even after an error, commands may still be using the memory. */
     bench->device->backend->finish(bench->device, NULL);
     for (guint i = bench->deferred->len; i-- > keep;) {
-        const Deferred *deferred = &g_array_index(bench->deferred, Deferred, i);
+        const BrDeferred *deferred = &g_array_index(bench->deferred, BrDeferred, i);
         deferred->destroy(deferred->data);
     }
     g_array_set_size(bench->deferred, keep);

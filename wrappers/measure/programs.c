@@ -1,6 +1,6 @@
 /* Builds each program once, and finds its kernels. */
-#include "wrappers/measure/session.h"
 #include "wrappers/measure/source.h"
+#include "wrappers/measure/state.h"
 
 void br_define(BrBench *bench, const char *format, ...)
 {

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "wrappers/measure/session.h"
+#include "wrappers/measure/state.h"
 
 /* Clocks and timers disagree by up to 1%, so an honest rate can pass its limit a little. */
 static const double impossible_share = 1.05;

@@ -1,4 +1,4 @@
-#include "wrappers/measure/session.h"
+#include "wrappers/measure/state.h"
 
 enum {
     CACHE_MULTIPLE = 8,

@@ -1,7 +1,7 @@
 /* Timing batches of a task's steps. */
 #pragma once
 
-#include "wrappers/measure/session.h"
+#include "wrappers/measure/state.h"
 
 /* Runs `steps` steps and returns the seconds for one. */
 double br_time_batch(BrBench *bench, const BrTask *task, gpointer state, guint steps);

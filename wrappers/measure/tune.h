@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wrappers/measure/session.h"
+#include "wrappers/measure/state.h"
 
 /* Chooses the task's variant, by trying each or from the cache, and prepares it. Returns the work in one
  * step. */

@@ -1,5 +1,4 @@
-/* Running cases: the side of the bench that the program sees, and its parts share. Workloads do not include
- * this. */
+/* The state of the bench, which main.c and the files of this folder share. Workloads do not include it. */
 #pragma once
 
 #include "wrappers/measure/bench.h"
@@ -20,6 +19,11 @@ typedef struct {
     gboolean verbose;       /* print each variant's rate while tuning */
 } BrRequest;
 
+typedef struct {
+    GDestroyNotify destroy;
+    gpointer data;
+} BrDeferred;
+
 struct BrBench {
     BrOpenDevice *device;
     const BrRequest *request;
@@ -31,7 +35,7 @@ struct BrBench {
     const BrWorkload *workload;
     const BrCase *current;
     GError *error;
-    GArray *deferred;
+    GArray *deferred; /* BrDeferred */
     GString *defines;
     char *variant; /* "A=1 b=3", or NULL */
     guint tasks;   /* how many have been measured */
@@ -55,7 +59,6 @@ void br_bench_run(BrBench *bench, const BrWorkload *workload);
 
 /* Frees what was allocated since `deferred` had `keep` entries. */
 void br_release_since(BrBench *bench, guint keep);
-GArray *br_deferred_new(void);
 
 /* Prints the bench's error for the wanted keys that the case has not reported. */
 void br_report_remaining(BrBench *bench);
