@@ -355,10 +355,16 @@ def test_published_spec_report(benchrun):
     assert scores(document) == pytest.approx([2.89, 2.99], abs=0.01)
 
 
-def test_real_logs_read_alike_without_line_breaks(benchrun, read_text):
-    paths = [
-        path for folder in ("logs", "h100") for path in sample(folder).rglob("*.*") if "pts" not in path.parent.name
-    ]
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        *(f"logs/{tool}/*" for tool in ["babelstream", "cl-mem", "clpeak1-text", "clpeak2-xml", "gbench", "hyperfine"]),
+        *(f"logs/{tool}/*" for tool in ["opencl-benchmark", "shoc", "stream"]),
+        *(f"h100/{tool}*" for tool in ["cl-mem", "clpeak", "opencl-benchmark", "same-card", "shoc"]),
+    ],
+)
+def test_real_logs_read_alike_without_line_breaks(benchrun, read_text, pattern):
+    paths = sorted(sample(".").glob(pattern))
     for path in paths:
         if path.name == "dev0_BFS.log":
             assert "aborted or cut off" in benchrun("show", path, code=1).stderr
