@@ -13,6 +13,8 @@ units = [
   'result-store/store/unit-store-journal',
   'result-store/store/unit-store-scale',
   'runner/profile/unit-log-parser',
+  'runner/run/unit-session',
+  'runner/run/unit-stopping',
   'runner/sensors/unit-sensors',
 ]
 foreach path : units

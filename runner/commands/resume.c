@@ -1,7 +1,7 @@
+#include "runner/run/resume.h"
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
 #include "runner/cli/lookup.h"
-#include "runner/run/local.h"
 #include "runner/slurm/fleet.h"
 #include "runner/system/interrupt.h"
 #include "runner/terminal/output.h"
@@ -34,8 +34,9 @@ static int resume(const BrStored *stored, const char *label, const BrFleetOption
     }
     if (fleet.resumed + unfinished->len == 0)
         return report_complete(result, label, options->json, error);
-    const int code =
-        br_interrupt_signal() ? BR_EXIT_OK : br_local_resume(result_path, unfinished, options->json, error);
+    const int code = br_interrupt_signal()
+                         ? BR_EXIT_OK
+                         : br_resume_identities(result_path, unfinished, options->json, error);
     return MAX(code, fleet.code);
 }
 

@@ -1,7 +1,7 @@
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
 #include "runner/plan/planner.h"
-#include "runner/run/local.h"
+#include "runner/run/start.h"
 #include "runner/slurm/fleet.h"
 #include "runner/system/device-choice.h"
 #include "runner/system/devices.h"
@@ -127,14 +127,12 @@ static gboolean check_profiles(const BrSelection *selection, const Request *requ
     return TRUE;
 }
 
-static int run_plan(const char *result_path, const BrPlan *plan, const Request *request, GError **error)
+static int run_plan(const char *result_path, BrPlan *plan, const Request *request, GError **error)
 {
-    g_autoptr(json_t) stored_plan = br_plan_to_json(plan);
     g_autofree char *command = br_command_line((const char *const *)request->argv);
     g_autofree char *token =
         request->slurm || br_device_means_many(request->device) ? br_order_token() : NULL;
     const BrOrder order = {.result_path = result_path,
-                           .plan = stored_plan,
                            .command = command,
                            .description = given_or(NULL, "TEST_RESULTS_DESCRIPTION"),
                            .id = given_or(request->id, "TEST_RESULTS_IDENTIFIER"),
@@ -144,9 +142,9 @@ static int run_plan(const char *result_path, const BrPlan *plan, const Request *
     if (!request->fleet.dry_run && !br_store_check_version(result_path, error))
         return BR_EXIT_FAILED;
     if (request->slurm)
-        return br_fleet_run(&order, &request->fleet, error);
-    return request->fleet.dry_run ? br_local_show(&order, plan, request->fleet.json, error)
-                                  : br_local_run(&order, request->fleet.json, error);
+        return br_fleet_run(&order, plan, &request->fleet, error);
+    return request->fleet.dry_run ? br_start_dry_run(&order, plan, request->fleet.json, error)
+                                  : br_start_run(&order, plan, request->fleet.json, error);
 }
 
 static int run(const BrCommand *command, char **argv, GError **error)

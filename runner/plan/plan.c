@@ -59,19 +59,27 @@ char *br_job_obstacle(const BrJob *job)
 
 BrPlan *br_plan_new(void)
 {
-    BrPlan *plan = g_new0(BrPlan, 1);
+    BrPlan *plan = g_rc_box_new0(BrPlan);
     plan->jobs = g_ptr_array_new_with_free_func((GDestroyNotify)br_job_free);
     return plan;
 }
 
-void br_plan_free(BrPlan *plan)
+BrPlan *br_plan_ref(BrPlan *plan)
 {
-    if (!plan)
-        return;
+    return g_rc_box_acquire(plan);
+}
+
+static void plan_clear(gpointer data)
+{
+    BrPlan *plan = data;
     g_free(plan->api);
     g_free(plan->directory);
     g_ptr_array_unref(plan->jobs);
-    g_free(plan);
+}
+
+void br_plan_unref(BrPlan *plan)
+{
+    g_rc_box_release_full(plan, plan_clear);
 }
 
 gboolean br_plan_drop_device(BrPlan *plan, const char *reason)

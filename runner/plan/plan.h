@@ -46,8 +46,9 @@ BrRow *br_job_new_row(const BrJob *job, const char *description, const char *uni
 char *br_job_obstacle(const BrJob *job);
 
 BrPlan *br_plan_new(void);
-void br_plan_free(BrPlan *plan);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrPlan, br_plan_free)
+BrPlan *br_plan_ref(BrPlan *plan);
+void br_plan_unref(BrPlan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrPlan, br_plan_unref)
 
 /* Fails the jobs that use a device, and leaves a plan that needs none. Returns FALSE, and changes nothing, if
  * all of them use one. */

@@ -8,6 +8,24 @@
 #define DEFAULT_COLUMNS 80
 #define ERASE_LINE "\r\033[K"
 
+void br_outlook_count(BrOutlook *outlook, const BrTally *tally, int sign)
+{
+    const guint done = br_tally_done(tally), left = br_tally_left(tally);
+    const double mean_s = done > 0 ? br_tally_mean_seconds(tally) : 0;
+    outlook->done += sign * done;
+    outlook->left += sign * left;
+    outlook->left_untimed += done > 0 ? 0 : sign * left;
+    outlook->left_s += sign * mean_s * left;
+    outlook->spent_s += sign * mean_s * done;
+}
+
+/* NAN when there is nothing to go by. */
+static double seconds_left(const BrOutlook *outlook)
+{
+    const double usual_s = outlook->spent_s > 0 && outlook->done > 0 ? outlook->spent_s / outlook->done : NAN;
+    return outlook->left_s + outlook->left_untimed * usual_s;
+}
+
 void br_display_init(BrDisplay *display, const char *name)
 {
     *display = (BrDisplay){
@@ -41,14 +59,14 @@ static char *position(const BrDisplay *display)
                            display->outlook.done + 1, display->outlook.done + display->outlook.left);
 }
 
-void br_display_tick(gpointer data)
+void br_display_tick(gconstpointer data)
 {
     const BrDisplay *display = data;
     if (!display->live)
         return;
     const double elapsed_s = (double)(g_get_monotonic_time() - display->start_us) / G_USEC_PER_SEC;
-    const gboolean known = display->outlook.left_s > elapsed_s;
-    g_autofree char *time = duration(known ? display->outlook.left_s - elapsed_s : elapsed_s);
+    const gboolean known = seconds_left(&display->outlook) > elapsed_s;
+    g_autofree char *time = duration(known ? seconds_left(&display->outlook) - elapsed_s : elapsed_s);
     g_autofree char *place = position(display);
     g_autofree char *line =
         g_strdup_printf("%s %s %s: %s", place, time, known ? "left" : "so far", display->label);

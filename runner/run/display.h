@@ -1,13 +1,19 @@
 /* Progress on standard error: one line that is redrawn on a terminal, and a line per trial elsewhere. */
 #pragma once
 
-#include "result-store/store/trial.h"
+#include "runner/run/stopping.h"
 
+/* How far a run has come: sums over its jobs. */
 typedef struct {
     guint done; /* trials */
     guint left;
-    double left_s; /* NAN when there is nothing to go by */
+    guint left_untimed; /* of those, the trials of jobs that have not had one */
+    double left_s;      /* the time that the others will take */
+    double spent_s;
 } BrOutlook;
+
+/* Adds a job's tally to the sums for a `sign` of 1, and takes it out for -1. */
+void br_outlook_count(BrOutlook *outlook, const BrTally *tally, int sign);
 
 typedef struct {
     const char *name;
@@ -27,7 +33,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BrDisplay, br_display_clear)
 void br_display_start(BrDisplay *display, const char *label, guint number, const BrOutlook *outlook);
 
 /* Time has passed. Takes the BrDisplay. */
-void br_display_tick(gpointer data);
+void br_display_tick(gconstpointer data);
 
 /* Call it once the trial is in the journal: what is shown as finished must survive a crash. */
 void br_display_end(BrDisplay *display, const BrTrial *trial);

@@ -20,7 +20,6 @@ json_t *br_order_to_json(const BrOrder *order)
     br_json_set_text(json, "description", order->description);
     br_json_set_text(json, "id", order->id);
     br_json_set_text(json, "device", order->device);
-    json_object_set(json, "plan", order->plan);
     return json;
 }
 
@@ -28,32 +27,18 @@ gboolean br_order_from_json(json_t *json, const char *result_path, BrOrder *orde
 {
     *order = (BrOrder){.result_path = result_path};
     json_error_t syntax;
-    return json_unpack_ex(json, &syntax, 0, "{s:s, s:b, s:s, s?s, s?s, s?s, s:o}", "token", &order->token,
+    return json_unpack_ex(json, &syntax, 0, "{s:s, s:b, s:s, s?s, s?s, s?s}", "token", &order->token,
                           PARALLEL, &order->parallel, "command", &order->command, "description",
-                          &order->description, "id", &order->id, "device", &order->device, "plan",
-                          &order->plan) == 0 ||
+                          &order->description, "id", &order->id, "device", &order->device) == 0 ||
            br_fail(error, BR_ERROR_INPUT, "%s", syntax.text);
 }
 
-static BrIdentity *describe(const BrOrder *order, const json_t *device)
+static BrIdentityFolder *create(const BrOrder *order, const BrPlan *plan, const char *id,
+                                const BrIdentity *identity, GError **error)
 {
-    BrIdentity *identity = br_identity_describe(device);
-    br_json_set_text(identity->details, "command", order->command);
-    return identity;
-}
-
-static BrIdentityFolder *create(const BrOrder *order, const char *id, const BrIdentity *identity,
-                                GError **error)
-{
-    g_autoptr(json_t) content = json_pack("{s:O}", "plan", order->plan);
+    g_autoptr(json_t) content = json_pack("{s:o}", "plan", br_plan_to_json(plan));
     br_json_set_text(content, "description", order->description);
     return br_identity_folder_create(order->result_path, id, identity, content, error);
-}
-
-BrIdentityFolder *br_order_claim_single(const BrOrder *order, const json_t *device, GError **error)
-{
-    g_autoptr(BrIdentity) identity = describe(order, device);
-    return create(order, order->id, identity, error);
 }
 
 static char *stem_of(const BrOrder *order, const char *host)
@@ -74,28 +59,37 @@ static char *name_of(const BrOrder *order, const char *host, const json_t *devic
     return g_strdup_printf("%s-%s%u", stem, type ? type : "device", earlier);
 }
 
-BrIdentityFolder *br_order_claim(const BrOrder *order, const char *host, const json_t *devices, gsize index,
-                                 GError **error)
+static BrIdentityFolder *create_one_of_many(const BrOrder *order, const BrPlan *plan, const char *host,
+                                            const char *name, BrIdentity *identity, GError **error)
 {
-    const json_t *device = json_array_get(devices, index);
-    g_autoptr(BrIdentity) identity = describe(order, json_is_null(device) ? NULL : device);
     br_json_set_text(identity->details, "host", host);
     br_json_set_text(identity->details, BR_DETAIL_BATCH, order->token);
     br_json_set_text(identity->details, BR_DETAIL_CONCURRENCY, order->parallel ? PARALLEL : "sequential");
-    g_autofree char *name = name_of(order, host, devices, index);
     for (guint number = 1;; number++) {
         g_autofree char *id = number == 1 ? g_strdup(name) : g_strdup_printf("%s-%u", name, number);
         g_autofree char *path = br_identity_folder_path(order->result_path, id, NULL);
         if (path && br_identity_folder_exists(path))
             continue;
         g_autoptr(GError) cause = NULL;
-        BrIdentityFolder *folder = create(order, id, identity, &cause);
+        BrIdentityFolder *folder = create(order, plan, id, identity, &cause);
         if (g_error_matches(cause, BR_ERROR, BR_ERROR_EXISTS))
             continue;
         if (cause)
             g_propagate_error(error, g_steal_pointer(&cause));
         return folder;
     }
+}
+
+BrSession *br_order_claim(const BrOrder *order, BrPlan *plan, const char *host, const json_t *devices,
+                          gsize index, GError **error)
+{
+    json_t *device = json_array_get(devices, index);
+    g_autoptr(BrIdentity) identity = br_identity_describe(json_is_null(device) ? NULL : device);
+    br_json_set_text(identity->details, "command", order->command);
+    g_autofree char *name = name_of(order, host, devices, index);
+    BrIdentityFolder *folder = order->token ? create_one_of_many(order, plan, host, name, identity, error)
+                                            : create(order, plan, order->id, identity, error);
+    return folder ? br_session_new(folder, plan, device) : NULL;
 }
 
 static gboolean grows_from(const char *name, const char *stem)

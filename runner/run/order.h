@@ -1,7 +1,8 @@
-/* An order is what one `run` asks for, on however many devices and machines. It makes their identities. */
+/* An order says where the plan of one `run` is to be run and stored, on however many devices and machines. It
+ * makes their identities. */
 #pragma once
 
-#include "result-store/store/identity-folder.h"
+#include "runner/run/session.h"
 
 /* Members of the details of an identity that is one of several. */
 #define BR_DETAIL_BATCH "batch"             /* the order's token */
@@ -10,7 +11,6 @@
 /* All is borrowed. */
 typedef struct {
     const char *result_path;
-    json_t *plan; /* from br_plan_to_json() */
     const char *command;
     const char *description; /* these four may be NULL */
     const char *id;
@@ -26,13 +26,10 @@ char *br_order_token(void);
 json_t *br_order_to_json(const BrOrder *order);
 gboolean br_order_from_json(json_t *json, const char *result_path, BrOrder *order, GError **error);
 
-/* The identity of an order for one device, which may be NULL. */
-BrIdentityFolder *br_order_claim_single(const BrOrder *order, const json_t *device, GError **error);
-
-/* The identity of devices[index] on `host`, named like "ID-HOST-gpu3", or "ID-HOST" for a JSON null. A name
- * that is taken gets "-2", "-3", ... appended. */
-BrIdentityFolder *br_order_claim(const BrOrder *order, const char *host, const json_t *devices, gsize index,
-                                 GError **error);
+/* Stores a new identity for devices[index] on `host`, and returns its session. With a token, the identity is
+ * named like "ID-HOST-gpu3", or "ID-HOST" for a JSON null, and a name that is taken gets "-2", "-3", ... */
+BrSession *br_order_claim(const BrOrder *order, BrPlan *plan, const char *host, const json_t *devices,
+                          gsize index, GError **error);
 
 /* Whether br_order_claim() made `identity` for `host`. */
 gboolean br_order_owns(const BrOrder *order, const char *host, const BrIdentity *identity);

@@ -69,12 +69,12 @@ int br_outcome_interrupted(const char *label)
     return BR_EXIT_SIGNAL + br_interrupt_signal();
 }
 
-static BrResult *load(const char *result_path, const GPtrArray *folders, GError **error)
+static BrResult *load(const char *result_path, const GPtrArray *sessions, GError **error)
 {
     g_autoptr(BrResult) all = NULL;
-    for (guint i = 0; i < folders->len; i++) {
+    for (guint i = 0; i < sessions->len; i++) {
         BrResult *one =
-            br_store_load(result_path, ((const BrIdentityFolder *)folders->pdata[i])->identity->id, error);
+            br_store_load(result_path, ((const BrSession *)sessions->pdata[i])->folder->identity->id, error);
         if (!one)
             return NULL;
         if (all)
@@ -85,19 +85,21 @@ static BrResult *load(const char *result_path, const GPtrArray *folders, GError 
     return g_steal_pointer(&all);
 }
 
-int br_outcome_report(const GPtrArray *folders, gboolean json, GError **error)
+int br_outcome_report(const GPtrArray *sessions, gboolean stored, gboolean json, GError **error)
 {
-    const BrIdentityFolder *first = folders->pdata[0];
+    if (!stored && sessions->len == 1)
+        return BR_EXIT_FAILED;
+    const BrIdentityFolder *first = ((const BrSession *)sessions->pdata[0])->folder;
     g_autofree char *result_path = g_path_get_dirname(first->path);
     if (br_interrupt_signal()) {
         g_autofree char *label =
-            folders->len == 1 ? br_identity_folder_label(first) : g_path_get_basename(result_path);
+            sessions->len == 1 ? br_identity_folder_label(first) : g_path_get_basename(result_path);
         return br_outcome_interrupted(label);
     }
-    g_autoptr(BrResult) result = load(result_path, folders, error);
+    g_autoptr(BrResult) result = load(result_path, sessions, error);
     if (!result || !print_result(result, json, error))
         return BR_EXIT_FAILED;
-    gboolean passed = TRUE;
+    gboolean passed = stored;
     for (guint i = 0; i < result->identities->len; i++)
         passed &= judge(result, result->identities->pdata[i]);
     return passed ? BR_EXIT_OK : BR_EXIT_FAILED;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "result-store/model/result.h"
-#include "result-store/store/identity-folder.h"
+#include "runner/run/session.h"
 
 /* "RESULT:ID". */
 char *br_identity_folder_label(const BrIdentityFolder *folder);
@@ -21,7 +21,7 @@ BrRowCounts br_outcome_count_rows(const BrResult *result, const BrIdentity *iden
 /* Prints the command that resumes `label`, and returns the exit code for br_interrupt_signal(). */
 int br_outcome_interrupted(const char *label);
 
-/* Prints the tables or JSON of `folders` (BrIdentityFolder, all of one result), or after an interrupt the
- * command that resumes them. Returns the exit code: a failure if any row failed in any trial, or one of them
- * measured nothing. */
-int br_outcome_report(const GPtrArray *folders, gboolean json, GError **error);
+/* Prints the tables or JSON of `sessions` (BrSession, all of one result), or after an interrupt the command
+ * that resumes them. `stored` says whether all their trials could be stored. Returns the exit code: a failure
+ * if not, or if any row failed in any trial, or if one of them measured nothing. */
+int br_outcome_report(const GPtrArray *sessions, gboolean stored, gboolean json, GError **error);

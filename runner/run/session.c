@@ -1,203 +1,216 @@
 #include "runner/run/session.h"
 
-#include <math.h>
-
-#include "result-store/store/journal.h"
-#include "runner/run/job-run.h"
 #include "runner/system/interrupt.h"
-#include "runner/system/scratch.h"
-#include "runner/trial/hooks.h"
+#include "runner/trial/readings.h"
 #include "runner/trial/trial-log.h"
 
 /* Being killed once or twice in one trial may be chance: a batch system's time limit, a power cut. */
 #define MAX_DEATHS 3
-#define POWER_SUSTAIN_SECONDS "2"
-#define SIGNAL_LAG_US (G_TIME_SPAN_SECOND / 4)
 
+BrSession *br_session_new(BrIdentityFolder *folder, BrPlan *plan, json_t *device)
+{
+    BrSession *session = g_new(BrSession, 1);
+    *session = (BrSession){.folder = folder,
+                           .plan = br_plan_ref(plan),
+                           .device = json_is_object(device) ? json_incref(device) : NULL};
+    return session;
+}
+
+void br_session_free(BrSession *session)
+{
+    if (!session)
+        return;
+    br_identity_folder_free(session->folder);
+    br_plan_unref(session->plan);
+    json_decref(session->device);
+    g_free(session);
+}
+
+GPtrArray *br_sessions_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)br_session_free);
+}
+
+guint br_session_done(const BrSession *session, guint job)
+{
+    return br_tally_done(session->tallies->pdata[job]);
+}
+
+gboolean br_session_has_next(const BrSession *session, guint job)
+{
+    return !br_interrupt_signal() && br_tally_next(session->tallies->pdata[job]) > 0;
+}
+
+/* The request for a job's next trial, with the lists that it borrows. */
 typedef struct {
-    const BrPlan *plan;
-    const json_t *device;
-    const char *identity_path;
-    BrProgress *earlier;
-    BrJournal *journal;
-    BrScratch *scratch;
-    GHashTable *stages; /* BrStage by profile */
-    GPtrArray *runs;    /* of BrJobRun, one per job */
-    BrDisplay display;
-    /* Sums over the jobs, kept up to date as each changes. */
-    guint done;
-    guint left;
-    guint left_untimed; /* trials of jobs that have not had one */
-    double left_s;      /* of the others */
-    double spent_s;
-} Session;
+    BrTrialRequest request;
+    gboolean *wanted;
+    GPtrArray *found;
+} NextTrial;
 
-static void session_clear(Session *session)
+static NextTrial next_trial(const BrSession *session, guint index)
 {
-    br_display_clear(&session->display);
-    g_ptr_array_unref(session->runs);
-    g_hash_table_unref(session->stages);
-    br_scratch_free(session->scratch);
-    br_journal_free(session->journal);
-    br_progress_free(session->earlier);
+    const BrJob *job = session->plan->jobs->pdata[index];
+    const BrTally *tally = session->tallies->pdata[index];
+    NextTrial next = {.wanted = g_new(gboolean, job->rows->len), .found = br_tally_found_rows(tally)};
+    for (guint i = 0; i < job->rows->len; i++)
+        next.wanted[i] = br_tally_wants(tally, i);
+    next.request = (BrTrialRequest){.plan = session->plan,
+                                    .job = job,
+                                    .job_index = index,
+                                    .number = br_tally_next(tally),
+                                    .wanted = next.wanted,
+                                    .found = next.found,
+                                    .device = session->device,
+                                    .notes = session->notes->pdata[index]};
+    return next;
 }
 
-/* Adds the job to the sums for a `sign` of 1, and takes it out for -1. */
-static void account(Session *session, const BrJobRun *run, int sign)
+static void next_trial_clear(NextTrial *next)
 {
-    const guint done = br_tally_done(run->tally), left = br_tally_left(run->tally);
-    const double mean_s = done > 0 ? br_tally_mean_seconds(run->tally) : 0;
-    session->done += sign * done;
-    session->left += sign * left;
-    session->left_untimed += done > 0 ? 0 : sign * left;
-    session->left_s += sign * mean_s * left;
-    session->spent_s += sign * mean_s * done;
+    g_free(next->wanted);
+    g_ptr_array_unref(next->found);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NextTrial, next_trial_clear)
+
+static void add_to_tally(BrSession *session, const BrTrial *trial)
+{
+    BrTally *tally = session->tallies->pdata[trial->job];
+    br_outlook_count(&session->outlook, tally, -1);
+    br_tally_add(tally, trial);
+    br_outlook_count(&session->outlook, tally, 1);
 }
 
-static BrOutlook outlook_of(const Session *session)
+static void give_up(BrSession *session, const BrTrialRequest *request, const BrValue *cause, BrTrial *trial)
 {
-    const double usual_s = session->spent_s > 0 && session->done > 0 ? session->spent_s / session->done : NAN;
-    return (BrOutlook){session->done, session->left, session->left_s + session->left_untimed * usual_s};
+    br_readings_fail(trial, request, cause);
+    if (cause->status != BR_STATUS_UNSUPPORTED || br_session_done(session, trial->job) > 0)
+        json_object_set_new(trial->details, BR_TRIAL_GAVE_UP, json_true());
+    add_to_tally(session, trial);
 }
 
-/* Slurm signals a job's processes one by one, so the program can die before benchrun hears of it. */
-static gboolean died_with_job(const BrTrial *trial)
+static gboolean is_warm_up(const BrProfile *profile, guint number)
 {
-    if (trial->status != BR_STATUS_FAILED || !g_getenv("SLURM_JOB_ID"))
+    g_auto(GStrv) numbers = br_profile_list(profile, "TestInformation/IgnoreRuns");
+    g_autofree char *text = g_strdup_printf("%u", number);
+    return br_list_has(numbers, text);
+}
+
+/* Fills in `trial` and adds it to the tally. It returns FALSE with no error for one that was interrupted. */
+static gboolean execute(BrSession *session, const BrTrialRequest *request, BrTrial *trial, GString *log,
+                        GError **error)
+{
+    BrExecutor *executor = session->executor;
+    g_autoptr(BrValue) objection = executor->begin(executor, request, log);
+    if (br_interrupt_signal() || (!objection && !executor->measure(executor, request, trial, log, error)) ||
+        br_interrupt_signal())
         return FALSE;
-    g_usleep(SIGNAL_LAG_US);
-    return br_interrupt_signal() != 0;
+    if (objection) {
+        give_up(session, request, objection, trial);
+    } else {
+        /* A failure counts even in a warm-up, so that no job ends with nothing stored. */
+        trial->ignored = trial->status == BR_STATUS_OK && is_warm_up(request->job->profile, trial->number);
+        add_to_tally(session, trial);
+    }
+    if (br_tally_next(session->tallies->pdata[trial->job]) > 0)
+        return TRUE;
+
+    /* post.sh may reject the figures, so the last trial is not complete without it. */
+    g_autoptr(BrValue) rejection = executor->end(executor, request, log);
+    if (rejection && !objection)
+        br_readings_revoke(trial, request, rejection->reason);
+    return !rejection || !br_interrupt_signal();
 }
 
-/* Runs the job's next trial, or with `failure` ends the job, and stores the outcome. */
-static gboolean step(Session *session, BrJobRun *run, const BrValue *failure, GError **error)
+/* With an `obstacle`, nothing runs: the trial that is stored ends the job for that reason. */
+static gboolean step(BrSession *session, const BrTrialRequest *request, const BrValue *obstacle,
+                     GError **error)
 {
-    const guint number = br_tally_next(run->tally);
-    const BrOutlook outlook = outlook_of(session);
-    g_autofree char *label = br_job_label(run->job);
-    if (!br_journal_start_trial(session->journal, run->index, number, error))
+    if (!br_journal_start_trial(session->journal, request->job_index, request->number, error))
         return FALSE;
-    br_display_start(&session->display, label, number, &outlook);
+    g_autofree char *label = br_job_label(request->job);
+    br_display_start(session->display, label, request->number, &session->outlook);
+    g_autoptr(BrTrial) trial = br_trial_new(request->job_index, request->number);
     g_autoptr(GString) log = g_string_new(NULL);
-    account(session, run, -1);
-    g_autoptr(BrTrial) trial =
-        failure ? br_job_run_give_up(run, failure) : br_job_run_trial(run, log, &session->display, error);
-    account(session, run, 1);
-    if (!trial || (!failure && died_with_job(trial)))
+    if (obstacle)
+        give_up(session, request, obstacle, trial);
+    else if (!execute(session, request, trial, log, error))
         return *error == NULL;
-    if (!br_trial_log_store(log, session->identity_path, br_journal_attempt(session->journal), trial,
-                            error) ||
+    if (!br_trial_log_store(log, session->folder->path, br_journal_attempt(session->journal), trial, error) ||
         !br_journal_end_trial(session->journal, trial, error))
         return FALSE;
-    br_display_end(&session->display, trial);
+    br_display_end(session->display, trial);
     return TRUE;
 }
 
-static gboolean is_open(const BrJobRun *run)
+gboolean br_session_step(BrSession *session, guint job, GError **error)
 {
-    return !br_interrupt_signal() && br_tally_next(run->tally) > 0;
+    g_auto(NextTrial) next = next_trial(session, job);
+    return step(session, &next.request, NULL, error);
 }
 
-static BrValue *find_obstacle(const Session *session, const BrJobRun *run)
+static BrValue *find_obstacle(const BrProgress *earlier, const BrTrialRequest *request)
 {
-    if (br_progress_abandoned(session->earlier, run->index, br_tally_next(run->tally)) >= MAX_DEATHS)
+    if (br_progress_abandoned(earlier, request->job_index, request->number) >= MAX_DEATHS)
         return br_value_new_missing(BR_STATUS_FAILED,
                                     "benchrun or the machine went down in this trial " G_STRINGIFY(
                                         MAX_DEATHS) " times, so the test is given up");
-    if (run->job->failure)
-        return br_value_new_missing(BR_STATUS_FAILED, run->job->failure);
-    g_autofree char *obstacle = br_job_obstacle(run->job);
+    if (request->job->failure)
+        return br_value_new_missing(BR_STATUS_FAILED, request->job->failure);
+    g_autofree char *obstacle = br_job_obstacle(request->job);
     return obstacle ? br_value_new_missing(BR_STATUS_UNSUPPORTED, obstacle) : NULL;
 }
 
-static BrStage *set_stage(const Session *session, const BrProfile *profile)
+/* The first pass ends the jobs that cannot run, so that the user learns of them before the second installs
+ * the others. No compiler then runs between trials. */
+static gboolean prepare_jobs(BrSession *session, const BrProgress *earlier, GError **error)
 {
-    BrStage *stage = br_stage_new(profile, session->plan, session->device, session->scratch->path);
-    if (session->plan->power)
-        stage->environment =
-            g_environ_setenv(stage->environment, "BENCHRUN_SUSTAIN_SECONDS", POWER_SUSTAIN_SECONDS, TRUE);
-    return stage;
-}
-
-/* All that can be known before the first trial is settled then, and no compiler runs between trials. */
-static gboolean prepare(Session *session, GError **error)
-{
-    for (guint i = 0; i < session->runs->len; i++) {
-        BrJobRun *run = session->runs->pdata[i];
-        g_autoptr(BrValue) obstacle = is_open(run) ? find_obstacle(session, run) : NULL;
-        if (obstacle && !step(session, run, obstacle, error))
-            return FALSE;
-    }
-    for (guint i = 0; i < session->runs->len; i++) {
-        BrJobRun *run = session->runs->pdata[i];
-        BrProfile *profile = run->job->profile;
-        if (is_open(run) && !g_hash_table_contains(session->stages, profile))
-            g_hash_table_insert(session->stages, profile, set_stage(session, profile));
-        run->stage = g_hash_table_lookup(session->stages, profile);
-        if (is_open(run) && run->stage->failure && !step(session, run, run->stage->failure, error))
-            return FALSE;
-    }
-    return TRUE;
-}
-
-/* Trials go round the jobs in turn, so that drift shows as spread. The job that has had the fewest goes
- * first, which also puts a resumed run back in step. */
-static gboolean run_rounds(Session *session, GError **error)
-{
-    for (guint round = 1; session->left > 0 && !br_interrupt_signal(); round++) {
-        for (guint i = 0; i < session->runs->len; i++) {
-            BrJobRun *run = session->runs->pdata[i];
-            const gboolean together = is_open(run) && br_hooks_exist(run->job->profile);
-            while (is_open(run) && (together || br_tally_done(run->tally) < round))
-                if (!step(session, run, NULL, error))
-                    return FALSE;
+    for (guint pass = 0; pass < 2; pass++) {
+        for (guint job = 0; job < session->plan->jobs->len; job++) {
+            if (!br_session_has_next(session, job))
+                continue;
+            g_auto(NextTrial) next = next_trial(session, job);
+            g_autoptr(BrValue) obstacle = pass == 0
+                                              ? find_obstacle(earlier, &next.request)
+                                              : session->executor->prepare(session->executor, &next.request);
+            if (obstacle && !br_interrupt_signal() && !step(session, &next.request, obstacle, error))
+                return FALSE;
         }
     }
     return TRUE;
 }
 
-static gboolean open_session(Session *session, GError **error)
+gboolean br_session_open(BrSession *session, BrExecutor *executor, BrDisplay *display, GError **error)
 {
+    session->executor = executor;
+    session->display = display;
+    session->outlook = (BrOutlook){0};
+    session->tallies = g_ptr_array_new_with_free_func((GDestroyNotify)br_tally_free);
+    session->notes = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
+    for (guint i = 0; i < session->plan->jobs->len; i++) {
+        const BrJob *job = session->plan->jobs->pdata[i];
+        g_ptr_array_add(session->tallies, br_tally_new(&(BrQuota){job->trials, job->fixed, job->rows->len}));
+        g_ptr_array_add(session->notes, json_object());
+        br_outlook_count(&session->outlook, session->tallies->pdata[i], 1);
+    }
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free); /* shown with the results */
-    session->earlier = br_progress_read(session->identity_path, warnings, error);
-    session->scratch = session->earlier ? br_scratch_new(error) : NULL;
-    session->journal = session->scratch ? br_journal_create(session->identity_path, error) : NULL;
+    g_autoptr(BrProgress) earlier = br_progress_read(session->folder->path, warnings, error);
+    session->journal = earlier ? br_journal_create(session->folder->path, error) : NULL;
     if (!session->journal)
         return FALSE;
-    for (guint i = 0; i < session->plan->jobs->len; i++) {
-        BrJobRun *run = br_job_run_new(session->plan->jobs->pdata[i], i);
-        run->quick = session->plan->quick;
-        run->device = session->device;
-        g_ptr_array_add(session->runs, run);
-    }
-    for (guint i = 0; i < session->earlier->trials->len; i++) {
-        const BrTrial *trial = session->earlier->trials->pdata[i];
-        if (trial->job < session->runs->len)
-            br_tally_add(((BrJobRun *)session->runs->pdata[trial->job])->tally, trial);
-    }
-    for (guint i = 0; i < session->runs->len; i++)
-        account(session, session->runs->pdata[i], 1);
-    return TRUE;
+    for (guint i = 0; i < earlier->trials->len; i++)
+        if (((const BrTrial *)earlier->trials->pdata[i])->job < session->tallies->len)
+            add_to_tally(session, earlier->trials->pdata[i]);
+    return prepare_jobs(session, earlier, error);
 }
 
-gboolean br_execute(const BrPlan *plan, const json_t *device, const char *identity_path, const char *name,
-                    GError **error)
+gboolean br_session_close(BrSession *session, gboolean well, GError **error)
 {
-    Session session = {.plan = plan,
-                       .device = device,
-                       .identity_path = identity_path,
-                       .stages = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)br_stage_free),
-                       .runs = g_ptr_array_new_with_free_func((GDestroyNotify)br_job_run_free)};
-    br_reserve_standard_files();
-    br_display_init(&session.display, name);
-    br_interrupt_catch();
-    GError *cause = NULL;
-    const gboolean ok = open_session(&session, &cause) && prepare(&session, &cause) &&
-                        run_rounds(&session, &cause) &&
-                        br_journal_stop(session.journal, !br_interrupt_signal(), &cause);
-    session_clear(&session);
-    br_interrupt_release();
-    if (!ok)
-        g_propagate_error(error, cause);
-    return ok;
+    well = well && br_journal_stop(session->journal, !br_interrupt_signal(), error);
+    br_display_wipe(session->display);
+    session->executor->free(session->executor);
+    g_clear_pointer(&session->journal, br_journal_free);
+    g_clear_pointer(&session->tallies, g_ptr_array_unref);
+    g_clear_pointer(&session->notes, g_ptr_array_unref);
+    return well;
 }

@@ -25,11 +25,15 @@ static void node_free(gpointer data)
 
 /* The file is in view, so that the result exists before any node has reported. The folder is hidden, since
  * any other would be taken for an identity. */
-BrBatch *br_batch_new(const BrOrder *order)
+BrBatch *br_batch_new(const BrOrder *order, json_t *plan)
 {
     BrBatch *batch = g_new0(BrBatch, 1);
     batch->result_path = g_strdup(order->result_path);
     batch->stored_order = br_order_to_json(order);
+    json_object_set_new(batch->stored_order, "plan", plan);
+    batch->plan = plan;
+    batch->api = br_json_get_text(plan, "api");
+    batch->directory = br_json_get_text(plan, "directory");
     br_order_from_json(batch->stored_order, batch->result_path, &batch->order, NULL);
     batch->options = g_ptr_array_new_with_free_func(g_free);
     batch->nodes = g_ptr_array_new_with_free_func(node_free);
@@ -128,7 +132,12 @@ static BrBatch *read_batch(const json_t *root, const char *result_path, GError *
     if (!br_order_from_json(json_object_get(root, "order"), result_path, &order, error) ||
         !check_name("token", order.token, error))
         return NULL;
-    g_autoptr(BrBatch) batch = br_batch_new(&order);
+    json_t *plan = json_object_get(json_object_get(root, "order"), "plan");
+    if (!plan) {
+        br_fail(error, BR_ERROR_INPUT, "its order has no plan");
+        return NULL;
+    }
+    g_autoptr(BrBatch) batch = br_batch_new(&order, json_incref(plan));
     batch->max_jobs = (guint)json_integer_value(json_object_get(root, "max_jobs"));
     return read_lists(batch, json_object_get(root, "sbatch"), json_object_get(root, "nodes"), error)
                ? g_steal_pointer(&batch)
@@ -190,6 +199,5 @@ char *br_batch_job_name(const BrBatch *batch)
 
 gboolean br_batch_wants_all_gpus(const BrBatch *batch)
 {
-    return br_json_get_text(batch->order.plan, "api") &&
-           (!batch->order.device || br_device_means_many(batch->order.device));
+    return batch->api && (!batch->order.device || br_device_means_many(batch->order.device));
 }

@@ -23,10 +23,12 @@ typedef struct {
 
 typedef struct {
     BrOrder order;
-    GPtrArray *options;  /* of char *: the user's words for sbatch */
-    guint max_jobs;      /* in the queue at once, or 0 */
-    GPtrArray *nodes;    /* of BrNode */
-    GHashTable *by_name; /* the same */
+    json_t *plan;                /* as it is stored: only the nodes load its profiles */
+    const char *api, *directory; /* of that plan; may be NULL */
+    GPtrArray *options;          /* of char *: the user's words for sbatch */
+    guint max_jobs;              /* in the queue at once, or 0 */
+    GPtrArray *nodes;            /* of BrNode */
+    GHashTable *by_name;         /* the same */
     char *path;
     char *folder; /* of scripts, logs and the nodes' reports */
     /* Private. */
@@ -34,8 +36,8 @@ typedef struct {
     char *result_path;
 } BrBatch;
 
-/* With no nodes yet. It copies `order`, which must have a token. */
-BrBatch *br_batch_new(const BrOrder *order);
+/* With no nodes yet. It copies `order`, which must have a token, and takes `plan`. */
+BrBatch *br_batch_new(const BrOrder *order, json_t *plan);
 void br_batch_free(BrBatch *batch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrBatch, br_batch_free)
 

@@ -112,9 +112,9 @@ static const char *total_refusal(const BrBatch *batch)
     return refusal;
 }
 
-int br_fleet_run(const BrOrder *order, const BrFleetOptions *options, GError **error)
+int br_fleet_run(const BrOrder *order, const BrPlan *plan, const BrFleetOptions *options, GError **error)
 {
-    g_autoptr(BrBatch) batch = br_batch_new(order);
+    g_autoptr(BrBatch) batch = br_batch_new(order, br_plan_to_json(plan));
     g_autofree char *id_path =
         order->id ? br_identity_folder_path(order->result_path, order->id, error) : NULL;
     if ((order->id && !id_path) || !apply_options(batch, options, error) ||

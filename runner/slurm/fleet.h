@@ -31,7 +31,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BrFleetOptions, br_fleet_options_clear)
 gboolean br_fleet_options_given(const BrFleetOptions *options);
 
 /* Returns the exit code. */
-int br_fleet_run(const BrOrder *order, const BrFleetOptions *options, GError **error);
+int br_fleet_run(const BrOrder *order, const BrPlan *plan, const BrFleetOptions *options, GError **error);
 
 typedef struct {
     guint batches; /* that the result has */

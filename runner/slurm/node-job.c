@@ -1,7 +1,8 @@
 #include "runner/slurm/node-job.h"
 
 #include "result-store/store/journal.h"
-#include "runner/run/task.h"
+#include "runner/run/resume.h"
+#include "runner/run/schedule-devices.h"
 #include "runner/slurm/node-status.h"
 #include "runner/system/device-choice.h"
 #include "runner/system/interrupt.h"
@@ -11,7 +12,7 @@
 /* By default, every GPU. The CPU stands in only where neither Slurm nor the PCI bus knows of a GPU. */
 static json_t *choose_devices(const BrBatch *batch, const BrNode *node, GError **error)
 {
-    const char *api = br_json_get_text(batch->order.plan, "api");
+    const char *api = batch->api;
     if (!br_batch_wants_all_gpus(batch))
         return br_device_choose_many(api, batch->order.device, error);
     g_autoptr(json_t) all =
@@ -52,10 +53,10 @@ static gboolean *find_claimed(const json_t *devices, const GPtrArray *folders)
 }
 
 /* One device's trouble must not cost the others their turn, so only the first is kept, for the report. */
-static void add_task(GPtrArray *tasks, BrTarget *task, GError *cause, GError **trouble)
+static void add_session(GPtrArray *sessions, BrSession *session, GError *cause, GError **trouble)
 {
-    if (task) {
-        g_ptr_array_add(tasks, task);
+    if (session) {
+        g_ptr_array_add(sessions, session);
     } else if (!*trouble) {
         *trouble = cause;
     } else {
@@ -64,8 +65,8 @@ static void add_task(GPtrArray *tasks, BrTarget *task, GError *cause, GError **t
     }
 }
 
-static void gather_tasks(const BrBatch *batch, const BrNode *node, const json_t *devices, GPtrArray *tasks,
-                         GError **trouble)
+static void gather_sessions(const BrBatch *batch, const BrNode *node, BrPlan *plan, const json_t *devices,
+                            GPtrArray *sessions, GError **trouble)
 {
     g_autoptr(GPtrArray) folders = br_order_find(&batch->order, node->name, trouble);
     if (!folders)
@@ -75,16 +76,15 @@ static void gather_tasks(const BrBatch *batch, const BrNode *node, const json_t 
         if (is_finished(folders->pdata[i]))
             continue;
         GError *cause = NULL;
-        BrTarget *task = br_task_resume(g_steal_pointer(&folders->pdata[i]), &cause);
-        add_task(tasks, task, cause, trouble);
+        BrSession *session = br_resume_session(g_steal_pointer(&folders->pdata[i]), &cause);
+        add_session(sessions, session, cause, trouble);
     }
     for (gsize i = 0; i < json_array_size(devices); i++) {
         if (claimed[i])
             continue;
         GError *cause = NULL;
-        BrIdentityFolder *folder = br_order_claim(&batch->order, node->name, devices, i, &cause);
-        BrTarget *task = folder ? br_task_begin(folder, json_array_get(devices, i), &cause) : NULL;
-        add_task(tasks, task, cause, trouble);
+        BrSession *session = br_order_claim(&batch->order, plan, node->name, devices, i, &cause);
+        add_session(sessions, session, cause, trouble);
     }
 }
 
@@ -92,16 +92,16 @@ int br_node_job_run(const BrBatch *batch, const BrNode *node, GError **error)
 {
     g_autoptr(GError) trouble = NULL;
     /* A node that cannot see the profiles should leave no identities. */
-    g_autoptr(BrPlan) plan = br_plan_from_json(batch->order.plan, &trouble);
+    g_autoptr(BrPlan) plan = br_plan_from_json(batch->plan, &trouble);
     g_autoptr(json_t) devices = plan ? choose_devices(batch, node, &trouble) : NULL;
-    g_autoptr(GPtrArray) tasks = br_tasks_new();
+    g_autoptr(GPtrArray) sessions = br_sessions_new();
     if (devices)
-        gather_tasks(batch, node, devices, tasks, &trouble);
+        gather_sessions(batch, node, plan, devices, sessions, &trouble);
     if (trouble)
         br_print_error("%s", trouble->message);
     if (!br_node_status_write(batch, node, devices, trouble ? trouble->message : NULL, error))
         return BR_EXIT_FAILED;
-    const gboolean stored = br_tasks_execute(tasks, batch->order.parallel);
+    const gboolean stored = br_schedule_devices(sessions, batch->order.parallel);
     if (br_interrupt_signal())
         return BR_EXIT_SIGNAL + br_interrupt_signal();
     return stored && !trouble ? BR_EXIT_OK : BR_EXIT_FAILED;

@@ -67,7 +67,7 @@ static gboolean user_has_set(const BrBatch *batch, const char *option, const cha
 
 gboolean br_script_asks_for_gpus(const BrBatch *batch)
 {
-    return br_json_get_text(batch->order.plan, "api") && g_strcmp0(batch->order.device, "cpu") != 0 &&
+    return batch->api && g_strcmp0(batch->order.device, "cpu") != 0 &&
            !user_has_set(batch, "-G|--gpus|--gres=", "SBATCH_(GPUS|GRES$)");
 }
 
@@ -112,7 +112,7 @@ char *br_script_text(const BrBatch *batch, const BrNode *node)
     g_autofree char *home = br_store_home();
     g_autofree char *setting = g_strconcat("BENCHRUN_HOME=", home, NULL);
     g_autofree char *program = program_path();
-    const char *directory = br_json_get_text(batch->order.plan, "directory");
+    const char *directory = batch->directory;
     add_line(script, "export", setting, NULL);
     add_line(script, "cd 2>/dev/null", directory ? directory : "/", NULL);
     add_line(script, "exec", program, "slurm-job", batch->path, node->name, NULL);

@@ -125,3 +125,8 @@ char *br_host_resolution(void)
     }
     return NULL;
 }
+
+char *br_host_short_name(void)
+{
+    return g_strndup(g_get_host_name(), strcspn(g_get_host_name(), "."));
+}

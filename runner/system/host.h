@@ -34,5 +34,8 @@ typedef struct {
 /* Read on the first call. */
 const BrHost *br_host(void);
 
+/* The host's name without its domain. */
+char *br_host_short_name(void);
+
 /* The preferred mode of the first connected screen, as "1920x1080"; NULL with no screen. */
 char *br_host_resolution(void);

@@ -19,7 +19,7 @@ static void add_per_trial(BrValue *value, const char *name, double number, int d
         json_object_set_new(members, name, br_sensor_number(number, decimals));
 }
 
-void br_conditions_add(BrTrial *trial, const BrRowContext *context, const json_t *lines,
+void br_conditions_add(BrTrial *trial, const BrTrialRequest *request, const json_t *lines,
                        const BrRecording *recording)
 {
     g_autoptr(json_t) sensors = br_recording_to_json(recording);
@@ -29,13 +29,13 @@ void br_conditions_add(BrTrial *trial, const BrRowContext *context, const json_t
         if (reading->value->status != BR_STATUS_OK)
             continue;
         double region_s[2];
-        br_json_line_region(lines ? json_object_get(lines, context->job->keys->pdata[reading->index]) : NULL,
+        br_json_line_region(lines ? json_object_get(lines, request->job->keys->pdata[reading->index]) : NULL,
                             region_s);
         const BrConditions conditions = br_recording_conditions(recording, region_s[0], region_s[1]);
         if (conditions.throttled)
             br_value_add_flag(reading->value, BR_FLAG_THROTTLED);
         /* With no device the sensors are the processors', and the work may have been done elsewhere. */
-        if (context->device) {
+        if (request->device) {
             add_per_trial(reading->value, "watts", conditions.watts, WATTS_DECIMALS);
             add_per_trial(reading->value, "core_mhz", conditions.core_mhz, 0);
         }

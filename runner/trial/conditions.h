@@ -6,5 +6,5 @@
 
 /* Adds the sensors' record to the trial, and to each figure the conditions of its own region, which its line
  * gives. `lines` is from br_json_lines_read(), or NULL. */
-void br_conditions_add(BrTrial *trial, const BrRowContext *context, const json_t *lines,
+void br_conditions_add(BrTrial *trial, const BrTrialRequest *request, const json_t *lines,
                        const BrRecording *recording);

@@ -58,8 +58,7 @@ static char *wanted_keys(const Run *run)
     GString *keys = g_string_new(NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < run->job->keys->len; i++)
-        if (br_tally_wants(run->measurement->rows.tally, i) &&
-            g_hash_table_add(seen, run->job->keys->pdata[i]))
+        if (run->measurement->request->wanted[i] && g_hash_table_add(seen, run->job->keys->pdata[i]))
             g_string_append_printf(keys, "%s%s", keys->len > 0 ? " " : "",
                                    (const char *)run->job->keys->pdata[i]);
     return g_string_free(keys, FALSE);
@@ -118,12 +117,12 @@ static gboolean launch(Run *run, guint number, GError **error)
     run->recording = br_sampler_stop(stage->sampler);
     if (!run->process)
         return FALSE;
-    if (g_environ_getenv(environment, "BENCHRUN_SUSTAIN_SECONDS") && run->process->seconds >= POWER_SHOWS_S)
+    if (stage->reads_power && run->process->seconds >= POWER_SHOWS_S)
         br_sampler_expect_power(stage->sampler);
     run->log_file = read_bounded(run->log_path, &run->log_file_cut);
     br_trial_log_add_process(run->measurement->log, command, run->process);
     br_trial_log_add(run->measurement->log, "$LOG_FILE", run->log_file);
-    br_home_take_notes(run->job->profile, run->measurement->notes);
+    br_home_take_notes(run->job->profile, run->measurement->request->notes);
     return TRUE;
 }
 
@@ -173,7 +172,7 @@ static BrValue *find_failure(const Run *run)
 /* In a log that was `cut`, a parser that gathers many lines may have missed some. */
 static void read_log(const Run *run, const GString *log, gboolean cut, BrTrial *trial)
 {
-    br_readings_from_log(trial, &run->measurement->rows, log);
+    br_readings_from_log(trial, run->measurement->request, log);
     for (guint i = 0; cut && i < trial->readings->len; i++)
         br_value_add_flag(((BrReading *)trial->readings->pdata[i])->value, FLAG_OUTPUT_CUT);
 }
@@ -202,21 +201,21 @@ static gboolean read_shared_log(const Run *run, const char *path, BrTrial *trial
 
 static void read_figures(Run *run, BrTrial *trial)
 {
-    const BrRowContext *rows = &run->measurement->rows;
+    const BrTrialRequest *request = run->measurement->request;
     const gboolean json = run->job->rows->len > 0;
     const gboolean use_output = output_is_log(run);
     const GString *text = use_output ? run->process->output : run->log_file;
     g_autoptr(BrValue) failure = find_failure(run);
     if (json) {
         run->lines = br_json_lines_read(text->str, text->len);
-        br_readings_from_json(trial, rows, run->lines, failure);
+        br_readings_from_json(trial, request, run->lines, failure);
     } else if (failure) {
-        br_readings_fail(trial, rows, failure);
+        br_readings_fail(trial, request, failure);
     } else if (run->monitors->len > 0) {
         g_autofree BrValue **values = g_new(BrValue *, run->monitors->len);
         for (guint i = 0; i < run->monitors->len; i++)
             values[i] = br_monitor_finish(run->monitors->pdata[i], trial->seconds);
-        br_readings_from_monitors(trial, rows, values);
+        br_readings_from_monitors(trial, request, values);
     } else {
         read_log(run, text, use_output ? run->process->output_cut : run->log_file_cut, trial);
     }
@@ -225,7 +224,7 @@ static void read_figures(Run *run, BrTrial *trial)
 gboolean br_program_measure(const BrProgramRun *measurement, BrTrial *trial, GError **error)
 {
     g_auto(Run) run = {.measurement = measurement,
-                       .job = measurement->rows.job,
+                       .job = measurement->request->job,
                        .log_path = g_strdup_printf("%s/job%u-trial%u.log", measurement->stage->scratch,
                                                    trial->job, trial->number),
                        .monitors = g_ptr_array_new_with_free_func((GDestroyNotify)br_monitor_free)};
@@ -237,7 +236,7 @@ gboolean br_program_measure(const BrProgramRun *measurement, BrTrial *trial, GEr
     trial->seconds = run.process->seconds;
     read_figures(&run, trial);
     if (run.recording)
-        br_conditions_add(trial, &measurement->rows, run.lines, run.recording);
+        br_conditions_add(trial, measurement->request, run.lines, run.recording);
     if (shared && trial->status == BR_STATUS_OK)
         g_rename(run.log_path, shared);
     return TRUE;

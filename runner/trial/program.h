@@ -6,11 +6,10 @@
 
 typedef struct {
     const BrStage *stage;
-    BrRowContext rows;
-    json_t *notes; /* the same as in `rows`; it takes what the program leaves */
+    const BrTrialRequest *request;
     GString *log;
-    void (*tick)(gpointer data); /* called while the program runs */
-    gpointer tick_data;
+    void (*tick)(gconstpointer data); /* called while the program runs */
+    gconstpointer tick_data;
 } BrProgramRun;
 
 /* Fills in `trial`, whose job and number are set. Whatever the program does is a result, so this fails only

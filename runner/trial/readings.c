@@ -31,15 +31,15 @@ static void derive_status(BrTrial *trial)
     set_status(trial, cause && cause->status == BR_STATUS_UNSUPPORTED && any_ok ? NULL : cause);
 }
 
-void br_readings_from_json(BrTrial *trial, const BrRowContext *context, const json_t *lines,
+void br_readings_from_json(BrTrial *trial, const BrTrialRequest *request, const json_t *lines,
                            const BrValue *failure)
 {
-    const BrJob *job = context->job;
+    const BrJob *job = request->job;
     for (guint i = 0; i < job->rows->len; i++) {
-        if (!br_tally_wants(context->tally, i))
+        if (!request->wanted[i])
             continue;
         const json_t *line = json_object_get(lines, job->keys->pdata[i]);
-        BrValue *value = line ? br_json_line_value(line, job->rows->pdata[i], context->device) : NULL;
+        BrValue *value = line ? br_json_line_value(line, job->rows->pdata[i], request->device) : NULL;
         if (failure && (!value || value->status == BR_STATUS_OK)) {
             br_value_free(value);
             value = copy_failure(failure);
@@ -69,54 +69,54 @@ static void wording_clear(Wording *wording)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Wording, wording_clear)
 
-static const char *noted(const BrRowContext *context, const char *name, const char *otherwise)
+static const char *noted(const BrTrialRequest *request, const char *name, const char *otherwise)
 {
-    const char *note = br_json_get_text(context->notes, name);
+    const char *note = br_json_get_text(request->notes, name);
     return note ? note : otherwise;
 }
 
-static Wording wording_of(const BrRowContext *context)
+static Wording wording_of(const BrTrialRequest *request)
 {
-    const BrJob *job = context->job;
+    const BrJob *job = request->job;
     Wording wording = {.scale = br_profile_word(job->profile, "TestInformation/ResultScale"),
                        .display_format = br_profile_word(job->profile, "TestInformation/DisplayFormat")};
     g_autofree char *proportion = br_profile_word(job->profile, "TestInformation/Proportion");
     wording.log = (BrLogContext){
         .arguments = job->arguments,
         .option_arguments = job->option_arguments,
-        .description = noted(context, "pts-test-description", job->description),
-        .scale = noted(context, "pts-results-scale", wording.scale),
-        .proportion = br_proportion_parse(noted(context, "pts-results-proportion", proportion)),
+        .description = noted(request, "pts-test-description", job->description),
+        .scale = noted(request, "pts-results-scale", wording.scale),
+        .proportion = br_proportion_parse(noted(request, "pts-results-proportion", proportion)),
         .display_format = wording.display_format};
     return wording;
 }
 
-static BrRow *new_row(const BrRowContext *context, const char *description, const char *unit,
+static BrRow *new_row(const BrTrialRequest *request, const char *description, const char *unit,
                       BrProportion proportion)
 {
-    BrRow *row = br_job_new_row(context->job, description, unit, proportion, context->quick);
-    const char *version = noted(context, "pts-test-version", NULL);
+    BrRow *row = br_job_new_row(request->job, description, unit, proportion, request->plan->quick);
+    const char *version = noted(request, "pts-test-version", NULL);
     if (version) {
         g_free(row->app_version);
         row->app_version = g_strdup(version);
     }
-    if (*context->job->option_arguments)
-        br_json_set_text(row->details, "arguments", context->job->option_arguments);
-    br_json_set_text(row->details, "quantifier", noted(context, "pts-results-quantifier", NULL));
+    if (*request->job->option_arguments)
+        br_json_set_text(row->details, "arguments", request->job->option_arguments);
+    br_json_set_text(row->details, "quantifier", noted(request, "pts-results-quantifier", NULL));
     return row;
 }
 
-static BrRow *log_row(const BrRowContext *context, const BrLogReading *reading)
+static BrRow *log_row(const BrTrialRequest *request, const BrLogReading *reading)
 {
-    BrRow *row = new_row(context, reading->description, reading->unit, reading->proportion);
+    BrRow *row = new_row(request, reading->description, reading->unit, reading->proportion);
     row->quantity = g_strdup(reading->quantity);
     br_json_set_text(row->details, "parent", reading->parent);
     return row;
 }
 
-static BrRow *monitor_row(const BrRowContext *context, const Wording *wording, guint index)
+static BrRow *monitor_row(const BrTrialRequest *request, const Wording *wording, guint index)
 {
-    const GArray *monitors = context->job->profile->results->monitors;
+    const GArray *monitors = request->job->profile->results->monitors;
     const BrSensor sensor = g_array_index(monitors, BrMonitorRow, index).sensor;
     const char *described = wording->log.description;
     g_autofree char *description =
@@ -126,93 +126,93 @@ static BrRow *monitor_row(const BrRowContext *context, const Wording *wording, g
     const char *scale = wording->log.scale, *unit = br_sensor_unit(sensor);
     unit = scale && g_ascii_strncasecmp(scale, unit, strlen(unit)) == 0 ? scale : unit;
     const BrProportion proportion = wording->log.proportion;
-    return new_row(context, description, unit,
+    return new_row(request, description, unit,
                    proportion != BR_PROPORTION_UNKNOWN ? proportion : BR_PROPORTION_LIB);
 }
 
-static void add_with_notes(BrTrial *trial, const BrRowContext *context, BrRow *row, BrValue *value)
+static void add_with_notes(BrTrial *trial, const BrTrialRequest *request, BrRow *row, BrValue *value)
 {
     static const char *const notes[][2] = {{"pts-footnote", "footnote"},
                                            {"install-footnote", "install-footnote"}};
     for (gsize i = 0; i < G_N_ELEMENTS(notes); i++)
-        if (noted(context, notes[i][0], NULL))
-            br_json_set_text(br_value_details(value), notes[i][1], noted(context, notes[i][0], NULL));
+        if (noted(request, notes[i][0], NULL))
+            br_json_set_text(br_value_details(value), notes[i][1], noted(request, notes[i][0], NULL));
     br_trial_add_reading(trial, 0, row, value);
 }
 
-void br_readings_from_log(BrTrial *trial, const BrRowContext *context, const GString *log)
+void br_readings_from_log(BrTrial *trial, const BrTrialRequest *request, const GString *log)
 {
-    g_auto(Wording) wording = wording_of(context);
+    g_auto(Wording) wording = wording_of(request);
     g_autoptr(GPtrArray) readings =
-        br_log_parsers_parse(context->job->profile->results->parsers, &wording.log, log->str, log->len);
+        br_log_parsers_parse(request->job->profile->results->parsers, &wording.log, log->str, log->len);
     g_autoptr(BrValue) absent =
         br_value_new_missing(BR_STATUS_FAILED, log->len > 0 ? "no result was found in its log"
                                                             : "it gave no result: its log is empty");
     if (readings->len == 0) {
-        br_readings_fail(trial, context, absent);
+        br_readings_fail(trial, request, absent);
         return;
     }
     g_autoptr(GHashTable) present = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < readings->len; i++) {
         BrLogReading *reading = readings->pdata[i];
-        BrRow *row = log_row(context, reading);
+        BrRow *row = log_row(request, reading);
         g_hash_table_add(present, br_row_pairing_key(row));
-        add_with_notes(trial, context, row, g_steal_pointer(&reading->value));
+        add_with_notes(trial, request, row, g_steal_pointer(&reading->value));
     }
-    g_autoptr(GPtrArray) earlier = br_tally_found_rows(context->tally);
+    const GPtrArray *earlier = request->found;
     for (guint i = 0; i < earlier->len; i++)
         if (g_hash_table_add(present, br_row_pairing_key(earlier->pdata[i])))
             br_trial_add_reading(trial, 0, br_row_copy_definition(earlier->pdata[i]), copy_failure(absent));
     derive_status(trial);
 }
 
-void br_readings_from_monitors(BrTrial *trial, const BrRowContext *context, BrValue **values)
+void br_readings_from_monitors(BrTrial *trial, const BrTrialRequest *request, BrValue **values)
 {
-    g_auto(Wording) wording = wording_of(context);
-    for (guint i = 0; i < context->job->profile->results->monitors->len; i++)
-        add_with_notes(trial, context, monitor_row(context, &wording, i), values[i]);
+    g_auto(Wording) wording = wording_of(request);
+    for (guint i = 0; i < request->job->profile->results->monitors->len; i++)
+        add_with_notes(trial, request, monitor_row(request, &wording, i), values[i]);
     derive_status(trial);
 }
 
 /* The rows (BrRow) that a trial of a job with no planned rows would have had; at least one. */
-static GPtrArray *expected_rows(const BrRowContext *context)
+static GPtrArray *expected_rows(const BrTrialRequest *request)
 {
-    g_autoptr(GPtrArray) found = br_tally_found_rows(context->tally);
+    const GPtrArray *found = request->found;
     GPtrArray *rows = g_ptr_array_new();
     for (guint i = 0; i < found->len; i++)
         g_ptr_array_add(rows, br_row_copy_definition(found->pdata[i]));
     if (rows->len > 0)
         return rows;
-    const BrResultsDefinition *results = context->job->profile->results;
-    g_auto(Wording) wording = wording_of(context);
+    const BrResultsDefinition *results = request->job->profile->results;
+    g_auto(Wording) wording = wording_of(request);
     for (guint i = 0; i < results->monitors->len; i++)
-        g_ptr_array_add(rows, monitor_row(context, &wording, i));
+        g_ptr_array_add(rows, monitor_row(request, &wording, i));
     g_autoptr(GPtrArray) parsed = rows->len == 0 ? br_log_parsers_rows(results->parsers, &wording.log) : NULL;
     for (guint i = 0; parsed && i < parsed->len; i++)
-        g_ptr_array_add(rows, log_row(context, parsed->pdata[i]));
+        g_ptr_array_add(rows, log_row(request, parsed->pdata[i]));
     if (rows->len == 0)
         g_ptr_array_add(rows,
-                        new_row(context, wording.log.description, wording.log.scale, wording.log.proportion));
+                        new_row(request, wording.log.description, wording.log.scale, wording.log.proportion));
     return rows;
 }
 
-void br_readings_fail(BrTrial *trial, const BrRowContext *context, const BrValue *failure)
+void br_readings_fail(BrTrial *trial, const BrTrialRequest *request, const BrValue *failure)
 {
     g_ptr_array_set_size(trial->readings, 0);
-    if (context->job->rows->len > 0) {
-        br_readings_from_json(trial, context, NULL, failure);
+    if (request->job->rows->len > 0) {
+        br_readings_from_json(trial, request, NULL, failure);
         return;
     }
-    g_autoptr(GPtrArray) rows = expected_rows(context);
+    g_autoptr(GPtrArray) rows = expected_rows(request);
     for (guint i = 0; i < rows->len; i++)
         br_trial_add_reading(trial, 0, rows->pdata[i], copy_failure(failure));
     set_status(trial, failure);
 }
 
-void br_readings_revoke(BrTrial *trial, const BrRowContext *context, const char *reason)
+void br_readings_revoke(BrTrial *trial, const BrTrialRequest *request, const char *reason)
 {
     /* An added trial is only for the noisy ones of the planned rows. A log's trial has every row. */
-    const guint planned = context->job->rows->len;
+    const guint planned = request->job->rows->len;
     if (planned > 0)
         g_ptr_array_set_size(trial->readings, 0);
     for (guint i = 0; i < planned; i++)

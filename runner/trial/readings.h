@@ -1,33 +1,24 @@
 /* Fills a trial with readings, from what its program left or from the reason that it left nothing. */
 #pragma once
 
-#include "runner/plan/plan.h"
-#include "runner/trial/stopping.h"
-
-/* What the readings of a job's trial depend on. */
-typedef struct {
-    const BrJob *job;
-    const BrTally *tally; /* of the trials before this one */
-    const json_t *device; /* or NULL */
-    const json_t *notes;  /* see home.h */
-    gboolean quick;
-} BrRowContext;
+#include "result-store/store/trial.h"
+#include "runner/trial/request.h"
 
 /* Each of these also sets the trial's status and reason.
  *
  * `lines` is from br_json_lines_read(). A wanted row that it lacks fails. If `failure` is not NULL the
  * program has failed, and no figure of its counts. */
-void br_readings_from_json(BrTrial *trial, const BrRowContext *context, const json_t *lines,
+void br_readings_from_json(BrTrial *trial, const BrTrialRequest *request, const json_t *lines,
                            const BrValue *failure);
 
 /* A row that the log lacks fails if an earlier trial had it, or if the log gives none. */
-void br_readings_from_log(BrTrial *trial, const BrRowContext *context, const GString *log);
+void br_readings_from_log(BrTrial *trial, const BrTrialRequest *request, const GString *log);
 
 /* Takes `values`, one for each of the profile's monitors. */
-void br_readings_from_monitors(BrTrial *trial, const BrRowContext *context, BrValue **values);
+void br_readings_from_monitors(BrTrial *trial, const BrTrialRequest *request, BrValue **values);
 
 /* Gives every row that the trial was for the status and reason of `failure`, in place of any readings. */
-void br_readings_fail(BrTrial *trial, const BrRowContext *context, const BrValue *failure);
+void br_readings_fail(BrTrial *trial, const BrTrialRequest *request, const BrValue *failure);
 
 /* Fails all of the job's rows, whatever other trials gave them, even if this one is a warm-up. */
-void br_readings_revoke(BrTrial *trial, const BrRowContext *context, const char *reason);
+void br_readings_revoke(BrTrial *trial, const BrTrialRequest *request, const char *reason);

@@ -4,6 +4,9 @@
 #include "runner/profile/install.h"
 #include "runner/system/devices.h"
 
+#define SUSTAIN_VARIABLE "BENCHRUN_SUSTAIN_SECONDS"
+#define SUSTAIN_FOR_POWER "2"
+
 /* Takes the program from `folder` if it is there. */
 static gboolean look_in(BrStage *stage, const char *folder)
 {
@@ -63,6 +66,9 @@ BrStage *br_stage_new(const BrProfile *profile, const BrPlan *plan, const json_t
     GStrv environment = br_device_set_environment(br_profile_environment(profile), device);
     environment = g_environ_setenv(environment, "BENCHRUN_SCRATCH", stage->scratch, TRUE);
     environment = g_environ_setenv(environment, "BENCHRUN_CALLER_DIR", plan->directory, TRUE);
+    stage->reads_power = plan->power || g_getenv(SUSTAIN_VARIABLE);
+    if (plan->power)
+        environment = g_environ_setenv(environment, SUSTAIN_VARIABLE, SUSTAIN_FOR_POWER, TRUE);
     stage->environment =
         plan->quick ? g_environ_setenv(environment, "BENCHRUN_QUICK", "1", TRUE) : environment;
     return stage;

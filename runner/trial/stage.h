@@ -11,7 +11,8 @@ typedef struct {
     char *folder; /* that it runs in */
     char *scratch;
     GStrv environment;
-    BrSampler *sampler; /* of the device */
+    BrSampler *sampler;   /* of the device */
+    gboolean reads_power; /* kernels are kept running long enough for a power reading */
 } BrStage;
 
 /* `device` may be NULL. The stage gets a folder of its own in `scratch`. */

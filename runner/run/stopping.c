@@ -1,4 +1,4 @@
-#include "runner/trial/stopping.h"
+#include "runner/run/stopping.h"
 
 #include <math.h>
 
@@ -94,15 +94,15 @@ void br_tally_add(BrTally *tally, const BrTrial *trial)
     tally->timeouts_in_a_row = trial->status == BR_STATUS_TIMEOUT ? tally->timeouts_in_a_row + 1 : 0;
     tally->closed |= json_object_get(trial->details, BR_TRIAL_GAVE_UP) ||
                      (trial->status == BR_STATUS_UNSUPPORTED && tally->counted == 1);
-    gboolean fruitful = FALSE;
+    gboolean has_figure = FALSE;
     for (guint i = 0; i < trial->readings->len; i++) {
         const BrReading *reading = trial->readings->pdata[i];
         RowSums *row = row_of(tally, reading);
         if (row && !trial->ignored)
             add_value(row, reading->value);
-        fruitful |= reading->value->status == BR_STATUS_OK;
+        has_figure |= reading->value->status == BR_STATUS_OK;
     }
-    tally->without_figure += !fruitful;
+    tally->without_figure += !has_figure;
 }
 
 guint br_tally_done(const BrTally *tally)

@@ -1,0 +1,139 @@
+#include "runner/run/executor.h"
+
+#include "runner/profile/install.h"
+#include "runner/system/interrupt.h"
+#include "runner/system/scratch.h"
+#include "runner/system/supervisor.h"
+#include "runner/terminal/output.h"
+#include "runner/trial/hooks.h"
+#include "runner/trial/program.h"
+
+#define SIGNAL_LAG_US (G_TIME_SPAN_SECOND / 4)
+
+typedef struct {
+    BrExecutor functions;
+    const BrPlan *plan;
+    const BrDisplay *display;
+    BrScratch *scratch;
+    GHashTable *stages; /* BrStage by profile */
+    /* For each job, the processes (BrProcess) that its hooks have left running. It is NULL before the job's
+     * pre.sh and after its post.sh. */
+    GPtrArray **lingering;
+} ProcessExecutor;
+
+static BrHooks hooks_of(const ProcessExecutor *self, guint index, GString *log)
+{
+    const BrJob *job = self->plan->jobs->pdata[index];
+    return (BrHooks){g_hash_table_lookup(self->stages, job->profile), job, self->lingering[index], log};
+}
+
+static BrValue *prepare(BrExecutor *executor, const BrTrialRequest *request)
+{
+    const ProcessExecutor *self = (ProcessExecutor *)executor;
+    BrProfile *profile = request->job->profile;
+    if (!g_hash_table_contains(self->stages, profile))
+        g_hash_table_insert(self->stages, profile,
+                            br_stage_new(profile, self->plan, request->device, self->scratch->path));
+    const BrValue *failure = ((const BrStage *)g_hash_table_lookup(self->stages, profile))->failure;
+    return failure ? br_value_new_missing(failure->status, failure->reason) : NULL;
+}
+
+static void show_message(const ProcessExecutor *self, const BrProfile *profile, const char *path)
+{
+    g_autofree char *message = br_profile_word(profile, path);
+    if (!message)
+        return;
+    br_display_wipe(self->display);
+    br_print_note("%s: %s", profile->name, message);
+}
+
+static BrValue *begin(BrExecutor *executor, const BrTrialRequest *request, GString *log)
+{
+    const ProcessExecutor *self = (ProcessExecutor *)executor;
+    GPtrArray **lingering = &self->lingering[request->job_index];
+    const gboolean first = *lingering == NULL;
+    if (first) {
+        json_object_update_new(request->notes, br_install_notes(request->job->profile));
+        *lingering = g_ptr_array_new_with_free_func((GDestroyNotify)br_process_free);
+        show_message(self, request->job->profile, "TestInformation/PreRunMessage");
+    }
+    const BrHooks hooks = hooks_of(self, request->job_index, log);
+    BrValue *objection = first ? br_hooks_begin(&hooks) : br_hooks_between(&hooks);
+    if (objection && objection->status == BR_STATUS_UNSUPPORTED) /* pre.sh has not run, so nor must post.sh */
+        g_clear_pointer(lingering, g_ptr_array_unref);
+    return objection;
+}
+
+/* A server that a hook has left running may be on the device, and must not count as another user of it. */
+static void check_sensors(const ProcessExecutor *self, const BrHooks *hooks)
+{
+    if (hooks->lingering->len == 0)
+        br_sampler_survey(hooks->stage->sampler);
+    for (char *warning; (warning = br_sampler_take_warning(hooks->stage->sampler)); g_free(warning)) {
+        br_display_wipe(self->display);
+        br_print_warning("%s", warning);
+    }
+}
+
+static gboolean measure(BrExecutor *executor, const BrTrialRequest *request, BrTrial *trial, GString *log,
+                        GError **error)
+{
+    const ProcessExecutor *self = (ProcessExecutor *)executor;
+    const BrHooks hooks = hooks_of(self, request->job_index, log);
+    const BrProgramRun run = {hooks.stage, request, log, br_display_tick, self->display};
+    check_sensors(self, &hooks);
+    if (!br_interrupt_signal() && !br_program_measure(&run, trial, error))
+        return FALSE;
+    /* Slurm signals a job's processes one by one, so the program can die before benchrun is told to stop. */
+    if (trial->status == BR_STATUS_FAILED && g_getenv("SLURM_JOB_ID"))
+        g_usleep(SIGNAL_LAG_US);
+    if (!br_interrupt_signal())
+        check_sensors(self, &hooks);
+    return TRUE;
+}
+
+static BrValue *run_post_hook(const ProcessExecutor *self, guint index, GString *log)
+{
+    const BrHooks hooks = hooks_of(self, index, log);
+    BrValue *objection = hooks.lingering ? br_hooks_end(&hooks) : NULL;
+    g_clear_pointer(&self->lingering[index], g_ptr_array_unref);
+    return objection;
+}
+
+static BrValue *end(BrExecutor *executor, const BrTrialRequest *request, GString *log)
+{
+    const ProcessExecutor *self = (ProcessExecutor *)executor;
+    BrValue *objection = run_post_hook(self, request->job_index, log);
+    if (!objection || !br_interrupt_signal())
+        show_message(self, request->job->profile, "TestInformation/PostRunMessage");
+    return objection;
+}
+
+static void executor_free(BrExecutor *executor)
+{
+    ProcessExecutor *self = (ProcessExecutor *)executor;
+    g_autoptr(GString) log = g_string_new(NULL);
+    for (guint i = 0; i < self->plan->jobs->len; i++)
+        br_value_free(run_post_hook(self, i, log));
+    g_free(self->lingering);
+    g_hash_table_unref(self->stages);
+    br_scratch_free(self->scratch);
+    g_free(self);
+}
+
+BrExecutor *br_executor_new(const BrPlan *plan, const BrDisplay *display, GError **error)
+{
+    BrScratch *scratch = br_scratch_new(error);
+    if (!scratch)
+        return NULL;
+    ProcessExecutor *self = g_new(ProcessExecutor, 1);
+    *self = (ProcessExecutor){
+        .functions = {prepare, begin, measure, end, executor_free},
+        .plan = plan,
+        .display = display,
+        .scratch = scratch,
+        .stages = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)br_stage_free),
+        .lingering = g_new0(GPtrArray *, plan->jobs->len),
+    };
+    return &self->functions;
+}

@@ -1,0 +1,12 @@
+/* Going on with runs that were cut off. */
+#pragma once
+
+#include "runner/run/session.h"
+
+/* Takes `folder`, and loads its stored plan. Fails unless this machine has the identity's device and driver,
+ * or with no device its processor. */
+BrSession *br_resume_session(BrIdentityFolder *folder, GError **error);
+
+/* Finishes `identities` (of BrIdentity) here, prints one report of them all, and returns the exit code. Those
+ * that began together go on together. One that cannot go on is reported, and does not hold up the others. */
+int br_resume_identities(const char *result_path, const GPtrArray *identities, gboolean json, GError **error);

@@ -1,0 +1,41 @@
+#include "runner/run/start.h"
+
+#include "runner/plan/plan-view.h"
+#include "runner/run/outcome.h"
+#include "runner/run/schedule-devices.h"
+#include "runner/system/device-choice.h"
+#include "runner/system/host.h"
+#include "runner/terminal/exit-code.h"
+#include "runner/terminal/output.h"
+
+int br_start_run(const BrOrder *order, BrPlan *plan, gboolean json, GError **error)
+{
+    g_autoptr(json_t) devices = br_device_choose_many(plan->api, order->device, error);
+    if (!devices)
+        return BR_EXIT_FAILED;
+    g_autofree char *host = br_host_short_name();
+    g_autoptr(GPtrArray) sessions = br_sessions_new();
+    for (gsize i = 0; i < json_array_size(devices); i++) {
+        BrSession *session = br_order_claim(order, plan, host, devices, i, error);
+        if (!session)
+            return BR_EXIT_FAILED;
+        g_ptr_array_add(sessions, session);
+    }
+    return br_outcome_report(sessions, br_schedule_devices(sessions, order->parallel), json, error);
+}
+
+int br_start_dry_run(const BrOrder *order, const BrPlan *plan, gboolean json, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(json_t) devices =
+        plan->api ? br_device_choose_many(plan->api, order->device, order->device ? error : &cause) : NULL;
+    if (cause)
+        br_print_warning("%s", cause->message);
+    if (*error)
+        return BR_EXIT_FAILED;
+    for (gsize i = 0; order->token && i < json_array_size(devices); i++)
+        br_print_note("Device: %s (%s)", br_json_get_text(json_array_get(devices, i), "name"),
+                      br_json_get_text(json_array_get(devices, i), "selector"));
+    br_plan_print(plan, devices, order->token != NULL, json);
+    return BR_EXIT_OK;
+}
