@@ -73,6 +73,7 @@ static int make_script(void **state)
                         -1, NULL);
     g_autoptr(BrProfile) profile = br_profile_load(script->home, TRUE, NULL);
     script->plan = br_plan_new();
+    script->plan->directory = g_strdup(script->home);
     for (guint i = 0; profile && i < JOBS; i++) {
         BrJob *job = br_job_new(profile);
         job->description = g_strdup_printf("Job %u", i);
