@@ -2,15 +2,13 @@
 
 # commands/NAME.c defines br_command_NAME.
 commands = [
-  'audit', 'batch-benchmark', 'batch-install', 'batch-run', 'benchmark', 'check', 'compare', 'complete',
-  'devices', 'export', 'finish-run', 'history', 'import', 'info', 'install', 'list', 'logs', 'manual',
-  'merge-results', 'outliers', 'remove', 'rename', 'result-file-to-csv', 'result-file-to-json',
-  'result-file-to-text', 'resume', 'run', 'score', 'show', 'slurm-job',
+  'audit', 'check', 'compare', 'complete', 'devices', 'export', 'history', 'import', 'info', 'install', 'list',
+  'logs', 'manual', 'outliers', 'remove', 'rename', 'resume', 'run', 'score', 'show', 'slurm-job',
 ]
 
 sources = [
-  'cli/candidates.c', 'cli/command.c', 'cli/filter.c', 'cli/findings.c', 'cli/format-help.c', 'cli/lookup.c',
-  'cli/phoronix-verbs.c', 'cli/source.c', 'cli/usage.c', 'cli/view.c',
+  'cli/aliases.c', 'cli/candidates.c', 'cli/command.c', 'cli/filter.c', 'cli/findings.c',
+  'cli/lookup.c', 'cli/run-options.c', 'cli/source.c', 'cli/view.c',
   'net/archive.c', 'net/downloads.c', 'net/meter.c', 'net/openbenchmarking.c', 'net/transfer.c',
   'plan/choices.c', 'plan/combination.c', 'plan/plan-view.c', 'plan/plan.c', 'plan/planner.c',
   'profile/catalog.c', 'profile/definition.c', 'profile/dependencies.c', 'profile/environment.c',

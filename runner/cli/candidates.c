@@ -90,21 +90,23 @@ static char *find(const char *pattern, const char *text)
 }
 
 /* Help gives choices in three ways: as the option's own line, as "FORMAT is a, b or c", or as a table. */
-static char *listed_choices(const BrUsage *usage, const BrUsageOption *option)
+static char *listed_choices(const BrCommand *command, const BrCommandOption *option)
 {
+    g_autofree char *help = br_command_help(command);
     char *choices = find("(?:^|: )" CHOICES "(?:$|;)", option->help);
     g_autofree char *value = g_regex_escape_string(option->value, -1);
     g_autofree char *sentence = g_strdup_printf("\\b%s is " CHOICES, value);
     if (!choices)
-        choices = find(sentence, usage->help);
+        choices = find(sentence, help);
     if (!choices && g_str_equal(option->value, "FORMAT"))
-        choices = find("\nFormats:((?:\n  .*)+)", usage->help);
+        choices = find("\nFormats:((?:\n  .*)+)", help);
     return choices;
 }
 
-void br_candidates_for_option(BrCandidates *candidates, const BrUsage *usage, const BrUsageOption *option)
+void br_candidates_for_option(BrCandidates *candidates, const BrCommand *command,
+                              const BrCommandOption *option)
 {
-    g_autofree char *choices = listed_choices(usage, option);
+    g_autofree char *choices = listed_choices(command, option);
     if (!choices) {
         br_candidates_for_placeholder(candidates, option->value);
         return;

@@ -1,7 +1,7 @@
 /* What may stand for a placeholder of a command's description, such as SOURCE or TEST|SUITE|DIR. */
 #pragma once
 
-#include "runner/cli/usage.h"
+#include "runner/cli/command.h"
 
 typedef struct {
     const char *typed;  /* only words that start so are kept */
@@ -18,4 +18,5 @@ void br_candidates_add(BrCandidates *candidates, const char *word, const char *d
 void br_candidates_for_placeholder(BrCandidates *candidates, const char *placeholder);
 
 /* The choices that the command's help lists for the option, else those of its placeholder. */
-void br_candidates_for_option(BrCandidates *candidates, const BrUsage *usage, const BrUsageOption *option);
+void br_candidates_for_option(BrCandidates *candidates, const BrCommand *command,
+                              const BrCommandOption *option);

@@ -1,11 +1,22 @@
-/* Commands. commands/NAME.c defines `br_command_NAME`. */
+/* Commands. commands/NAME.c defines `br_command_NAME`. --help, the manual page and the completions are all
+ * made from that definition. */
 #pragma once
 
-#include "runner/cli/usage.h"
 #include "runner/terminal/exit-code.h"
 #include "runner/terminal/option.h"
 
 typedef struct BrCommand BrCommand;
+
+/* A parsed command line. A command borrows all of it. */
+typedef struct {
+    const BrCommand *const *commands; /* all that the program has; NULL ends the list */
+    char **argv;                      /* as typed, from the command's name on */
+    char **rest;                      /* its end, which `unparsed_from` kept from parsing; may be empty */
+    GStrv operands;
+    gpointer options; /* the struct that the command's table describes */
+    gboolean json;    /* --format json */
+} BrCall;
+
 struct BrCommand {
     const char *name;
     const char *operands;     /* "SOURCE..." */
@@ -13,36 +24,34 @@ struct BrCommand {
     const char *help;         /* what --help prints after the options, with examples; ASCII */
     char *(*more_help)(void); /* makes what follows `help`; may be NULL */
     guint min_operands;
-    guint max_operands; /* BR_ANY for no limit */
-    gboolean hidden;    /* left out of the list of commands */
+    guint max_operands;             /* BR_ANY for no limit */
+    const BrCommandOption *options; /* may be NULL; set with BR_TAKES_OPTIONS */
+    gsize options_size;             /* of the struct that `options` describes */
+    const char *unparsed_from;      /* if set, parsing ends before the first word that starts so */
+    gboolean text_or_json;          /* it also takes --format text|json */
+    gboolean hidden;                /* left out of the list of commands */
 
-    /* `argv` starts with the command's name and ends with NULL. Returns the exit code, unless it sets
-     * `error`, which then decides it. `error` is never NULL. */
-    int (*run)(const BrCommand *command, char **argv, GError **error);
+    /* Returns the exit code, unless it sets `error`, which then decides it. `error` is never NULL. */
+    int (*run)(const BrCall *call, GError **error);
 };
 
 #define BR_ANY G_MAXUINT
-
-/* Parses the options in `entries` (which may be NULL) and returns the operands, or NULL with a usage error.
- * For --help it prints the help, and returns NULL with an error that br_command_main() takes for success.
- * A command calls this before it does anything else: the manual and the completions learn its options so. */
-GStrv br_command_parse(const BrCommand *command, char **argv, const GOptionEntry *entries, GError **error);
-
-/* The same for a command that prints data: after `entries` it also takes --format text|json. */
-GStrv br_command_parse_text_or_json(const BrCommand *command, char **argv, const GOptionEntry *entries,
-                                    gboolean *json, GError **error);
-
-/* All commands; NULL ends the list. */
-extern const BrCommand *const br_commands[];
+#define BR_TAKES_OPTIONS(Type, table) .options = (table), .options_size = sizeof(Type)
 
 /* NULL when there is no such command. */
-const BrCommand *br_command_find(const char *name);
+const BrCommand *br_command_find(const BrCommand *const *commands, const char *name);
 
 /* Whether it serves the build or the shells' completion, and so is never offered to a user. */
 gboolean br_command_is_internal(const BrCommand *command);
 
-/* What the command's --help would show. */
-BrUsage *br_command_usage(const BrCommand *command);
+/* Each BrCommandOption that the command takes. --help is the last. */
+GArray *br_command_options(const BrCommand *command);
 
-/* Runs a command line, prints any error and returns the exit code. */
-int br_command_main(char **argv);
+/* "-o, --output=FILE" */
+char *br_command_option_label(const BrCommandOption *option);
+
+/* The text after the options; may be empty. */
+char *br_command_help(const BrCommand *command);
+
+/* Runs a command line, prints any error and returns the exit code. NULL ends `commands`. */
+int br_command_main(const BrCommand *const *commands, char **argv);

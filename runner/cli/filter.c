@@ -6,12 +6,12 @@
 #include "runner/cli/lookup.h"
 #include "runner/terminal/suggest.h"
 
-void br_filter_clear(BrFilter *filter)
-{
-    g_strfreev(filter->only);
-    g_strfreev(filter->tests);
-    g_strfreev(filter->rows);
-}
+const BrCommandOption br_filter_options[] = {
+    BR_OPTION(BrFilter, only, "only", "ID,...", "Keep only these identities"),
+    BR_OPTION(BrFilter, tests, "test", "TEST,...", "Keep only the rows of these tests"),
+    BR_OPTION(BrFilter, rows, "metric", "TEXT", "Keep only the rows with this key, or TEXT in their name"),
+    {0},
+};
 
 /* FALSE when `name` is neither an id nor a source's name. */
 static gboolean add_named(const BrResult *result, const char *name, GPtrArray *identities)

@@ -13,14 +13,7 @@ typedef struct {
     GStrv rows;  /* a row's key, or part of its label */
 } BrFilter;
 
-#define BR_FILTER_OPTIONS(filter)                                                                            \
-    BR_OPTION_LIST("only", 0, &(filter).only, "ID,...", "Keep only these identities"),                       \
-        BR_OPTION_LIST("test", 0, &(filter).tests, "TEST,...", "Keep only the rows of these tests"),         \
-        BR_OPTION_LIST("metric", 0, &(filter).rows, "TEXT",                                                  \
-                       "Keep only the rows with this key, or TEXT in their name")
-
-void br_filter_clear(BrFilter *filter);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BrFilter, br_filter_clear)
+extern const BrCommandOption br_filter_options[];
 
 gboolean br_filter_apply(const BrFilter *filter, BrResult *result, GError **error);
 

@@ -15,24 +15,18 @@ void br_findings_request_clear(BrFindingsRequest *request)
     left_to_exit = request->result;
 }
 
-gboolean br_findings_request_read(BrFindingsRequest *request, const BrCommand *command, char **argv,
-                                  const char *threshold_help, GError **error)
+gboolean br_findings_request_read(BrFindingsRequest *request, const BrCall *call, const char *threshold,
+                                  GError **error)
 {
-    g_autofree char *threshold = NULL;
-    const GOptionEntry entries[] = {
-        BR_OPTION_TEXT("threshold", 0, &threshold, "PERCENT", threshold_help),
-        BR_OPTION_END,
-    };
     double percent = 100 * request->threshold;
-    g_auto(GStrv) sources =
-        br_command_parse_text_or_json(command, argv, threshold_help ? entries : NULL, &request->json, error);
-    if (!sources || !br_option_number("--threshold", threshold, 0, 99, &percent, error))
+    request->json = call->json;
+    if (!br_option_number("--threshold", threshold, 0, 99, &percent, error))
         return FALSE;
     request->threshold = percent / 100;
 #ifdef M_MXFAST
     mallopt(M_MXFAST, 0); /* glibc keeps sweeping its fast bins, which adds 2.5% on a fleet of 1,000 runs */
 #endif
-    request->result = br_source_load_all_to_depth(sources, BR_DEPTH_SUMMARIES, error);
+    request->result = br_source_load_all_to_depth(call->operands, BR_DEPTH_SUMMARIES, error);
     return request->result != NULL;
 }
 

@@ -9,6 +9,10 @@
     "A SOURCE is a stored RESULT, RESULT:ID, RESULT:latest, a file in any readable format,\n"                \
     "a URL, openbenchmarking:ID, or - for standard input.\n"
 
+/* The tables of formats that end a command's help. */
+char *br_help_written_formats(void);
+char *br_help_read_formats(void);
+
 /* Reads one source, as `format` unless that is NULL, and prints its warnings. */
 BrResult *br_source_load(const char *source, const BrFormat *format, GError **error);
 

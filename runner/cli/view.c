@@ -10,14 +10,32 @@
 /* In a value's evidence: how many flags it had before the audit appended its own. */
 #define STORED_FLAGS "stored_flags"
 
+const BrCommandOption br_view_options[] = {
+    BR_OPTION(BrViewOptions, format, "format", "FORMAT",
+              "One of the formats below; by default the one of FILE's extension"),
+    BR_OPTION(BrViewOptions, path, "output", "FILE", "Write to FILE instead of standard output",
+              .letter = 'o'),
+    BR_OPTION(BrViewOptions, baseline_name, "baseline", "ID",
+              "The identity to hold the others against (the first)"),
+    BR_OPTION(BrViewOptions, threshold, "threshold", "PERCENT", "The smallest difference that counts (2)"),
+    BR_OPTION(BrViewOptions, drift, "drift", "PERCENT",
+              "How much runs differ beyond what their trials show (0.55)"),
+    BR_OPTION(BrViewOptions, groups, "group", "[NAME=]ID,...",
+              "Treat these runs as one side, and measure their drift"),
+    BR_OPTION(BrViewOptions, by_quantity, "by-quantity", NULL,
+              "Line up different tools' rows that measure the same thing"),
+    BR_OPTION_GROUP(BrViewOptions, filter, br_filter_options),
+    BR_OPTION(BrViewOptions, normalize, "normalize", NULL,
+              "Rescale so that the baseline is 1 and higher is better"),
+    BR_OPTION(BrViewOptions, anonymize, "anonymize", NULL,
+              "Replace host names, user names and serial numbers"),
+    BR_OPTION(BrViewOptions, chart, "chart", "KIND",
+              "For html and svg: auto, bars, fleet, history or overview"),
+    {0},
+};
+
 void br_view_clear(BrView *view)
 {
-    br_filter_clear(&view->filter);
-    g_strfreev(view->groups);
-    char *texts[] = {view->baseline_name, view->threshold, view->drift,
-                     view->chart,         view->format,    view->path};
-    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(texts[i]);
     br_result_free(view->result);
 }
 
@@ -40,39 +58,13 @@ static gboolean read_chart(const char *text, BrChart *chart, GError **error)
                    text);
 }
 
-GStrv br_view_parse(BrView *view, const BrCommand *command, char **argv, const GOptionEntry *extra,
-                    GError **error)
+gboolean br_view_init(BrView *view, const BrViewOptions *given, GError **error)
 {
-    const GOptionEntry entries[] = {
-        BR_OPTION_TEXT("format", 0, &view->format, "FORMAT",
-                       "One of the formats below; by default the one of FILE's extension"),
-        BR_OPTION_TEXT("output", 'o', &view->path, "FILE", "Write to FILE instead of standard output"),
-        BR_OPTION_TEXT("baseline", 0, &view->baseline_name, "ID",
-                       "The identity to hold the others against (the first)"),
-        BR_OPTION_TEXT("threshold", 0, &view->threshold, "PERCENT",
-                       "The smallest difference that counts (2)"),
-        BR_OPTION_TEXT("drift", 0, &view->drift, "PERCENT",
-                       "How much runs differ beyond what their trials show (0.55)"),
-        BR_OPTION_LIST("group", 0, &view->groups, "[NAME=]ID,...",
-                       "Treat these runs as one side, and measure their drift"),
-        BR_OPTION_FLAG("by-quantity", 0, &view->by_quantity,
-                       "Line up different tools' rows that measure the same thing"),
-        BR_FILTER_OPTIONS(view->filter),
-        BR_OPTION_FLAG("normalize", 0, &view->normalize,
-                       "Rescale so that the baseline is 1 and higher is better"),
-        BR_OPTION_FLAG("anonymize", 0, &view->anonymize, "Replace host names, user names and serial numbers"),
-        BR_OPTION_TEXT("chart", 0, &view->chart, "KIND",
-                       "For html and svg: auto, bars, fleet, history or overview"),
-        extra ? *extra : (GOptionEntry)BR_OPTION_END,
-        BR_OPTION_END,
-    };
+    view->given = given;
     view->rules = BR_DEFAULT_RULES;
-    g_auto(GStrv) sources = br_command_parse(command, argv, entries, error);
-    const gboolean ok = sources &&
-                        read_percent("--threshold", view->threshold, &view->rules.threshold, error) &&
-                        read_percent("--drift", view->drift, &view->rules.drift, error) &&
-                        read_chart(view->chart, &view->options.chart, error);
-    return ok ? g_steal_pointer(&sources) : NULL;
+    return read_percent("--threshold", given->threshold, &view->rules.threshold, error) &&
+           read_percent("--drift", given->drift, &view->rules.drift, error) &&
+           read_chart(given->chart, &view->options.chart, error);
 }
 
 /* The messages travel with the values, so that they outlast selection and are anonymized with the rest. */
@@ -123,33 +115,34 @@ void br_view_audit(BrResult *result)
 
 gboolean br_view_load(BrView *view, char *const *sources, GError **error)
 {
+    const BrViewOptions *given = view->given;
     BrResult *result = view->result = br_source_load_all(sources, error);
     if (!result)
         return FALSE;
     /* First, since the audit holds a row against the identity's other rows, in their own units. */
     br_view_audit(result);
 
-    g_autoptr(BrSecrets) secrets = view->anonymize ? br_secrets_find(result) : NULL;
-    if (!br_filter_apply(&view->filter, result, error))
+    g_autoptr(BrSecrets) secrets = given->anonymize ? br_secrets_find(result) : NULL;
+    if (!br_filter_apply(&given->filter, result, error))
         return FALSE;
-    if (view->by_quantity)
+    if (given->by_quantity)
         br_reshape_by_quantity(result);
-    if (!br_filter_pool(view->groups, result, error))
+    if (!br_filter_pool(given->groups, result, error))
         return FALSE;
     const BrIdentity *baseline =
-        view->baseline_name ? br_filter_find_identity(&view->filter, result, view->baseline_name, error)
-                            : result->identities->pdata[0];
+        given->baseline_name ? br_filter_find_identity(&given->filter, result, given->baseline_name, error)
+                             : result->identities->pdata[0];
     if (!baseline)
         return FALSE;
     if (secrets)
         br_anonymize(result, secrets);
-    const guint unscaled = view->normalize ? br_reshape_normalize(result, baseline) : 0;
+    const guint unscaled = given->normalize ? br_reshape_normalize(result, baseline) : 0;
     if (unscaled > 0)
         br_print_warning("--normalize left %s in the original unit, for lack of a ratio to %s",
                          br_word_count(unscaled, "row").text, baseline->id);
     view->options.baseline = baseline->id;
     view->options.rules = &view->rules;
-    view->options.columns = view->path ? 0 : br_output_columns(stdout);
+    view->options.columns = given->path ? 0 : br_output_columns(stdout);
     return TRUE;
 }
 
@@ -157,5 +150,5 @@ gboolean br_view_write(const BrView *view, const BrFormat *format, GError **erro
 {
     g_autoptr(GString) document = g_string_new(NULL);
     return format->write(view->result, &view->options, document, error) &&
-           br_output_write(view->path, document, error);
+           br_output_write(view->given->path, document, error);
 }

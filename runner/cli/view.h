@@ -5,20 +5,23 @@
 #include "runner/cli/filter.h"
 
 typedef struct {
-    /* As typed. */
     BrFilter filter;
     GStrv groups;
     char *baseline_name, *threshold, *drift, *chart, *format, *path;
     gboolean by_quantity, normalize, anonymize;
-    /* Set by br_view_load(). */
-    BrResult *result;
+} BrViewOptions;
+
+extern const BrCommandOption br_view_options[];
+
+typedef struct {
+    const BrViewOptions *given;
+    BrResult *result; /* set by br_view_load() */
     BrRules rules;
     BrWriteOptions options;
 } BrView;
 
-/* Parses the shared options and one `extra`, which may be NULL, and returns the sources. */
-GStrv br_view_parse(BrView *view, const BrCommand *command, char **argv, const GOptionEntry *extra,
-                    GError **error);
+/* Checks the values of the options, which must outlive the view. */
+gboolean br_view_init(BrView *view, const BrViewOptions *given, GError **error);
 
 /* Reads and audits the sources, and then applies the options. The audit leaves flags and their evidence on
  * the values that it doubts. */

@@ -2,10 +2,10 @@
 #include "runner/cli/findings.h"
 #include "runner/cli/source.h"
 
-static int run(const BrCommand *command, char **argv, GError **error)
+static int run(const BrCall *call, GError **error)
 {
     g_auto(BrFindingsRequest) request = {0};
-    if (!br_findings_request_read(&request, command, argv, NULL, error))
+    if (!br_findings_request_read(&request, call, NULL, error))
         return BR_EXIT_FAILED;
     g_autoptr(BrFindings) findings = br_audit(request.result, error);
     if (!findings)
@@ -29,5 +29,6 @@ const BrCommand br_command_audit = {
                            "Example:\n  benchrun audit clpeak.log\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
+    .text_or_json = TRUE,
     .run = run,
 };

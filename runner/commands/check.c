@@ -42,13 +42,9 @@ static void print_verdict(const json_t *verdict)
         br_print_error("%s", br_json_get_text(verdict, "error"));
 }
 
-static int run(const BrCommand *command, char **argv, GError **error)
+static int run(const BrCall *call, GError **error)
 {
-    gboolean json = FALSE;
-    g_auto(GStrv) operands = br_command_parse_text_or_json(command, argv, NULL, &json, error);
-    if (!operands)
-        return BR_EXIT_USAGE;
-    g_autoptr(GPtrArray) folders = find_folders(operands, error);
+    g_autoptr(GPtrArray) folders = find_folders(call->operands, error);
     if (!folders)
         return BR_EXIT_FAILED;
     g_autoptr(json_t) report = json_pack("{s:[]}", "checked");
@@ -57,11 +53,11 @@ static int run(const BrCommand *command, char **argv, GError **error)
         json_t *verdict = check_folder(folders->pdata[i]);
         invalid += json_is_false(json_object_get(verdict, "valid"));
         doubtful += json_array_size(json_object_get(verdict, "warnings")) > 0;
-        if (!json)
+        if (!call->json)
             print_verdict(verdict);
         json_array_append_new(json_object_get(report, "checked"), verdict);
     }
-    if (json)
+    if (call->json)
         br_print_json(report);
     else
         printf("%u checked: %u valid, %u invalid; %u with warnings\n", folders->len, folders->len - invalid,
@@ -79,5 +75,6 @@ const BrCommand br_command_check = {
         "Example:\n  benchrun check my-profiles/\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
+    .text_or_json = TRUE,
     .run = run,
 };

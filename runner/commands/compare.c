@@ -11,12 +11,12 @@
 #define FORMATS "text, json, markdown, junit, html, svg or latex"
 
 /* For text and json, compare has forms of its own; the others are reports that export writes too. */
-static const char *choose_format(const BrView *view, GError **error)
+static const char *choose_format(const BrViewOptions *given, GError **error)
 {
     static const char *const known[] = {"text", "json", "markdown", "junit", "html", "svg", "latex", NULL};
-    const BrFormat *by_extension = view->path ? br_format_for_path(view->path) : NULL;
-    const char *name = view->format ? view->format : by_extension ? by_extension->name : "text";
-    if (!view->format && view->path && g_str_has_suffix(view->path, ".xml"))
+    const BrFormat *by_extension = given->path ? br_format_for_path(given->path) : NULL;
+    const char *name = given->format ? given->format : by_extension ? by_extension->name : "text";
+    if (!given->format && given->path && g_str_has_suffix(given->path, ".xml"))
         return "junit";
     if (g_strv_contains(known, name))
         return name;
@@ -46,7 +46,7 @@ static gboolean write_comparison(const BrView *view, const BrComparison *compari
                                  GError **error)
 {
     if (g_str_equal(format, "text"))
-        return write_text(comparison, view->path, error);
+        return write_text(comparison, view->given->path, error);
     if (!g_str_equal(format, "json")) {
         const BrFormat *report = br_format_find_writer(format, error);
         return report && br_view_write(view, report, error);
@@ -54,7 +54,7 @@ static gboolean write_comparison(const BrView *view, const BrComparison *compari
     g_autoptr(json_t) json = br_comparison_to_json(comparison);
     g_autoptr(GString) document = g_string_new(NULL);
     br_json_append(document, json, TRUE);
-    return br_output_write(view->path, document, error);
+    return br_output_write(view->given->path, document, error);
 }
 
 static int apply_gate(const BrComparison *comparison)
@@ -75,15 +75,24 @@ static int apply_gate(const BrComparison *comparison)
     return code;
 }
 
-static int run(const BrCommand *command, char **argv, GError **error)
+typedef struct {
+    BrViewOptions view;
+    gboolean gate;
+} Options;
+
+static const BrCommandOption option_table[] = {
+    BR_OPTION_GROUP(Options, view, br_view_options),
+    BR_OPTION(Options, gate, "fail-on-regression", NULL,
+              "Exit with 3 if a row is worse or lost, or none is shared"),
+    {0},
+};
+
+static int run(const BrCall *call, GError **error)
 {
+    const Options *options = call->options;
     g_auto(BrView) view = {.options.verdicts = TRUE};
-    gboolean gate = FALSE;
-    const GOptionEntry gate_entry = BR_OPTION_FLAG(
-        "fail-on-regression", 0, &gate, "Exit with 3 if a row is worse or lost, or none is shared");
-    g_auto(GStrv) sources = br_view_parse(&view, command, argv, &gate_entry, error);
-    const char *format = sources ? choose_format(&view, error) : NULL;
-    if (!format || !br_view_load(&view, sources, error))
+    const char *format = br_view_init(&view, &options->view, error) ? choose_format(view.given, error) : NULL;
+    if (!format || !br_view_load(&view, call->operands, error))
         return BR_EXIT_FAILED;
     if (view.result->identities->len < 2) {
         br_fail(error, BR_ERROR_USAGE,
@@ -94,7 +103,7 @@ static int run(const BrCommand *command, char **argv, GError **error)
     g_autoptr(BrComparison) comparison = br_report_comparison(view.result, &view.options);
     if (!write_comparison(&view, comparison, format, error))
         return BR_EXIT_FAILED;
-    return gate ? apply_gate(comparison) : BR_EXIT_OK;
+    return options->gate ? apply_gate(comparison) : BR_EXIT_OK;
 }
 
 const BrCommand br_command_compare = {
@@ -115,5 +124,6 @@ const BrCommand br_command_compare = {
                            "  benchrun compare result-a clpeak.log --by-quantity\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
+    BR_TAKES_OPTIONS(Options, option_table),
     .run = run,
 };

@@ -62,23 +62,26 @@ static void list_api(const char *api, json_t *devices, json_t *problems)
     }
 }
 
-static int run(const BrCommand *command, char **argv, GError **error)
+typedef struct {
+    char *api;
+} Options;
+
+static const BrCommandOption option_table[] = {
+    BR_OPTION(Options, api, "api", "API", "Only opencl, or only cuda"),
+    {0},
+};
+
+static int run(const BrCall *call, GError **error)
 {
-    g_autofree char *only = NULL;
-    const GOptionEntry entries[] = {
-        BR_OPTION_TEXT("api", 0, &only, "API", "Only opencl, or only cuda"),
-        BR_OPTION_END,
-    };
-    gboolean json = FALSE;
-    g_auto(GStrv) operands = br_command_parse_text_or_json(command, argv, entries, &json, error);
-    if (!operands || !br_api_check(only, error))
+    const char *only = ((const Options *)call->options)->api;
+    if (!br_api_check(only, error))
         return BR_EXIT_USAGE;
     g_autoptr(json_t) report = json_pack("{s:[], s:{}}", "devices", "problems");
     json_t *devices = json_object_get(report, "devices"), *problems = json_object_get(report, "problems");
     for (const char *const *api = br_apis; *api; api++)
         if (!only || g_str_equal(only, *api))
             list_api(*api, devices, problems);
-    if (json)
+    if (call->json)
         br_print_json(report);
     else
         print_text(devices, problems);
@@ -92,5 +95,7 @@ const BrCommand br_command_devices = {
     .help =
         "A star marks each API's default. 'benchrun run --device' takes the index, part of the name, the\n"
         "UUID or the PCI address. Devices that a mask such as CUDA_VISIBLE_DEVICES hides are not listed.\n",
+    BR_TAKES_OPTIONS(Options, option_table),
+    .text_or_json = TRUE,
     .run = run,
 };

@@ -1,5 +1,4 @@
 #include "result-store/analysis/wording.h"
-#include "runner/cli/format-help.h"
 #include "runner/cli/source.h"
 #include "runner/cli/view.h"
 #include "runner/terminal/output.h"
@@ -17,12 +16,13 @@ static gboolean is_lossless(const BrFormat *format)
     return g_str_equal(format->name, "json") || g_str_equal(format->name, "xml");
 }
 
-static int run(const BrCommand *command, char **argv, GError **error)
+static int run(const BrCall *call, GError **error)
 {
+    const BrViewOptions *options = call->options;
     g_auto(BrView) view = {0};
-    g_auto(GStrv) sources = br_view_parse(&view, command, argv, NULL, error);
-    const BrFormat *format = sources ? choose_format(view.format, view.path, error) : NULL;
-    if (!format || !br_view_load(&view, sources, error))
+    const BrFormat *format =
+        br_view_init(&view, options, error) ? choose_format(options->format, options->path, error) : NULL;
+    if (!format || !br_view_load(&view, call->operands, error))
         return BR_EXIT_FAILED;
     /* Most formats have no place for a status or flag, so whoever publishes the file is told here. */
     g_autoptr(GPtrArray) remarks = br_words_brief_remarks(view.result, MOST_WARNINGS);
@@ -46,5 +46,6 @@ const BrCommand br_command_export = {
     .more_help = br_help_written_formats,
     .min_operands = 1,
     .max_operands = BR_ANY,
+    BR_TAKES_OPTIONS(BrViewOptions, br_view_options),
     .run = run,
 };

@@ -3,10 +3,20 @@
 #include "runner/cli/findings.h"
 #include "runner/cli/source.h"
 
-static int run(const BrCommand *command, char **argv, GError **error)
+typedef struct {
+    char *threshold;
+} Options;
+
+static const BrCommandOption option_table[] = {
+    BR_OPTION(Options, threshold, "threshold", "PERCENT", "The least step to report (default 2)"),
+    {0},
+};
+
+static int run(const BrCall *call, GError **error)
 {
+    const Options *options = call->options;
     g_auto(BrFindingsRequest) request = {.threshold = BR_HISTORY_THRESHOLD};
-    if (!br_findings_request_read(&request, command, argv, "The least step to report (default 2)", error))
+    if (!br_findings_request_read(&request, call, options->threshold, error))
         return BR_EXIT_FAILED;
     br_audit_mark(request.result);
     g_autoptr(BrFindings) findings = br_history(request.result, request.threshold);
@@ -25,5 +35,7 @@ const BrCommand br_command_history = {
                        "Example:\n  benchrun history nightly\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
+    BR_TAKES_OPTIONS(Options, option_table),
+    .text_or_json = TRUE,
     .run = run,
 };

@@ -1,7 +1,6 @@
 #include "result-store/store/import.h"
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
-#include "runner/cli/format-help.h"
 #include "runner/cli/source.h"
 #include "runner/terminal/output.h"
 
@@ -33,21 +32,24 @@ static void report(const char *name, const BrImportOutcome *outcome)
         br_print_note("%u %s there already.", outcome->present, outcome->present == 1 ? "was" : "were");
 }
 
-static int run(const BrCommand *command, char **argv, GError **error)
+typedef struct {
+    char *save, *from;
+} Options;
+
+static const BrCommandOption option_table[] = {
+    BR_OPTION(Options, save, "save", "RESULT", "The result to add the identities to (required)"),
+    BR_OPTION(Options, from, "from", "FORMAT", "Read files as FORMAT instead of detecting it"),
+    {0},
+};
+
+static int run(const BrCall *call, GError **error)
 {
-    g_autofree char *name = NULL;
-    g_autofree char *format_name = NULL;
-    const GOptionEntry entries[] = {
-        BR_OPTION_TEXT("save", 0, &name, "RESULT", "The result to add the identities to (required)"),
-        BR_OPTION_TEXT("from", 0, &format_name, "FORMAT", "Read files as FORMAT instead of detecting it"),
-        BR_OPTION_END,
-    };
-    g_auto(GStrv) sources = br_command_parse(command, argv, entries, error);
-    if (!sources || (!name && !br_fail(error, BR_ERROR_USAGE, "import needs --save RESULT")))
+    const Options *options = call->options;
+    if (!options->save && !br_fail(error, BR_ERROR_USAGE, "import needs --save RESULT"))
         return BR_EXIT_USAGE;
-    const BrFormat *format = format_name ? br_format_find_reader(format_name, error) : NULL;
-    g_autofree char *path = *error ? NULL : br_store_result_path(name, error);
-    g_autoptr(GPtrArray) results = path ? load_sources(sources, format, error) : NULL;
+    const BrFormat *format = options->from ? br_format_find_reader(options->from, error) : NULL;
+    g_autofree char *path = *error ? NULL : br_store_result_path(options->save, error);
+    g_autoptr(GPtrArray) results = path ? load_sources(call->operands, format, error) : NULL;
     if (!results)
         return BR_EXIT_FAILED;
 
@@ -55,7 +57,7 @@ static int run(const BrCommand *command, char **argv, GError **error)
     BrImportOutcome outcome = {.added = added};
     if (!br_store_import(path, results, &outcome, error))
         return BR_EXIT_FAILED;
-    report(name, &outcome);
+    report(options->save, &outcome);
     return BR_EXIT_OK;
 }
 
@@ -69,5 +71,6 @@ const BrCommand br_command_import = {
     .more_help = br_help_read_formats,
     .min_operands = 1,
     .max_operands = BR_ANY,
+    BR_TAKES_OPTIONS(Options, option_table),
     .run = run,
 };

@@ -136,13 +136,10 @@ static void print_text(json_t *info)
         print_items("Tests", json_object_get(info, "tests"));
 }
 
-static int run(const BrCommand *command, char **argv, GError **error)
+static int run(const BrCall *call, GError **error)
 {
-    gboolean json = FALSE;
-    g_auto(GStrv) operands = br_command_parse_text_or_json(command, argv, NULL, &json, error);
-    if (!operands)
-        return BR_EXIT_USAGE;
-    g_autoptr(BrListing) listing = br_catalog_find(operands[0], &(BrSearch){.kinds = BR_REMOTE_ANY}, error);
+    g_autoptr(BrListing) listing =
+        br_catalog_find(call->operands[0], &(BrSearch){.kinds = BR_REMOTE_ANY}, error);
     if (!listing)
         return BR_EXIT_FAILED;
     g_autoptr(json_t) info = json_object();
@@ -151,7 +148,7 @@ static int run(const BrCommand *command, char **argv, GError **error)
     br_json_set_text(info, "folder", listing->folder);
     if (!(listing->is_suite ? describe_suite : describe_profile)(info, listing->folder, error))
         return BR_EXIT_FAILED;
-    if (json)
+    if (call->json)
         br_print_json(info);
     else
         print_text(info);
@@ -166,5 +163,6 @@ const BrCommand br_command_info = {
             "Example:\n  benchrun info shoc-style\n",
     .min_operands = 1,
     .max_operands = 1,
+    .text_or_json = TRUE,
     .run = run,
 };

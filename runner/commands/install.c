@@ -22,21 +22,25 @@ static gboolean install_profile(const BrProfile *profile, gboolean again)
     return !lack && !cause;
 }
 
-static int run(const BrCommand *command, char **argv, GError **error)
+typedef struct {
+    gboolean force;
+} Options;
+
+static const BrCommandOption option_table[] = {
+    BR_OPTION(Options, force, "force", NULL, "Install again what is installed already"),
+    {0},
+};
+
+static int run(const BrCall *call, GError **error)
 {
-    gboolean again = FALSE;
-    const GOptionEntry entries[] = {
-        BR_OPTION_FLAG("force", 0, &again, "Install again what is installed already"),
-        BR_OPTION_END,
-    };
-    g_auto(GStrv) names = br_command_parse(command, argv, entries, error);
-    g_autoptr(BrSelection) selection = names ? br_selection_new(names, FALSE, error) : NULL;
+    const Options *options = call->options;
+    g_autoptr(BrSelection) selection = br_selection_new(call->operands, FALSE, error);
     if (!selection)
         return BR_EXIT_FAILED;
     gboolean ok = TRUE;
     br_interrupt_catch();
     for (guint i = 0; i < selection->profiles->len && !br_interrupt_signal(); i++)
-        ok &= install_profile(selection->profiles->pdata[i], again);
+        ok &= install_profile(selection->profiles->pdata[i], options->force);
     br_interrupt_release();
     return br_interrupt_signal() ? BR_EXIT_SIGNAL + br_interrupt_signal() : ok ? BR_EXIT_OK : BR_EXIT_FAILED;
 }
@@ -51,5 +55,6 @@ const BrCommand br_command_install = {
         "Example:\n  benchrun install pts/cl-mem\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
+    BR_TAKES_OPTIONS(Options, option_table),
     .run = run,
 };

@@ -106,13 +106,9 @@ static void print_text(json_t *lists)
     }
 }
 
-static int run(const BrCommand *command, char **argv, GError **error)
+static int run(const BrCall *call, GError **error)
 {
-    gboolean json = FALSE;
-    g_auto(GStrv) operands = br_command_parse_text_or_json(command, argv, NULL, &json, error);
-    if (!operands)
-        return BR_EXIT_USAGE;
-    const char *only = operands[0];
+    const char *only = call->operands[0];
     g_autoptr(json_t) lists = json_object();
     if (!only || g_str_equal(only, "tests"))
         json_object_set_new(lists, "tests", list_catalog(FALSE));
@@ -124,7 +120,7 @@ static int run(const BrCommand *command, char **argv, GError **error)
         br_fail(error, BR_ERROR_USAGE, "list takes tests, suites or results, not '%s'", only);
     if (*error)
         return BR_EXIT_FAILED;
-    if (json)
+    if (call->json)
         br_print_json(lists);
     else
         print_text(lists);
@@ -139,5 +135,6 @@ const BrCommand br_command_list = {
         "Tests and suites come from $BENCHRUN_PROFILE_PATH, from benchrun itself, and from the folder of\n"
         "the Phoronix Test Suite if there is one. Results lie in $BENCHRUN_HOME.\n",
     .max_operands = 1,
+    .text_or_json = TRUE,
     .run = run,
 };

@@ -72,32 +72,35 @@ static gboolean show_identity(const char *result_path, const char *id, Query *qu
     return progress != NULL;
 }
 
-static int run(const BrCommand *command, char **argv, GError **error)
+typedef struct {
+    char *test;
+    gboolean failed;
+} Options;
+
+static const BrCommandOption option_table[] = {
+    BR_OPTION(Options, test, "test", "TEST", "Only the tests whose name holds this text"),
+    BR_OPTION(Options, failed, "failed", NULL, "Only the trials that failed or timed out"),
+    {0},
+};
+
+static int run(const BrCall *call, GError **error)
 {
-    g_autofree char *test = NULL;
-    gboolean failed = FALSE, json = FALSE;
-    const GOptionEntry entries[] = {
-        BR_OPTION_TEXT("test", 0, &test, "TEST", "Only the tests whose name holds this text"),
-        BR_OPTION_FLAG("failed", 0, &failed, "Only the trials that failed or timed out"),
-        BR_OPTION_END,
-    };
-    g_auto(GStrv) operands = br_command_parse_text_or_json(command, argv, entries, &json, error);
-    if (!operands)
-        return BR_EXIT_USAGE;
-    g_autoptr(BrStored) stored = br_stored_find(operands[0], error);
+    const Options *options = call->options;
+    g_autoptr(BrStored) stored = br_stored_find(call->operands[0], error);
     g_autofree char *result_path = stored ? br_store_result_path(stored->name, error) : NULL;
     g_autoptr(BrResult) result = result_path ? br_store_load(result_path, stored->id, error) : NULL;
     g_autoptr(json_t) report = json_pack("{s:[]}", "trials");
-    Query query = {
-        .test = test, .failed = failed, .entries = json ? json_object_get(report, "trials") : NULL};
+    Query query = {.test = options->test,
+                   .failed = options->failed,
+                   .entries = call->json ? json_object_get(report, "trials") : NULL};
     for (guint i = 0; result && !*error && i < result->identities->len; i++)
         show_identity(result_path, ((BrIdentity *)result->identities->pdata[i])->id, &query, error);
     if (*error)
         return BR_EXIT_FAILED;
-    if (json)
+    if (call->json)
         br_print_json(report);
-    else if (query.shown == 0 && (test || failed))
-        br_print_note("%s has no such trial.", operands[0]);
+    else if (query.shown == 0 && (query.test || query.failed))
+        br_print_note("%s has no such trial.", call->operands[0]);
     return BR_EXIT_OK;
 }
 
@@ -109,5 +112,7 @@ const BrCommand br_command_logs = {
             "Example:\n  benchrun logs result-a:latest --failed\n",
     .min_operands = 1,
     .max_operands = 1,
+    BR_TAKES_OPTIONS(Options, option_table),
+    .text_or_json = TRUE,
     .run = run,
 };

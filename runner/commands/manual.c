@@ -43,30 +43,30 @@ static void print_command(const BrCommand *command)
     g_autofree char *heading = g_strjoin(" ", "benchrun", command->name, command->operands, NULL);
     print_line(".SS ", g_strchomp(heading), "");
     print_line("", command->summary, ".");
-    g_autoptr(BrUsage) usage = br_command_usage(command);
+    g_autoptr(GArray) options = br_command_options(command);
     /* The page describes the last one, --help, once for all commands. */
-    for (guint i = 0; i + 1 < usage->options->len; i++) {
-        const BrUsageOption *option = usage->options->pdata[i];
-        g_autofree char *label = br_usage_label(option);
+    for (guint i = 0; i + 1 < options->len; i++) {
+        const BrCommandOption *option = &g_array_index(options, BrCommandOption, i);
+        g_autofree char *label = br_command_option_label(option);
         print_line(".TP\n\\fB", label, "\\fR");
         print_line("", option->help, "");
     }
-    print_help(usage->help);
+    g_autofree char *help = br_command_help(command);
+    print_help(help);
 }
 
-static int run(const BrCommand *command, char **argv, GError **error)
+static int run(const BrCall *call, GError **error)
 {
-    g_auto(GStrv) paths = br_command_parse(command, argv, NULL, error);
     g_autofree char *frame = NULL;
-    if (!paths || !g_file_get_contents(paths[0], &frame, NULL, error))
+    if (!g_file_get_contents(call->operands[0], &frame, NULL, error))
         return BR_EXIT_FAILED;
     const char *mark = strstr(frame, COMMANDS_MARK);
     if (!mark) {
-        br_fail(error, BR_ERROR_INPUT, "%s: no line reads @COMMANDS@", paths[0]);
+        br_fail(error, BR_ERROR_INPUT, "%s: no line reads @COMMANDS@", call->operands[0]);
         return BR_EXIT_FAILED;
     }
     fwrite(frame, 1, mark - frame, stdout);
-    for (const BrCommand *const *listed = br_commands; *listed; listed++)
+    for (const BrCommand *const *listed = call->commands; *listed; listed++)
         if (!(*listed)->hidden)
             print_command(*listed);
     fputs(mark + strlen(COMMANDS_MARK), stdout);

@@ -3,11 +3,20 @@
 #include "runner/cli/findings.h"
 #include "runner/cli/source.h"
 
-static int run(const BrCommand *command, char **argv, GError **error)
+typedef struct {
+    char *threshold;
+} Options;
+
+static const BrCommandOption option_table[] = {
+    BR_OPTION(Options, threshold, "threshold", "PERCENT", "The least shortfall to report (default 5)"),
+    {0},
+};
+
+static int run(const BrCall *call, GError **error)
 {
+    const Options *options = call->options;
     g_auto(BrFindingsRequest) request = {.threshold = BR_OUTLIERS_THRESHOLD};
-    if (!br_findings_request_read(&request, command, argv, "The least shortfall to report (default 5)",
-                                  error))
+    if (!br_findings_request_read(&request, call, options->threshold, error))
         return BR_EXIT_FAILED;
     br_audit_mark(request.result);
     g_autoptr(BrFindings) findings = br_outliers(request.result, request.threshold);
@@ -28,5 +37,7 @@ const BrCommand br_command_outliers = {
                        "Example:\n  benchrun outliers fleet\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
+    BR_TAKES_OPTIONS(Options, option_table),
+    .text_or_json = TRUE,
     .run = run,
 };

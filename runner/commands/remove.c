@@ -3,10 +3,9 @@
 #include "runner/cli/lookup.h"
 #include "runner/terminal/output.h"
 
-static int run(const BrCommand *command, char **argv, GError **error)
+static int run(const BrCall *call, GError **error)
 {
-    g_auto(GStrv) names = br_command_parse(command, argv, NULL, error);
-    g_autoptr(BrStored) stored = names ? br_stored_find(names[0], error) : NULL;
+    g_autoptr(BrStored) stored = br_stored_find(call->operands[0], error);
     if (!stored)
         return BR_EXIT_FAILED;
     g_autofree char *result_path = br_store_result_path(stored->name, NULL);

@@ -18,14 +18,13 @@ static char *target_path(const BrStored *old, const char *target, GError **error
     return br_identity_folder_path(result_path, colon ? colon + 1 : target, error);
 }
 
-static int run(const BrCommand *command, char **argv, GError **error)
+static int run(const BrCall *call, GError **error)
 {
-    g_auto(GStrv) names = br_command_parse(command, argv, NULL, error);
-    g_autoptr(BrStored) old = names ? br_stored_find(names[0], error) : NULL;
-    g_autofree char *path = old ? target_path(old, names[1], error) : NULL;
+    g_autoptr(BrStored) old = br_stored_find(call->operands[0], error);
+    g_autofree char *path = old ? target_path(old, call->operands[1], error) : NULL;
     if (!path || !br_store_rename(old->path, path, error))
         return BR_EXIT_FAILED;
-    br_print_note("Renamed %s to %s", names[0], names[1]);
+    br_print_note("Renamed %s to %s", call->operands[0], call->operands[1]);
     return BR_EXIT_OK;
 }
 

@@ -40,18 +40,12 @@ static int resume(const BrStored *stored, const char *label, const BrFleetOption
     return MAX(code, fleet.code);
 }
 
-static int run(const BrCommand *command, char **argv, GError **error)
+static int run(const BrCall *call, GError **error)
 {
-    g_auto(BrFleetOptions) options = {0};
-    const GOptionEntry entries[] = {
-        BR_FLEET_OPTIONS(options),
-        BR_OPTION_END,
-    };
-    g_auto(GStrv) operands = br_command_parse_text_or_json(command, argv, entries, &options.json, error);
-    if (!operands)
-        return BR_EXIT_USAGE;
-    g_autoptr(BrStored) stored = br_stored_find(operands[0], error);
-    return stored ? resume(stored, operands[0], &options, error) : BR_EXIT_FAILED;
+    BrFleetOptions *options = call->options;
+    options->json = call->json;
+    g_autoptr(BrStored) stored = br_stored_find(call->operands[0], error);
+    return stored ? resume(stored, call->operands[0], options, error) : BR_EXIT_FAILED;
 }
 
 const BrCommand br_command_resume = {
@@ -67,5 +61,7 @@ const BrCommand br_command_resume = {
         "  benchrun resume acceptance --sbatch=--time=120\n",
     .min_operands = 1,
     .max_operands = 1,
+    BR_TAKES_OPTIONS(BrFleetOptions, br_fleet_options),
+    .text_or_json = TRUE,
     .run = run,
 };

@@ -1,6 +1,6 @@
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
-#include "runner/plan/planner.h"
+#include "runner/cli/run-options.h"
 #include "runner/run/start.h"
 #include "runner/slurm/fleet.h"
 #include "runner/system/device-choice.h"
@@ -8,118 +8,45 @@
 #include "runner/terminal/output.h"
 #include "runner/terminal/shell.h"
 
-#define MIN_TIMEOUT_S 0.001
-
 typedef struct {
-    char **argv;
-    GStrv names;
-    char *save;
-    char *id;
-    char *device;
-    char *api;
-    GStrv options;
-    char *trials;
-    char *timeout;
-    gboolean quick;
-    gboolean defaults;
-    gboolean power;
-    gboolean parallel;
+    BrRunOptions run;
     gboolean slurm;
     BrFleetOptions fleet; /* its `dry_run` and `json` hold for any run */
-} Request;
+} Options;
 
-static void request_clear(Request *request)
-{
-    g_strfreev(request->names);
-    g_free(request->save);
-    g_free(request->id);
-    g_free(request->device);
-    g_free(request->api);
-    g_strfreev(request->options);
-    g_free(request->trials);
-    g_free(request->timeout);
-    br_fleet_options_clear(&request->fleet);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
+static const BrCommandOption option_table[] = {
+    BR_OPTION_GROUP(Options, run, br_run_options),
+    BR_OPTION(Options, slurm, "slurm", NULL, "Submit one exclusive job per node, for all of its GPUs"),
+    BR_OPTION(Options, fleet.nodelist, "nodelist", "NODES",
+              "Slurm: such as 'gpu[01-16]'; by default the whole partition"),
+    BR_OPTION(Options, fleet.partition, "partition", "NAME", "Slurm: the partition"),
+    BR_OPTION_GROUP(Options, fleet, br_fleet_options),
+    BR_OPTION(Options, fleet.dry_run, "dry-run", NULL,
+              "Show the plan or the job scripts, and run and store nothing"),
+    {0},
+};
 
-static gboolean check_combination(const Request *request, GError **error)
+static gboolean check_combination(const Options *options, GError **error)
 {
-    if (!request->slurm && br_fleet_options_given(&request->fleet))
+    if (!options->slurm && br_fleet_options_given(&options->fleet))
         return br_fail(error, BR_ERROR_USAGE,
                        "--nodelist, --partition, --sbatch, --max-jobs and --no-wait need --slurm");
-    return !request->parallel || br_device_means_many(request->device) ||
-           (request->slurm && !request->device) ||
+    return !options->run.parallel || br_device_means_many(options->run.device) ||
+           (options->slurm && !options->run.device) ||
            br_fail(error, BR_ERROR_USAGE, "--parallel needs several devices: give --device all or all-gpus");
 }
 
-static gboolean parse(const BrCommand *command, Request *request, GError **error)
-{
-    const GOptionEntry entries[] = {
-        BR_OPTION_TEXT("save", 0, &request->save, "RESULT",
-                       "The result to add to; by default the first name"),
-        BR_OPTION_TEXT("id", 0, &request->id, "ID", "This run's name in it; by default the next free letter"),
-        BR_OPTION_TEXT("device", 0, &request->device, "D",
-                       "An index, part of a name, a UUID, a PCI address, cpu, all or all-gpus"),
-        BR_OPTION_FLAG("parallel", 0, &request->parallel, "Run a machine's devices together, not in turn"),
-        BR_OPTION_TEXT("api", 0, &request->api, "API", "opencl or cuda"),
-        BR_OPTION_LIST("option", 0, &request->options, "NAME=VALUE",
-                       "Choose a test's option; may be repeated"),
-        BR_OPTION_FLAG("defaults", 0, &request->defaults,
-                       "Take each menu's default instead of all its entries"),
-        BR_OPTION_TEXT("trials", 0, &request->trials, "N", "Exactly N trials, however noisy"),
-        BR_OPTION_TEXT("timeout", 0, &request->timeout, "SECONDS", "The longest that one trial may take"),
-        BR_OPTION_FLAG("quick", 0, &request->quick,
-                       "Small sizes and 2 trials; never compared with a full run"),
-        BR_OPTION_FLAG("power", 0, &request->power,
-                       "Keep each kernel running for 2 s, long enough to read its power"),
-        BR_OPTION_FLAG("slurm", 0, &request->slurm, "Submit one exclusive job per node, for all of its GPUs"),
-        BR_OPTION_TEXT("nodelist", 0, &request->fleet.nodelist, "NODES",
-                       "Slurm: such as 'gpu[01-16]'; by default the whole partition"),
-        BR_OPTION_TEXT("partition", 0, &request->fleet.partition, "NAME", "Slurm: the partition"),
-        BR_FLEET_OPTIONS(request->fleet),
-        BR_OPTION_FLAG("dry-run", 0, &request->fleet.dry_run,
-                       "Show the plan or the job scripts, and run and store nothing"),
-        BR_OPTION_END,
-    };
-    request->names =
-        br_command_parse_text_or_json(command, request->argv, entries, &request->fleet.json, error);
-    return request->names && br_api_check(request->api, error) && check_combination(request, error);
-}
-
-/* The Phoronix Test Suite's variables stand in for options that are not given. */
-static const char *given_or(const char *given, const char *variable)
-{
-    const char *value = g_getenv(variable);
-    return given || !value || !*value ? given : value;
-}
-
-static gboolean read_settings(const Request *request, BrPlanSettings *settings, GError **error)
-{
-    *settings = (BrPlanSettings){.options = request->options,
-                                 .presets = g_getenv("PRESET_OPTIONS"),
-                                 .api = request->api,
-                                 .needs_device = request->device != NULL,
-                                 .defaults = request->defaults,
-                                 .quick = request->quick,
-                                 .power = request->power};
-    return br_option_count(request->trials ? "--trials" : "FORCE_TIMES_TO_RUN",
-                           given_or(request->trials, "FORCE_TIMES_TO_RUN"), 1, BR_MAX_TRIALS,
-                           &settings->trials, error) &&
-           br_option_number("--timeout", request->timeout, MIN_TIMEOUT_S, BR_MAX_TIMEOUT_S,
-                            &settings->timeout_s, error);
-}
-
 /* A run is refused outright only if benchrun could do none of it on any machine. */
-static gboolean check_profiles(const BrSelection *selection, const Request *request, GError **error)
+static gboolean check_profiles(const BrSelection *selection, const Options *options, GError **error)
 {
     guint refused = 0;
     for (guint i = 0; i < selection->profiles->len; i++) {
         const BrProfile *profile = selection->profiles->pdata[i];
         if (profile->refusal && ++refused == selection->profiles->len)
             return br_fail(error, BR_ERROR_INPUT, "%s cannot run: %s", profile->name, profile->refusal);
-        if (request->device && profile->installs && !profile->apis[0])
+        if (options->run.device && profile->installs && !profile->apis[0])
             br_print_warning("%s picks its own device, whatever --device says", profile->name);
-        if (profile->installs && (request->parallel || request->slurm))
+        if (profile->installs && (options->run.parallel || options->slurm))
             br_print_warning(
                 "%s has one installed folder, so runs at the same time share the files it writes there",
                 profile->name);
@@ -127,47 +54,50 @@ static gboolean check_profiles(const BrSelection *selection, const Request *requ
     return TRUE;
 }
 
-static int run_plan(const char *result_path, BrPlan *plan, const Request *request, GError **error)
+static int run_plan(const char *result_path, BrPlan *plan, const BrCall *call, GError **error)
 {
-    g_autofree char *command = br_command_line((const char *const *)request->argv);
+    const Options *options = call->options;
+    g_autofree char *command = br_command_line((const char *const *)call->argv);
     g_autofree char *token =
-        request->slurm || br_device_means_many(request->device) ? br_order_token() : NULL;
+        options->slurm || br_device_means_many(options->run.device) ? br_order_token() : NULL;
     const BrOrder order = {.result_path = result_path,
                            .command = command,
-                           .description = given_or(NULL, "TEST_RESULTS_DESCRIPTION"),
-                           .id = given_or(request->id, "TEST_RESULTS_IDENTIFIER"),
-                           .device = request->device,
+                           .description = br_option_or_variable(NULL, "TEST_RESULTS_DESCRIPTION"),
+                           .id = br_option_or_variable(options->run.id, "TEST_RESULTS_IDENTIFIER"),
+                           .device = options->run.device,
                            .token = token,
-                           .parallel = request->parallel};
-    if (!request->fleet.dry_run && !br_store_check_version(result_path, error))
+                           .parallel = options->run.parallel};
+    if (!options->fleet.dry_run && !br_store_check_version(result_path, error))
         return BR_EXIT_FAILED;
-    if (request->slurm)
-        return br_fleet_run(&order, plan, &request->fleet, error);
-    return request->fleet.dry_run ? br_start_dry_run(&order, plan, request->fleet.json, error)
-                                  : br_start_run(&order, plan, request->fleet.json, error);
+    if (options->slurm)
+        return br_fleet_run(&order, plan, &options->fleet, error);
+    return options->fleet.dry_run ? br_start_dry_run(&order, plan, options->fleet.json, error)
+                                  : br_start_run(&order, plan, options->fleet.json, error);
 }
 
-static int run(const BrCommand *command, char **argv, GError **error)
+static int run(const BrCall *call, GError **error)
 {
-    g_auto(Request) request = {.argv = argv};
+    Options *options = call->options;
+    options->fleet.json = call->json;
     BrPlanSettings settings;
-    if (!parse(command, &request, error) || !read_settings(&request, &settings, error))
+    if (!br_api_check(options->run.api, error) || !check_combination(options, error) ||
+        !br_run_options_read(&options->run, &settings, error))
         return BR_EXIT_USAGE;
-    g_autoptr(BrSelection) selection = br_selection_new(request.names, FALSE, error);
-    if (!selection || !check_profiles(selection, &request, error))
+    g_autoptr(BrSelection) selection = br_selection_new(call->operands, FALSE, error);
+    if (!selection || !check_profiles(selection, options, error))
         return BR_EXIT_FAILED;
-    const char *save = given_or(request.save, "TEST_RESULTS_NAME");
+    const char *save = br_option_or_variable(options->run.save, "TEST_RESULTS_NAME");
     g_autofree char *result_path = br_store_result_path(save ? save : selection->name, error);
     g_autoptr(BrPlan) plan = result_path ? br_plan_make(selection, &settings, error) : NULL;
     if (!plan)
         return BR_EXIT_FAILED;
-    const int code = run_plan(result_path, plan, &request, error);
-    if (request.fleet.dry_run || !g_error_matches(*error, BR_DRIVER_ERROR, BR_ERROR_SYSTEM) ||
+    const int code = run_plan(result_path, plan, call, error);
+    if (options->fleet.dry_run || !g_error_matches(*error, BR_DRIVER_ERROR, BR_ERROR_SYSTEM) ||
         !br_plan_drop_device(plan, (*error)->message))
         return code;
     /* A broken driver costs only the tests that need it. */
     g_clear_error(error);
-    return run_plan(result_path, plan, &request, error);
+    return run_plan(result_path, plan, call, error);
 }
 
 const BrCommand br_command_run = {
@@ -185,5 +115,7 @@ const BrCommand br_command_run = {
             "  benchrun run cuda-suite --slurm --nodelist 'gpu[01-64]' --sbatch=--time=60\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
+    BR_TAKES_OPTIONS(Options, option_table),
+    .text_or_json = TRUE,
     .run = run,
 };

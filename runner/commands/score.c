@@ -103,34 +103,36 @@ static int report(const BrScores *scores, const BrIdentity *reference, gboolean 
     return code;
 }
 
-static int run(const BrCommand *command, char **argv, GError **error)
+typedef struct {
+    char *reference;
+    BrFilter filter;
+} Options;
+
+static const BrCommandOption option_table[] = {
+    BR_OPTION(Options, reference, "reference", "ID", "The identity that scores 1"),
+    BR_OPTION_GROUP(Options, filter, br_filter_options),
+    {0},
+};
+
+static int run(const BrCall *call, GError **error)
 {
-    g_auto(BrFilter) filter = {0};
-    g_autofree char *reference_name = NULL;
-    const GOptionEntry entries[] = {
-        BR_OPTION_TEXT("reference", 0, &reference_name, "ID", "The identity that scores 1"),
-        BR_FILTER_OPTIONS(filter),
-        BR_OPTION_END,
-    };
-    gboolean json = FALSE;
-    g_auto(GStrv) sources = br_command_parse_text_or_json(command, argv, entries, &json, error);
-    if (sources && !reference_name)
-        br_fail(error, BR_ERROR_USAGE, "score needs --reference ID");
-    if (*error)
+    const Options *options = call->options;
+    if (!options->reference && !br_fail(error, BR_ERROR_USAGE, "score needs --reference ID"))
         return BR_EXIT_USAGE;
-    g_autoptr(BrResult) result = br_source_load_all(sources, error);
+    g_autoptr(BrResult) result = br_source_load_all(call->operands, error);
     if (!result)
         return BR_EXIT_FAILED;
     br_view_audit(result);
-    const BrIdentity *reference = br_filter_apply(&filter, result, error)
-                                      ? br_filter_find_identity(&filter, result, reference_name, error)
-                                      : NULL;
+    const BrIdentity *reference =
+        br_filter_apply(&options->filter, result, error)
+            ? br_filter_find_identity(&options->filter, result, options->reference, error)
+            : NULL;
     if (reference && result->identities->len < 2)
         br_fail(error, BR_ERROR_USAGE, "there is no identity to score beside the reference");
     if (!reference || *error)
         return BR_EXIT_USAGE;
     g_autoptr(BrScores) scores = br_score(result, reference);
-    return report(scores, reference, json);
+    return report(scores, reference, call->json);
 }
 
 const BrCommand br_command_score = {
@@ -145,5 +147,7 @@ const BrCommand br_command_score = {
     "  benchrun score spec-report.txt --reference reference\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
+    BR_TAKES_OPTIONS(Options, option_table),
+    .text_or_json = TRUE,
     .run = run,
 };

@@ -2,14 +2,12 @@
 #include "runner/cli/source.h"
 #include "runner/terminal/result-table.h"
 
-static int run(const BrCommand *command, char **argv, GError **error)
+static int run(const BrCall *call, GError **error)
 {
-    gboolean json = FALSE;
-    g_auto(GStrv) sources = br_command_parse_text_or_json(command, argv, NULL, &json, error);
-    g_autoptr(BrResult) result = sources ? br_source_load_all(sources, error) : NULL;
+    g_autoptr(BrResult) result = br_source_load_all(call->operands, error);
     if (!result)
         return BR_EXIT_FAILED;
-    if (json)
+    if (call->json)
         return br_print_result_json(result, error) ? BR_EXIT_OK : BR_EXIT_FAILED;
     br_print_result_table(result, TRUE, stdout);
     return BR_EXIT_OK;
@@ -23,5 +21,6 @@ const BrCommand br_command_show = {
                            "Example:\n  benchrun show nightly:latest\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
+    .text_or_json = TRUE,
     .run = run,
 };

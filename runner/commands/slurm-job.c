@@ -1,16 +1,15 @@
 #include "runner/cli/command.h"
 #include "runner/slurm/node-job.h"
 
-static int run(const BrCommand *command, char **argv, GError **error)
+static int run(const BrCall *call, GError **error)
 {
-    g_auto(GStrv) operands = br_command_parse(command, argv, NULL, error);
-    g_autoptr(BrBatch) batch = operands ? br_batch_open(operands[0], error) : NULL;
+    g_autoptr(BrBatch) batch = br_batch_open(call->operands[0], error);
     if (!batch)
         return BR_EXIT_FAILED;
-    const BrNode *node = g_hash_table_lookup(batch->by_name, operands[1]);
+    const BrNode *node = g_hash_table_lookup(batch->by_name, call->operands[1]);
     if (node)
         return br_node_job_run(batch, node, error);
-    br_fail(error, BR_ERROR_USAGE, "%s has no node '%s'", operands[0], operands[1]);
+    br_fail(error, BR_ERROR_USAGE, "%s has no node '%s'", call->operands[0], call->operands[1]);
     return BR_EXIT_USAGE;
 }
 

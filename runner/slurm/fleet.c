@@ -14,13 +14,13 @@
 
 #define MAX_JOBS 1000000
 
-void br_fleet_options_clear(BrFleetOptions *options)
-{
-    g_free(options->nodelist);
-    g_free(options->partition);
-    g_strfreev(options->sbatch);
-    g_free(options->max_jobs);
-}
+const BrCommandOption br_fleet_options[] = {
+    BR_OPTION(BrFleetOptions, sbatch, "sbatch", "OPTION",
+              "Slurm: one for sbatch, such as --time=30; may be repeated"),
+    BR_OPTION(BrFleetOptions, max_jobs, "max-jobs", "N", "Slurm: keep at most N jobs in the queue"),
+    BR_OPTION(BrFleetOptions, no_wait, "no-wait", NULL, "Slurm: return once the jobs are submitted"),
+    {0},
+};
 
 gboolean br_fleet_options_given(const BrFleetOptions *options)
 {

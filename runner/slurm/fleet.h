@@ -18,14 +18,7 @@ typedef struct {
 } BrFleetOptions;
 
 /* Those that `run` and `resume` share. */
-#define BR_FLEET_OPTIONS(options)                                                                            \
-    BR_OPTION_LIST("sbatch", 0, &(options).sbatch, "OPTION",                                                 \
-                   "Slurm: one for sbatch, such as --time=30; may be repeated"),                             \
-        BR_OPTION_TEXT("max-jobs", 0, &(options).max_jobs, "N", "Slurm: keep at most N jobs in the queue"),  \
-        BR_OPTION_FLAG("no-wait", 0, &(options).no_wait, "Slurm: return once the jobs are submitted")
-
-void br_fleet_options_clear(BrFleetOptions *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BrFleetOptions, br_fleet_options_clear)
+extern const BrCommandOption br_fleet_options[];
 
 /* Whether any was given that has a meaning only on Slurm. */
 gboolean br_fleet_options_given(const BrFleetOptions *options);

@@ -168,8 +168,8 @@ def test_a_clone_and_a_pull_that_adds_a_command(user):
     user.env["CFLAGS"] = QUICK_FLAGS
     run_main_job(user, clone / "benchrun", clone)
 
-    alias = (clone / "runner/commands/benchmark.c").read_text().replace("benchmark", "newcomer")
-    (clone / "runner/commands/newcomer.c").write_text(alias)
+    copy = (clone / "runner/commands/run.c").read_text().replace("br_command_run", "br_command_newcomer")
+    (clone / "runner/commands/newcomer.c").write_text(copy.replace('.name = "run"', '.name = "newcomer"'))
     table = clone / "runner/meson.build"
     table.write_text(table.read_text().replace("commands = [", "commands = ['newcomer',"))
     assert "--quick" in user(clone / "benchrun", "newcomer", "--help")

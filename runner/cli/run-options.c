@@ -1,0 +1,37 @@
+#include "runner/cli/run-options.h"
+
+#define MIN_TIMEOUT_S 0.001
+
+const BrCommandOption br_run_options[] = {
+    BR_OPTION(BrRunOptions, save, "save", "RESULT", "The result to add to; by default the first name"),
+    BR_OPTION(BrRunOptions, id, "id", "ID", "This run's name in it; by default the next free letter"),
+    BR_OPTION(BrRunOptions, device, "device", "D",
+              "An index, part of a name, a UUID, a PCI address, cpu, all or all-gpus"),
+    BR_OPTION(BrRunOptions, parallel, "parallel", NULL, "Run a machine's devices together, not in turn"),
+    BR_OPTION(BrRunOptions, api, "api", "API", "opencl or cuda"),
+    BR_OPTION(BrRunOptions, options, "option", "NAME=VALUE", "Choose a test's option; may be repeated"),
+    BR_OPTION(BrRunOptions, defaults, "defaults", NULL,
+              "Take each menu's default instead of all its entries"),
+    BR_OPTION(BrRunOptions, trials, "trials", "N", "Exactly N trials, however noisy"),
+    BR_OPTION(BrRunOptions, timeout, "timeout", "SECONDS", "The longest that one trial may take"),
+    BR_OPTION(BrRunOptions, quick, "quick", NULL, "Small sizes and 2 trials; never compared with a full run"),
+    BR_OPTION(BrRunOptions, power, "power", NULL,
+              "Keep each kernel running for 2 s, long enough to read its power"),
+    {0},
+};
+
+gboolean br_run_options_read(const BrRunOptions *options, BrPlanSettings *settings, GError **error)
+{
+    *settings = (BrPlanSettings){.options = options->options,
+                                 .presets = g_getenv("PRESET_OPTIONS"),
+                                 .api = options->api,
+                                 .needs_device = options->device != NULL,
+                                 .defaults = options->defaults,
+                                 .quick = options->quick,
+                                 .power = options->power};
+    return br_option_count(options->trials ? "--trials" : "FORCE_TIMES_TO_RUN",
+                           br_option_or_variable(options->trials, "FORCE_TIMES_TO_RUN"), 1, BR_MAX_TRIALS,
+                           &settings->trials, error) &&
+           br_option_number("--timeout", options->timeout, MIN_TIMEOUT_S, BR_MAX_TIMEOUT_S,
+                            &settings->timeout_s, error);
+}

@@ -1,0 +1,16 @@
+/* The options of a command that runs tests. */
+#pragma once
+
+#include "runner/plan/planner.h"
+#include "runner/terminal/option.h"
+
+typedef struct {
+    char *save, *id, *device, *api, *trials, *timeout;
+    GStrv options;
+    gboolean parallel, defaults, quick, power;
+} BrRunOptions;
+
+extern const BrCommandOption br_run_options[];
+
+/* Checks the values that a plan depends on. `settings` borrows from `options`. */
+gboolean br_run_options_read(const BrRunOptions *options, BrPlanSettings *settings, GError **error);
