@@ -38,7 +38,7 @@ sources = [
   'home.c',
   'model/error.c', 'model/identity.c', 'model/json.c', 'model/number.c', 'model/quantity.c', 'model/result.c',
   'model/row.c', 'model/unit.c', 'model/value.c', 'model/word.c',
-  'store/compact-json.c', 'store/derive.c', 'store/files.c', 'store/identity-folder.c', 'store/import.c',
+  'store/derive.c', 'store/files.c', 'store/identity-folder.c', 'store/import.c',
   'store/journal.c', 'store/sensor-series.c', 'store/store.c', 'store/trial.c',
 ]
 

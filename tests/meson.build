@@ -9,7 +9,6 @@ units = [
   'result-store/analysis/unit-verdict',
   'result-store/formats/unit-csv-table',
   'result-store/model/unit-model',
-  'result-store/store/unit-store-compact-json',
   'result-store/store/unit-store-journal',
   'result-store/store/unit-store-scale',
   'runner/profile/unit-log-parser',

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "result-store/model/error.h"
-#include "result-store/store/compact-json.h"
 #include "result-store/store/files.h"
 
 #define FORMAT_NAME "benchrun-store"
@@ -141,9 +140,7 @@ BrIdentityFolder *br_identity_folder_create(const char *result_path, const char 
 
 static gboolean read_content(BrIdentityFolder *folder, const char *text, gsize size, GError **error)
 {
-    folder->content = br_compact_json_read(text, size, folder->content);
-    if (!folder->content)
-        folder->content = br_json_parse(text, size, error);
+    folder->content = br_json_parse(text, size, error);
     if (!folder->content)
         return FALSE;
     const json_int_t version = json_integer_value(json_object_get(folder->content, "version"));
@@ -165,12 +162,10 @@ static gboolean read_content(BrIdentityFolder *folder, const char *text, gsize s
     return folder->identity != NULL;
 }
 
-BrIdentityFolder *br_identity_folder_open_next(BrIdentityFolder *spent, const char *path, GError **error)
+BrIdentityFolder *br_identity_folder_open(const char *path, GError **error)
 {
     g_autoptr(BrIdentityFolder) folder = g_new0(BrIdentityFolder, 1);
     folder->path = g_strdup(path);
-    folder->content = spent ? g_steal_pointer(&spent->content) : NULL;
-    br_identity_folder_free(spent);
     g_autofree char *file = g_build_filename(path, FILE_NAME, NULL);
     g_autofree char *text = NULL;
     gsize size = 0;
@@ -181,11 +176,6 @@ BrIdentityFolder *br_identity_folder_open_next(BrIdentityFolder *spent, const ch
         return NULL;
     }
     return g_steal_pointer(&folder);
-}
-
-BrIdentityFolder *br_identity_folder_open(const char *path, GError **error)
-{
-    return br_identity_folder_open_next(NULL, path, error);
 }
 
 void br_identity_folder_free(BrIdentityFolder *folder)

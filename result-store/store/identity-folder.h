@@ -22,10 +22,6 @@ BrIdentityFolder *br_identity_folder_create(const char *result_path, const char 
 
 /* Fails with BR_ERROR_SYSTEM for a format version that is too new, and BR_ERROR_INPUT for damage. */
 BrIdentityFolder *br_identity_folder_open(const char *path, GError **error);
-
-/* The same, but quicker after a similar identity: it takes `spent`, which may be NULL, and reuses its memory.
- */
-BrIdentityFolder *br_identity_folder_open_next(BrIdentityFolder *spent, const char *path, GError **error);
 void br_identity_folder_free(BrIdentityFolder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrIdentityFolder, br_identity_folder_free)
 

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "result-store/model/error.h"
-#include "result-store/store/compact-json.h"
 #include "result-store/store/files.h"
 
 #define FILE_PREFIX "journal-"
@@ -96,7 +95,6 @@ typedef struct {
     GHashTable *ended; /* of trial_key() */
     gint64 open_trial; /* the key of the trial that the file has started and not ended, or -1 */
     json_int_t next_line;
-    json_t *spent_end; /* the last record of a trial's end, whose memory the next one reuses */
     void (*visit)(const BrTrial *trial, gpointer data); /* or NULL */
     gpointer data;
 } JournalReader;
@@ -138,22 +136,12 @@ static gboolean read_record(JournalReader *reader, const json_t *record, GError 
     return TRUE;
 }
 
-static json_t *parse_line(JournalReader *reader, const char *text, gsize size, json_error_t *syntax)
-{
-    static const char end_mark[] = "\"event\":\"end\"";
-    const gboolean is_end = memmem(text, size, end_mark, strlen(end_mark)) != NULL;
-    json_t *record = br_compact_json_read(text, size, is_end ? g_steal_pointer(&reader->spent_end) : NULL);
-    if (is_end)
-        reader->spent_end = json_incref(record);
-    return record ? record : json_loadb(text, size, 0, syntax);
-}
-
 /* Returns FALSE when something was lost. */
 static gboolean read_line(JournalReader *reader, const char *path, guint number, const char *text, gsize size)
 {
     json_error_t syntax;
     g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) record = parse_line(reader, text, size, &syntax);
+    g_autoptr(json_t) record = json_loadb(text, size, 0, &syntax);
     const json_int_t expected = reader->next_line++;
     if (!record || !read_record(reader, record, &cause)) {
         g_ptr_array_add(reader->warnings, g_strdup_printf("%s: line %u is damaged and was skipped: %s", path,
@@ -213,7 +201,6 @@ BrProgress *br_progress_scan(const char *identity_path, void (*visit)(const BrTr
         if (g_str_has_prefix(name, FILE_PREFIX) && g_str_has_suffix(name, FILE_SUFFIX))
             ok = read_file(&reader, path, error);
     }
-    json_decref(reader.spent_end);
     return ok ? g_steal_pointer(&progress) : NULL;
 }
 

@@ -169,10 +169,9 @@ BrResult *br_store_load_to_depth(const char *path, const char *id, BrDepth depth
     sort_by_creation(paths);
     g_autofree char *name = g_path_get_basename(absolute);
     g_autoptr(BrResult) result = br_result_new(name);
-    g_autoptr(BrIdentityFolder) folder = NULL;
     for (guint i = 0; i < paths->len; i++) {
         g_autoptr(GError) cause = NULL;
-        folder = br_identity_folder_open_next(folder, paths->pdata[i], &cause);
+        g_autoptr(BrIdentityFolder) folder = br_identity_folder_open(paths->pdata[i], &cause);
         if (folder && load_identity(result, folder, depth, &cause))
             continue;
         if (is_too_new(cause) || (result->identities->len == 0 && i + 1 == paths->len)) {
@@ -193,10 +192,9 @@ BrResult *br_store_load(const char *path, const char *id, GError **error)
 gboolean br_store_check_version(const char *path, GError **error)
 {
     g_autoptr(GPtrArray) paths = identity_paths(path, NULL, error);
-    g_autoptr(BrIdentityFolder) folder = NULL;
     for (guint i = 0; paths && i < paths->len; i++) {
         g_autoptr(GError) cause = NULL;
-        folder = br_identity_folder_open_next(folder, paths->pdata[i], &cause);
+        g_autoptr(BrIdentityFolder) folder = br_identity_folder_open(paths->pdata[i], &cause);
         if (is_too_new(cause)) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return FALSE;

@@ -1,18 +1,12 @@
 #include "runner/cli/findings.h"
 
-#include <malloc.h>
-
 #include "runner/cli/source.h"
 #include "runner/terminal/output.h"
 #include "runner/terminal/table.h"
 
 void br_findings_request_clear(BrFindingsRequest *request)
 {
-    /* The process is about to end, and freeing a fleet piece by piece adds 4% to `outliers`. It stays
-     * reachable, so that leak checkers still see real leaks. */
-    static BrResult *volatile left_to_exit;
-    br_result_free(left_to_exit);
-    left_to_exit = request->result;
+    br_result_free(request->result);
 }
 
 gboolean br_findings_request_read(BrFindingsRequest *request, const BrCall *call, const char *threshold,
@@ -23,9 +17,6 @@ gboolean br_findings_request_read(BrFindingsRequest *request, const BrCall *call
     if (!br_option_number("--threshold", threshold, 0, 99, &percent, error))
         return FALSE;
     request->threshold = percent / 100;
-#ifdef M_MXFAST
-    mallopt(M_MXFAST, 0); /* glibc keeps sweeping its fast bins, which adds 2.5% on a fleet of 1,000 runs */
-#endif
     request->result = br_source_load_all_to_depth(call->operands, BR_DEPTH_SUMMARIES, error);
     return request->result != NULL;
 }

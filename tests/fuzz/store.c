@@ -2,23 +2,8 @@
 #include <string.h>
 
 #include "result-store/formats/common/format.h"
-#include "result-store/store/compact-json.h"
 #include "result-store/store/store.h"
 #include "tests/fuzz/target.h"
-
-/* Whatever the quick reader takes, it must read as jansson does, also when it reuses the previous line. */
-static void compare_with_jansson(const char *text, const char *end)
-{
-    g_autoptr(json_t) quick = NULL;
-    for (const char *newline; (newline = memchr(text, '\n', (gsize)(end - text))); text = newline + 1) {
-        const gsize size = (gsize)(newline - text) + 1;
-        g_autofree char *line = g_memdup2(text, size); /* so that a read past its end shows */
-        quick = br_compact_json_read(line, size, quick);
-        g_autoptr(json_t) slow = quick ? json_loadb(line, size, 0, NULL) : NULL;
-        if (quick && !json_equal(quick, slow))
-            g_error("the quick reader and jansson disagree");
-    }
-}
 
 static void check_export(const BrResult *result)
 {
@@ -37,7 +22,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     const char *text = (const char *)bytes, *newline = memchr(text, '\n', size);
     if (!newline)
         return 0;
-    compare_with_jansson(text, text + size);
     const gsize first_size = (gsize)(newline - text) + 1;
     fuzz_write("identity.json", text, first_size);
     fuzz_write("journal-1.jsonl", text + first_size, size - first_size);
