@@ -96,36 +96,26 @@ typedef struct {
     gboolean in_string;
 } Dump;
 
-static int append_bytes(const char *bytes, size_t size, GString *out)
-{
-    g_string_append_len(out, bytes, (gssize)size);
-    return 0;
-}
-
-/* jansson prints every real with 17 digits (3043.2 as 3043.1999999999998), and hands each to the callback
- * whole. */
+/* jansson 2.14 prints every real with 17 digits (3043.2 as 3043.1999999999998), and has no flag for the
+ * shortest exact form. It hands the callback each real whole, and each string's quotes alone. */
 static int append_token(const char *bytes, size_t size, void *data)
 {
-    Dump *state = data;
-    if (size == 1 && bytes[0] == '"')
-        state->in_string = !state->in_string;
-    char token[BR_NUMBER_SIZE];
-    if (state->in_string || size < 17 || size >= sizeof token)
-        return append_bytes(bytes, size, state->out);
-    memcpy(token, bytes, size);
-    token[size] = '\0';
-    if (!strchr(token, '.'))
-        return append_bytes(bytes, size, state->out);
-    g_string_append(state->out, br_number_exact(g_ascii_strtod(token, NULL), token));
-    if (!strpbrk(token, ".e"))
-        g_string_append(state->out, ".0");
+    Dump *dump = data;
+    dump->in_string ^= size == 1 && *bytes == '"';
+    if (dump->in_string || size < 17 || !memchr(bytes, '.', size)) {
+        g_string_append_len(dump->out, bytes, (gssize)size);
+        return 0;
+    }
+    g_autofree char *real = g_strndup(bytes, size);
+    char shortest[BR_NUMBER_SIZE];
+    g_string_append(dump->out, br_number_exact(g_ascii_strtod(real, NULL), shortest));
+    g_string_append(dump->out, strpbrk(shortest, ".e") ? "" : ".0");
     return 0;
 }
 
 void br_json_append(GString *out, const json_t *json, gboolean indented)
 {
-    Dump state = {out, FALSE};
-    json_dump_callback(json, append_token, &state,
+    json_dump_callback(json, append_token, &(Dump){out, FALSE},
                        JSON_ENCODE_ANY | (indented ? JSON_INDENT(2) : JSON_COMPACT));
     g_string_append_c(out, '\n');
 }

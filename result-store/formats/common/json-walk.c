@@ -8,16 +8,14 @@
 #define SPACE " \t\r\n"
 #define SMALL_TREE_BYTES ((gsize)64 << 20)
 
-/* The least that jansson takes from malloc() on a 64-bit machine. */
+/* The least that jansson takes from malloc() on a 64-bit machine. It cannot tell a tree's size in advance,
+ * and counting in its allocator would be too late: beside a large text, 512 MB run out before the cap is
+ * reached. */
 enum {
     NUMBER_BYTES = 32,
     STRING_BYTES = 80,
-    MEMBER_BYTES = 80,
     ARRAY_BYTES = 128,
-    OBJECT_BYTES = 224,
-    FIRST_SLOTS = 8, /* of an array's or an object's table, which doubles when it is full */
-    ARRAY_SLOT_BYTES = 8,
-    OBJECT_SLOT_BYTES = 16,
+    OBJECT_BYTES = 224
 };
 
 /* What a look at a value's brackets and quotes shows, with no parsing. */
@@ -27,11 +25,6 @@ typedef struct {
     gsize bytes; /* of its tree */
     gsize peak;  /* while a table is being doubled */
 } Extent;
-
-typedef struct {
-    char closing;
-    guint commas;
-} Level;
 
 static const char *skip_space(const char *at)
 {
@@ -46,19 +39,10 @@ static const char *string_end(const char *at)
     return at;
 }
 
-static void add_item(Extent *extent, Level *level)
-{
-    const gsize items = ++level->commas;
-    if (items < FIRST_SLOTS || (items & (items - 1)) != 0)
-        return;
-    const gsize table = items * (level->closing == ']' ? ARRAY_SLOT_BYTES : OBJECT_SLOT_BYTES);
-    extent->bytes += table;
-    extent->peak = extent->bytes + table;
-}
-
 static Extent measure(const char *at)
 {
-    Level levels[JSON_PARSER_MAX_DEPTH];
+    char closing[JSON_PARSER_MAX_DEPTH];
+    gsize commas[JSON_PARSER_MAX_DEPTH];
     Extent extent = {.whole = TRUE};
     int depth = 0;
     do {
@@ -69,12 +53,17 @@ static Extent measure(const char *at)
             extent.whole = *at == '"';
             extent.bytes += STRING_BYTES; /* a member's name takes as much */
         } else if ((*at == '[' || *at == '{') && depth < JSON_PARSER_MAX_DEPTH) {
-            levels[depth++] = (Level){*at == '[' ? ']' : '}', 0};
+            closing[depth] = *at == '[' ? ']' : '}';
+            commas[depth++] = 0;
             extent.bytes += *at == '[' ? ARRAY_BYTES : OBJECT_BYTES;
-        } else if (depth > 0 && *at == levels[depth - 1].closing) {
+        } else if (depth > 0 && *at == closing[depth - 1]) {
             depth--;
         } else if (depth > 0 && *at == ',') {
-            add_item(&extent, &levels[depth - 1]);
+            const gsize items = ++commas[depth - 1], table = items * (closing[depth - 1] == ']' ? 8 : 16);
+            if (items >= 8 && (items & (items - 1)) == 0) { /* the container's table is full, and doubles */
+                extent.bytes += table;
+                extent.peak = extent.bytes + table;
+            }
         } else if (g_ascii_isalnum(*at) || *at == '-') {
             extent.bytes += *at == 't' || *at == 'f' || *at == 'n' ? 0 : NUMBER_BYTES;
             while (g_ascii_isalnum(at[1]) || at[1] == '.' || at[1] == '-' || at[1] == '+')
@@ -208,7 +197,7 @@ static gboolean take_member(BrJsonPlace *place, const char *name, gpointer data,
     else if (!check_bytes(outline->bytes + extent.peak, error))
         return locate(place->text, place->at + 1, error);
     else
-        outline->bytes += MEMBER_BYTES + extent.bytes;
+        outline->bytes += STRING_BYTES + extent.bytes;
     place->at = extent.end;
     return extent.whole ||
            fail_at(place->text, extent.end,

@@ -1,66 +1,56 @@
 #include "result-store/formats/common/plain-text.h"
 
+#include <errno.h>
 #include <string.h>
 
 #define ESCAPE '\x1b'
 #define DOS_END_OF_FILE '\x1a'
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define REPLACEMENT 0xfffd
 #define SNIFFED_BYTES 4096
 
-/* The index, within each pair of bytes, of UTF-16's high byte; -1 for other encodings. Without a mark, UTF-16
- * shows by its NULs: benchmarks print mostly ASCII. */
-static int utf16_high_byte(const guchar *bytes, gsize size)
+/* "UTF-16LE", "UTF-16BE" or NULL. Neither GLib nor uchardet knows UTF-16 without a mark, but its NULs give it
+ * away, since benchmarks print mostly ASCII. */
+static const char *utf16_kind(const guchar *bytes, gsize size)
 {
+    static const char *const kinds[] = {"UTF-16BE", "UTF-16LE"};
     if (size >= 2 && bytes[0] + bytes[1] == 0xff + 0xfe)
-        return bytes[0] == 0xff;
+        return kinds[bytes[0] == 0xff];
     const gsize pairs = MIN(size, SNIFFED_BYTES) / 2;
     gsize lone_nuls[2] = {0, 0};
     for (gsize i = 0; i < pairs; i++)
-        if (!bytes[2 * i] != !bytes[2 * i + 1])
-            lone_nuls[bytes[2 * i] != 0]++;
-    const int high = lone_nuls[1] > lone_nuls[0];
-    return lone_nuls[high] > pairs / 2 ? high : -1;
+        if (!bytes[2 * i] != !bytes[2 * i + 1] && ++lone_nuls[!bytes[2 * i + 1]] > pairs / 2)
+            return kinds[!bytes[2 * i + 1]];
+    return NULL;
 }
 
-static gunichar utf16_unit(const guchar *pair, int high)
+/* Takes `bytes`. g_convert() would refuse a whole file for one bad unit, which here becomes U+FFFD, so iconv
+ * gets a block at a time. With units of one byte it gets only those that are not UTF-8, because a log may
+ * join the output of programs that differ in their encoding; NULs then go. */
+static GString *decode(GString *bytes, const char *encoding, gsize unit)
 {
-    return (gunichar)pair[high] << 8 | pair[!high];
-}
-
-static void decode_utf16(const guchar *bytes, gsize size, int high, GString *text)
-{
-    for (gsize i = 0; i + 1 < size; i += 2) {
-        gunichar character = utf16_unit(bytes + i, high);
-        const gunichar next = i + 3 < size ? utf16_unit(bytes + i + 2, high) : 0;
-        if ((character & 0xfc00) == 0xd800 && (next & 0xfc00) == 0xdc00) {
-            character = 0x10000 + ((character & 0x3ff) << 10 | (next & 0x3ff));
-            i += 2;
+    GIConv converter = g_iconv_open("UTF-8", encoding);
+    if ((gintptr)converter == -1)
+        g_error("the C library cannot decode %s", encoding);
+    GString *text = g_string_sized_new(bytes->len);
+    for (char *at = bytes->str, *end = at + bytes->len; (gsize)(end - at) >= unit;) {
+        const char *stop = at;
+        if (unit == 1 && (g_utf8_validate_len(at, (gsize)(end - at), &stop) || stop > at || !*at)) {
+            g_string_append_len(text, at, stop - at);
+            at += MAX(stop - at, 1);
+            continue;
         }
-        if (character)
-            g_string_append_unichar(text, g_unichar_validate(character) ? character : REPLACEMENT);
+        char block[1 << 16], *out = block;
+        gsize size = unit == 1 ? 1 : (gsize)(end - at), room = sizeof block;
+        const gboolean refused = g_iconv(converter, &at, &size, &out, &room) == (gsize)-1 && errno != E2BIG;
+        g_string_append_len(text, block, out - block);
+        if (refused && size >= unit) {
+            g_string_append(text, "\ufffd");
+            at += unit;
+        }
     }
-}
-
-static gunichar from_windows_1252(guchar byte)
-{
-    static const gunichar2 from_0x80[] = {
-        0x20ac, 0xfffd, 0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021, 0x02c6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0xfffd, 0x017d, 0xfffd, 0xfffd, 0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
-        0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0xfffd, 0x017e, 0x0178,
-    };
-    return byte >= 0x80 && byte < 0xa0 ? from_0x80[byte - 0x80] : byte;
-}
-
-/* Byte by byte, because a log may join the output of programs that differ in their encoding. */
-static void decode_bytes(const char *bytes, gsize size, GString *text)
-{
-    for (const char *end = bytes + size, *stop = bytes; bytes < end; bytes = stop) {
-        g_utf8_validate_len(bytes, (gsize)(end - bytes), &stop);
-        g_string_append_len(text, bytes, stop - bytes);
-        if (stop < end && *stop++)
-            g_string_append_unichar(text, from_windows_1252((guchar)stop[-1]));
-    }
+    g_iconv_close(converter);
+    g_string_free(bytes, TRUE);
+    return text;
 }
 
 static const char *skip_range(const char *at, char first, char last)
@@ -143,16 +133,10 @@ static void clean(GString *text)
 
 GString *br_plain_text(GString *bytes)
 {
-    const int high = utf16_high_byte((const guchar *)bytes->str, bytes->len);
-    GString *text = bytes;
-    if (high >= 0 || !g_utf8_validate_len(bytes->str, bytes->len, NULL)) {
-        text = g_string_sized_new(bytes->len);
-        if (high >= 0)
-            decode_utf16((const guchar *)bytes->str, bytes->len, high, text);
-        else
-            decode_bytes(bytes->str, bytes->len, text);
-        g_string_free(bytes, TRUE);
-    }
+    const char *utf16 = utf16_kind((const guchar *)bytes->str, bytes->len);
+    GString *text = utf16 ? decode(bytes, utf16, 2) : bytes;
+    if (!g_utf8_validate_len(text->str, text->len, NULL))
+        text = decode(text, "WINDOWS-1252", 1);
     clean(text);
     return text;
 }

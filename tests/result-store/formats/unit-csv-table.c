@@ -18,6 +18,13 @@ UNIT_TEST(encodings_become_utf8)
     assert_cleans("\xef\xbb\xbfone\n\xef\xbb\xbftwo\0\n", "one\ntwo\n");
 }
 
+UNIT_TEST(a_damaged_character_costs_only_itself)
+{
+    assert_cleans("\xff\xfex\0\x3d\xd8y\0\0\0\x00\xdez\0\x3d\xd8", "x\ufffdy\ufffdz\ufffd");
+    assert_cleans("\xfe\xff\0x\0", "x");
+    assert_cleans("x\x81y\0\x80", "x\ufffdy\u20ac");
+}
+
 UNIT_TEST(terminal_codes_and_line_endings_go)
 {
     assert_cleans("\x1b[1;32mok\x1b(B\x1b[m \x1b]0;title\a1\u00a02\x1b", "ok 1 2");
@@ -86,6 +93,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(encodings_become_utf8),
+        cmocka_unit_test(a_damaged_character_costs_only_itself),
         cmocka_unit_test(terminal_codes_and_line_endings_go),
         cmocka_unit_test(json_and_xml_keep_their_content),
         cmocka_unit_test(quotes_padding_and_titles_are_read),
