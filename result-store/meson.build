@@ -1,12 +1,11 @@
 # The library of results: model, store, analysis and formats. It knows nothing of running.
 
-# formats/FAMILY/NAME.c defines br_format_NAME. Help lists them in this order.
+# For each NAME, one of the sources defines br_format_NAME. Help lists them in this order.
 formats = [
-  'tools/babelstream', 'tools/cl-mem', 'tools/clpeak', 'tools/clpeak-csv', 'tools/clpeak-json',
-  'tools/clpeak-xml', 'phoronix/csv', 'native/csv-long', 'native/csv-trials', 'tools/google-benchmark',
-  'report/html', 'tools/hyperfine', 'native/json', 'report/junit', 'report/latex', 'report/markdown',
-  'tools/opencl-benchmark', 'phoronix/pts-json', 'tools/shoc-csv', 'tools/shoc-driver', 'tools/shoc-program',
-  'tools/spec', 'tools/stream', 'tools/stream-fpga', 'report/svg', 'phoronix/text', 'phoronix/xml',
+  'babelstream', 'cl-mem', 'clpeak', 'clpeak-csv', 'clpeak-json', 'clpeak-xml', 'csv', 'csv-long',
+  'csv-trials', 'google-benchmark', 'html', 'hyperfine', 'json', 'junit', 'latex', 'markdown',
+  'opencl-benchmark', 'pts-json', 'shoc-csv', 'shoc-driver', 'shoc-program', 'spec', 'stream', 'stream-fpga',
+  'svg', 'text', 'xml',
 ]
 
 sources = [
@@ -21,20 +20,28 @@ sources = [
   'formats/common/figure.c', 'formats/common/format-table.c', 'formats/common/input.c',
   'formats/common/json-walk.c', 'formats/common/parts.c', 'formats/common/plain-text.c',
   'formats/common/xml.c',
-  'formats/native/records-fields.c', 'formats/native/records-read.c', 'formats/native/records-write.c',
+  'formats/native/json.c', 'formats/native/records-fields.c', 'formats/native/records-read.c',
+  'formats/native/records-write.c',
   'formats/phoronix/components.c', 'formats/phoronix/csv-paste.c', 'formats/phoronix/csv-read.c',
-  'formats/phoronix/csv-write.c', 'formats/phoronix/profiles.c', 'formats/phoronix/roster.c',
-  'formats/phoronix/text-entry.c', 'formats/phoronix/text-paste.c', 'formats/phoronix/text-read.c',
-  'formats/phoronix/text-write.c', 'formats/phoronix/xml-elements.c', 'formats/phoronix/xml-fields.c',
-  'formats/phoronix/xml-front.c', 'formats/phoronix/xml-read.c', 'formats/phoronix/xml-write.c',
+  'formats/phoronix/csv-write.c', 'formats/phoronix/profiles.c', 'formats/phoronix/pts-json.c',
+  'formats/phoronix/roster.c', 'formats/phoronix/text-entry.c', 'formats/phoronix/text-paste.c',
+  'formats/phoronix/text-read.c', 'formats/phoronix/text-write.c', 'formats/phoronix/xml-elements.c',
+  'formats/phoronix/xml-fields.c', 'formats/phoronix/xml-front.c', 'formats/phoronix/xml-read.c',
+  'formats/phoronix/xml-write.c',
   'formats/report/axis.c', 'formats/report/bars.c', 'formats/report/charts.c',
   'formats/report/comparison-json.c', 'formats/report/document.c', 'formats/report/emit.c',
+  'formats/report/html.c', 'formats/report/junit.c', 'formats/report/latex.c', 'formats/report/markdown.c',
   'formats/report/page-answer.c', 'formats/report/page-identities.c', 'formats/report/page-results.c',
   'formats/report/page-roofline.c', 'formats/report/page-sensors.c', 'formats/report/page.c',
-  'formats/report/plot.c', 'formats/report/report.c',
-  'formats/tools/babelstream-csv.c', 'formats/tools/clpeak-rows.c', 'formats/tools/clpeak-tests.c',
-  'formats/tools/documents.c', 'formats/tools/runs.c', 'formats/tools/scan.c', 'formats/tools/sheet.c',
-  'formats/tools/shoc-rows.c', 'formats/tools/spec-report.c', 'formats/tools/stream-rows.c',
+  'formats/report/plot.c', 'formats/report/report.c', 'formats/report/svg.c',
+  'formats/tools/babelstream-csv.c', 'formats/tools/babelstream.c', 'formats/tools/cl-mem.c',
+  'formats/tools/clpeak-csv.c', 'formats/tools/clpeak-json.c', 'formats/tools/clpeak-rows.c',
+  'formats/tools/clpeak-tests.c', 'formats/tools/clpeak-xml.c', 'formats/tools/clpeak.c',
+  'formats/tools/documents.c', 'formats/tools/google-benchmark.c', 'formats/tools/hyperfine.c',
+  'formats/tools/opencl-benchmark.c', 'formats/tools/runs.c', 'formats/tools/scan.c', 'formats/tools/sheet.c',
+  'formats/tools/shoc-csv.c', 'formats/tools/shoc-driver.c', 'formats/tools/shoc-program.c',
+  'formats/tools/shoc-rows.c', 'formats/tools/spec-report.c', 'formats/tools/spec.c',
+  'formats/tools/stream-fpga.c', 'formats/tools/stream-rows.c', 'formats/tools/stream.c',
   'home.c',
   'model/error.c', 'model/identity.c', 'model/json.c', 'model/number.c', 'model/quantity.c', 'model/result.c',
   'model/row.c', 'model/unit.c', 'model/value.c', 'model/word.c',
@@ -50,8 +57,7 @@ assets = [
 
 rows = []
 foreach name : formats
-  sources += 'formats' / name + '.c'
-  rows += 'ROW(@0@)'.format(fs.name(name).underscorify())
+  rows += 'ROW(@0@)'.format(name.underscorify())
 endforeach
 configure_file(output: 'format-table.h', configuration: {'BR_FORMAT_TABLE(ROW)': ' '.join(rows)})
 

@@ -64,6 +64,15 @@ static const BrFormat *detect(const BrInput *input, GError **error)
     return best;
 }
 
+/* Other tools' formats are those that are only read. */
+static void warn_of_other_tools(const BrFormat *own, const BrInput *input, BrResult *result)
+{
+    for (const BrFormat *const *format = br_formats; *format; format++)
+        if (*format != own && !(*format)->write && (*format)->detect(input) >= BR_MATCH_LIKELY)
+            br_result_warn(result, "it is read as %s, but also holds %s results; import those with --from %s",
+                           own->name, (*format)->name, (*format)->name);
+}
+
 BrResult *br_format_read(const BrFormat *format, const BrInput *input, GError **error)
 {
     if (!format)
@@ -73,6 +82,8 @@ BrResult *br_format_read(const BrFormat *format, const BrInput *input, GError **
         g_prefix_error(error, "%s: ", input->name);
         return NULL;
     }
+    if (format->skips_other_text)
+        warn_of_other_tools(format, input, result);
     for (guint i = 0; i < result->warnings->len; i++) {
         g_autofree char *warning = result->warnings->pdata[i];
         result->warnings->pdata[i] = g_strdup_printf("%s: %s", input->name, warning);

@@ -1,4 +1,4 @@
-/* The formats that results are read from and written to. formats/NAME.c defines `br_format_NAME`. */
+/* The formats that results are read from and written to. Each is a `br_format_NAME`. */
 #pragma once
 
 #include "result-store/formats/common/input.h"
@@ -22,6 +22,7 @@ typedef struct {
      * or assumed goes to br_result_warn(). */
     BrMatch (*detect)(const BrInput *input);
     BrResult *(*read)(const BrInput *input, GError **error);
+    gboolean skips_other_text; /* so the user is warned when the input also holds another tool's results */
 
     /* Appends the whole document to `out`. NULL when the format is only read. */
     gboolean (*write)(const BrResult *result, const BrWriteOptions *options, GString *out, GError **error);

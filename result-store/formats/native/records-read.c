@@ -203,7 +203,7 @@ static char *restore_lines(const char *text)
     return copy;
 }
 
-BrResult *br_records_read(const BrInput *input, BrRecordForm form, GError **error)
+static BrResult *read_records(const BrInput *input, BrRecordForm form, GError **error)
 {
     g_autofree char *restored = restore_lines(input->text);
     g_autoptr(BrCsvTable) table = br_csv_table_parse(restored ? restored : input->text, error);
@@ -224,7 +224,7 @@ BrResult *br_records_read(const BrInput *input, BrRecordForm form, GError **erro
     return g_steal_pointer(&all);
 }
 
-BrMatch br_records_detect(const BrInput *input, BrRecordForm form)
+static BrMatch detect(const BrInput *input, BrRecordForm form)
 {
     g_autofree char *restored = restore_lines(input->text);
     g_autoptr(BrCsvTable) table = br_csv_table_peek(restored ? restored : input->text);
@@ -236,3 +236,41 @@ BrMatch br_records_detect(const BrInput *input, BrRecordForm form)
                                                                                            : BR_MATCH_NONE;
     return has_trials == (form == BR_RECORDS_TRIALS) ? BR_MATCH_CERTAIN : BR_MATCH_NONE;
 }
+
+static BrMatch detect_long(const BrInput *input)
+{
+    return detect(input, BR_RECORDS_LONG);
+}
+
+static BrResult *read_long(const BrInput *input, GError **error)
+{
+    return read_records(input, BR_RECORDS_LONG, error);
+}
+
+/* CSV for pivot tables and data frames. */
+const BrFormat br_format_csv_long = {
+    .name = "csv-long",
+    .summary = "a row per identity and metric, with status, deviation and interval",
+    .detect = detect_long,
+    .read = read_long,
+    .write = br_records_write_long,
+};
+
+static BrMatch detect_trials(const BrInput *input)
+{
+    return detect(input, BR_RECORDS_TRIALS);
+}
+
+static BrResult *read_trials(const BrInput *input, GError **error)
+{
+    return read_records(input, BR_RECORDS_TRIALS, error);
+}
+
+/* CSV for those who do their own statistics. */
+const BrFormat br_format_csv_trials = {
+    .name = "csv-trials",
+    .summary = "a row per trial",
+    .detect = detect_trials,
+    .read = read_trials,
+    .write = br_records_write_trials,
+};

@@ -122,7 +122,7 @@ static void write_value(Record *record, const BrValue *value, GString *out)
         write_figure(record, value, trial, out);
 }
 
-void br_records_write(const BrResult *result, BrRecordForm form, GString *out)
+static void write_records(const BrResult *result, BrRecordForm form, GString *out)
 {
     Record record = {.form = form};
     for (BrField field = 0; field < BR_FIELDS; field++) {
@@ -143,4 +143,18 @@ void br_records_write(const BrResult *result, BrRecordForm form, GString *out)
     }
     for (BrField field = 0; field < BR_FIELDS; field++)
         g_string_free(record.cells[field], TRUE);
+}
+
+gboolean br_records_write_long(const BrResult *result, G_GNUC_UNUSED const BrWriteOptions *options,
+                               GString *out, G_GNUC_UNUSED GError **error)
+{
+    write_records(result, BR_RECORDS_LONG, out);
+    return TRUE;
+}
+
+gboolean br_records_write_trials(const BrResult *result, G_GNUC_UNUSED const BrWriteOptions *options,
+                                 GString *out, G_GNUC_UNUSED GError **error)
+{
+    write_records(result, BR_RECORDS_TRIALS, out);
+    return TRUE;
 }

@@ -48,6 +48,7 @@ typedef enum {
 const char *br_field_name(BrField field);
 gboolean br_field_is_in(BrField field, BrRecordForm form);
 
-BrMatch br_records_detect(const BrInput *input, BrRecordForm form);
-BrResult *br_records_read(const BrInput *input, BrRecordForm form, GError **error);
-void br_records_write(const BrResult *result, BrRecordForm form, GString *out);
+gboolean br_records_write_long(const BrResult *result, const BrWriteOptions *options, GString *out,
+                               GError **error);
+gboolean br_records_write_trials(const BrResult *result, const BrWriteOptions *options, GString *out,
+                                 GError **error);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "result-store/formats/phoronix/components.h"
-#include "result-store/formats/phoronix/csv.h"
+#include "result-store/formats/phoronix/csv-paste.h"
 
 typedef struct {
     char *start; /* its first comma */

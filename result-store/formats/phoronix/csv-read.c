@@ -5,7 +5,8 @@
 #include "result-store/formats/common/figure.h"
 #include "result-store/formats/common/parts.h"
 #include "result-store/formats/phoronix/components.h"
-#include "result-store/formats/phoronix/csv.h"
+#include "result-store/formats/phoronix/csv-paste.h"
+#include "result-store/formats/phoronix/csv-write.h"
 #include "result-store/formats/phoronix/profiles.h"
 #include "result-store/model/error.h"
 
@@ -268,7 +269,7 @@ static gboolean read_tables(const Export *export, GError **error)
     return TRUE;
 }
 
-BrResult *br_phoronix_csv_read(const BrInput *input, GError **error)
+static BrResult *read_export(const BrInput *input, GError **error)
 {
     g_autofree char *restored = br_phoronix_csv_restore_lines(input->text);
     g_autoptr(BrCsvTable) table = br_csv_table_parse(restored ? restored : input->text, error);
@@ -298,7 +299,7 @@ BrResult *br_phoronix_csv_read(const BrInput *input, GError **error)
     return g_steal_pointer(&all);
 }
 
-BrMatch br_phoronix_csv_detect(const BrInput *input)
+static BrMatch detect(const BrInput *input)
 {
     const char opening = input->text[strspn(input->text, " \t\n")];
     if (opening == '{' || opening == '<')
@@ -316,3 +317,12 @@ BrMatch br_phoronix_csv_detect(const BrInput *input)
                ? BR_MATCH_POSSIBLE
                : BR_MATCH_NONE;
 }
+
+const BrFormat br_format_csv = {
+    .name = "csv",
+    .summary = "a row per metric and a column per identity, as Phoronix writes it",
+    .extension = "csv",
+    .detect = detect,
+    .read = read_export,
+    .write = br_phoronix_csv_write,
+};

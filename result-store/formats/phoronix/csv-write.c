@@ -3,7 +3,7 @@
 #include "result-store/formats/common/csv-write.h"
 #include "result-store/formats/common/figure.h"
 #include "result-store/formats/phoronix/components.h"
-#include "result-store/formats/phoronix/csv.h"
+#include "result-store/formats/phoronix/csv-write.h"
 
 static void write_header(const BrResult *result, GString *out)
 {

@@ -4,7 +4,8 @@
 
 #include "result-store/formats/common/xml.h"
 #include "result-store/formats/phoronix/components.h"
-#include "result-store/formats/phoronix/xml.h"
+#include "result-store/formats/phoronix/xml-fields.h"
+#include "result-store/formats/phoronix/xml-write.h"
 #include "result-store/model/number.h"
 
 /* Empty members are left out, here and below. */

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "result-store/formats/common/figure.h"
-#include "result-store/formats/phoronix/text.h"
 #include "result-store/model/error.h"
 
 #define BLANKS " \t"

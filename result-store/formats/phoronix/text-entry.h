@@ -3,6 +3,10 @@
 
 #include "result-store/model/row.h"
 
+#define BR_TEXT_HIB "> Higher Is Better"
+#define BR_TEXT_LIB "< Lower Is Better"
+#define BR_TEXT_NO_UNIT "(no unit)"
+
 /* What follows an identity's name: " ... 1.25 |====", " . PASS", " . MIN: 1  AVG: 2  MAX: 3" or
  * " . failed [reason]". */
 typedef struct {

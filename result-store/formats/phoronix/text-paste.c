@@ -5,7 +5,7 @@
 #include "result-store/formats/phoronix/components.h"
 #include "result-store/formats/phoronix/profiles.h"
 #include "result-store/formats/phoronix/text-entry.h"
-#include "result-store/formats/phoronix/text.h"
+#include "result-store/formats/phoronix/text-paste.h"
 
 #define MAX_ID_LENGTH 200
 

@@ -7,7 +7,8 @@
 #include "result-store/formats/phoronix/profiles.h"
 #include "result-store/formats/phoronix/roster.h"
 #include "result-store/formats/phoronix/text-entry.h"
-#include "result-store/formats/phoronix/text.h"
+#include "result-store/formats/phoronix/text-paste.h"
+#include "result-store/formats/phoronix/text-write.h"
 #include "result-store/model/error.h"
 
 #define HEADING_LINES 3                /* title, description and unit */
@@ -203,7 +204,7 @@ static gboolean read_lines(TextReader *reader, GError **error)
            br_fail(error, BR_ERROR_INPUT, "it has no results, such as \"a . 1.25 |====\" under a heading");
 }
 
-BrResult *br_phoronix_text_read(const BrInput *input, GError **error)
+static BrResult *read_export(const BrInput *input, GError **error)
 {
     g_autofree char *text = br_phoronix_text_restore_lines(input->text);
     const gboolean pasted = text != NULL;
@@ -228,7 +229,7 @@ BrResult *br_phoronix_text_read(const BrInput *input, GError **error)
     return reader.all;
 }
 
-BrMatch br_phoronix_text_detect(const BrInput *input)
+static BrMatch detect(const BrInput *input)
 {
     const char opening = input->text[strspn(input->text, " \t\n")];
     const char *end = NULL;
@@ -240,3 +241,12 @@ BrMatch br_phoronix_text_detect(const BrInput *input)
         return BR_MATCH_CERTAIN;
     return entry.end[-1] == '=' ? BR_MATCH_LIKELY : BR_MATCH_POSSIBLE;
 }
+
+const BrFormat br_format_text = {
+    .name = "text",
+    .summary = "bar charts in plain text, as Phoronix writes them",
+    .extension = "txt",
+    .detect = detect,
+    .read = read_export,
+    .write = br_phoronix_text_write,
+};

@@ -3,7 +3,8 @@
 
 #include "result-store/formats/common/figure.h"
 #include "result-store/formats/phoronix/components.h"
-#include "result-store/formats/phoronix/text.h"
+#include "result-store/formats/phoronix/text-entry.h"
+#include "result-store/formats/phoronix/text-write.h"
 
 #define DEFAULT_COLUMNS 80
 #define MIN_BAR 10

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "result-store/formats/common/xml.h"
-#include "result-store/formats/phoronix/xml.h"
+#include "result-store/formats/phoronix/xml-fields.h"
 
 /* "" when absent. */
 char *br_xml_trimmed(const xmlNode *node, const char *name);

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "result-store/formats/common/figure.h"
-#include "result-store/formats/phoronix/xml.h"
+#include "result-store/formats/phoronix/xml-fields.h"
 
 const BrXmlDetail br_xml_result_details[] = {
     {"LastModified", "last_modified"},

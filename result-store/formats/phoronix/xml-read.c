@@ -6,6 +6,7 @@
 #include "result-store/formats/phoronix/profiles.h"
 #include "result-store/formats/phoronix/xml-elements.h"
 #include "result-store/formats/phoronix/xml-front.h"
+#include "result-store/formats/phoronix/xml-write.h"
 #include "result-store/model/error.h"
 
 #define ROOT_START "<" BR_XML_ROOT
@@ -195,7 +196,7 @@ static BrXmlText without_noise(const BrInput *input)
     return (BrXmlText){start, (gsize)(end - start), br_count_lines(input->text, start), "UTF-8", BR_XML_ROOT};
 }
 
-BrResult *br_phoronix_xml_read(const BrInput *input, GError **error)
+static BrResult *read_export(const BrInput *input, GError **error)
 {
     g_autoptr(BrResult) result = br_result_new(NULL);
     g_autoptr(BrRoster) roster = br_roster_new(result);
@@ -207,9 +208,18 @@ BrResult *br_phoronix_xml_read(const BrInput *input, GError **error)
     return rest ? g_steal_pointer(&result) : NULL;
 }
 
-BrMatch br_phoronix_xml_detect(const BrInput *input)
+static BrMatch detect(const BrInput *input)
 {
     if (!strstr(input->text, ROOT_START))
         return BR_MATCH_NONE;
     return input->text[strspn(input->text, " \t\n")] == '<' ? BR_MATCH_CERTAIN : BR_MATCH_LIKELY;
 }
+
+const BrFormat br_format_xml = {
+    .name = "xml",
+    .summary = "the Phoronix Test Suite's composite.xml",
+    .extension = "xml",
+    .detect = detect,
+    .read = read_export,
+    .write = br_phoronix_xml_write,
+};

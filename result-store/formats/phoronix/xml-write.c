@@ -1,7 +1,8 @@
 #include <string.h>
 
 #include "result-store/formats/phoronix/components.h"
-#include "result-store/formats/phoronix/xml.h"
+#include "result-store/formats/phoronix/xml-fields.h"
+#include "result-store/formats/phoronix/xml-write.h"
 
 #define CLIENT "benchrun " BR_VERSION
 #define INDENT 2

@@ -13,8 +13,6 @@
 /* A rate of eight digits fills its column and touches the next. */
 #define RATE "([0-9]{8,12}\\.[0-9]{3}|" BR_SCAN_FIGURE "(?= ))"
 
-extern const BrFormat br_format_babelstream;
-
 static const BrTool tool = {"babelstream", "BabelStream"};
 
 typedef struct {
@@ -172,7 +170,7 @@ static BrResult *read_log(const BrInput *input, GError **error)
     }
     BrRuns *runs = br_runs_new(&tool);
     BabelstreamLog log = {.to_megabytes = NAN};
-    br_scan(&br_format_babelstream, &plain, rules, runs, &log);
+    br_scan(&plain, rules, runs, &log);
     return br_runs_finish(runs, error);
 }
 
@@ -181,4 +179,5 @@ const BrFormat br_format_babelstream = {
     .summary = "what BabelStream and GPU-STREAM print, with or without --csv",
     .detect = detect,
     .read = read_log,
+    .skips_other_text = TRUE,
 };

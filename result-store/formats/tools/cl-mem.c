@@ -5,8 +5,6 @@
 #define TEST "(write|read|copy)"
 #define RATE "[0-9]{1,9} GB in " BR_SCAN_FIGURE " ms(?: \\(|: )(" BR_SCAN_FIGURE ") GB/s"
 
-extern const BrFormat br_format_cl_mem;
-
 static const BrTool tool = {"cl-mem", "cl-mem"};
 
 typedef struct {
@@ -69,7 +67,7 @@ static BrResult *read_log(const BrInput *input, GError **error)
 {
     BrRuns *runs = br_runs_new(&tool);
     ClMemLog log = {0};
-    br_scan(&br_format_cl_mem, input, rules, runs, &log);
+    br_scan(input, rules, runs, &log);
     end_test(runs, &log);
     return br_runs_finish(runs, error);
 }
@@ -79,4 +77,5 @@ const BrFormat br_format_cl_mem = {
     .summary = "what cl-mem prints",
     .detect = detect,
     .read = read_log,
+    .skips_other_text = TRUE,
 };

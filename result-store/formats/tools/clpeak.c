@@ -18,8 +18,6 @@
 /* A whole number is not a figure here: it is the start of a message such as "2 warnings generated". */
 #define OUTCOME "(?: ?(?![0-9]+ )(" BR_SCAN_FIGURE ")(?![^ A-Z])(?: \\(was [^()]{1,60}\\))?| " STATUS ")"
 
-extern const BrFormat br_format_clpeak;
-
 typedef struct {
     char *backend; /* NULL in 1.x */
     char *platform;
@@ -209,7 +207,7 @@ static BrResult *read_log(const BrInput *input, GError **error)
     };
     BrRuns *runs = br_runs_new(&br_tool_clpeak);
     ClpeakLog log = {0};
-    br_scan(&br_format_clpeak, input, rules, runs, &log);
+    br_scan(input, rules, runs, &log);
     set_heading(runs, &log, NULL, NULL);
     g_free(log.backend);
     g_free(log.platform);
@@ -221,4 +219,5 @@ const BrFormat br_format_clpeak = {
     .summary = "what clpeak 1.x and 2.x print",
     .detect = detect,
     .read = read_log,
+    .skips_other_text = TRUE,
 };

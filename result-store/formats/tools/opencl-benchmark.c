@@ -8,8 +8,6 @@
 #define BANDWIDTH                                                                                            \
     "(Memory|PCIe) Bandwidth \\( ?(coalesced|misaligned|) ?(read|write|send|receive|bidirectional) ?\\)"
 
-extern const BrFormat br_format_opencl_benchmark;
-
 static const BrTool tool = {"opencl-benchmark", "OpenCL-Benchmark"};
 
 static const char *const quantities[][2] = {
@@ -148,7 +146,7 @@ static BrResult *read_log(const BrInput *input, GError **error)
 {
     BrRuns *runs = br_runs_new(&tool);
     OpenclBenchmarkLog log = {0};
-    br_scan(&br_format_opencl_benchmark, input, rules, runs, &log);
+    br_scan(input, rules, runs, &log);
     return br_runs_finish(runs, error);
 }
 
@@ -157,4 +155,5 @@ const BrFormat br_format_opencl_benchmark = {
     .summary = "what ProjectPhysX's OpenCL-Benchmark prints",
     .detect = detect,
     .read = read_log,
+    .skips_other_text = TRUE,
 };

@@ -141,18 +141,7 @@ static void clear_cursor(gpointer data)
     g_match_info_free(((Cursor *)data)->match);
 }
 
-/* Other tools' formats are those that are only read. */
-static void warn_of_other_tools(const BrFormat *own, const BrInput *input, BrResult *result)
-{
-    for (const BrFormat *const *format = br_formats; *format; format++)
-        if (*format != own && !(*format)->write && (*format)->detect &&
-            (*format)->detect(input) >= BR_MATCH_LIKELY)
-            br_result_warn(result, "it is read as %s, but also holds %s results; import those with --from %s",
-                           own->name, (*format)->name, (*format)->name);
-}
-
-void br_scan(const BrFormat *format, const BrInput *input, const BrScanRule *rules, BrRuns *runs,
-             gpointer state)
+void br_scan(const BrInput *input, const BrScanRule *rules, BrRuns *runs, gpointer state)
 {
     Flat flat = flatten(input);
     g_autoptr(GArray) cursors = g_array_new(FALSE, FALSE, sizeof(Cursor));
@@ -175,7 +164,6 @@ void br_scan(const BrFormat *format, const BrInput *input, const BrScanRule *rul
     }
     g_string_free(flat.text, TRUE);
     g_array_unref(flat.breaks);
-    warn_of_other_tools(format, input, runs->result);
 }
 
 gboolean br_scan_finds(const BrInput *input, const char *pattern)

@@ -35,9 +35,8 @@ typedef struct {
 } BrScanRule;
 
 /* Calls the handlers in the order of the text, until runs->error is set. Of two matches that start together
- * the earlier rule wins. Warns when the input also holds what a format other than `format` reads. */
-void br_scan(const BrFormat *format, const BrInput *input, const BrScanRule *rules, BrRuns *runs,
-             gpointer state);
+ * the earlier rule wins. */
+void br_scan(const BrInput *input, const BrScanRule *rules, BrRuns *runs, gpointer state);
 
 /* For detection: whether `pattern` occurs. Each of its spaces stands for any white space, so it may have none
  * inside brackets. */

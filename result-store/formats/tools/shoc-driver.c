@@ -7,8 +7,6 @@
 #define RESULT "result for ([a-z0-9_]{1,60}):"
 #define BANNER "Welcome To The SHOC Benchmark Suite"
 
-extern const BrFormat br_format_shoc_driver;
-
 typedef struct {
     BrShocSetup setup;
     json_t *devices;   /* names by index, of the chosen platform */
@@ -166,7 +164,7 @@ static BrResult *read_log(const BrInput *input, GError **error)
     BrRuns *runs = br_runs_new(&br_tool_shoc);
     g_autoptr(json_t) devices = json_object();
     ShocLog log = {.devices = devices, .listing = TRUE};
-    br_scan(&br_format_shoc_driver, input, rules, runs, &log);
+    br_scan(input, rules, runs, &log);
     end_benchmark(runs, &log);
     return br_runs_finish(runs, error);
 }
@@ -176,4 +174,5 @@ const BrFormat br_format_shoc_driver = {
     .summary = "what SHOC's shocdriver prints",
     .detect = detect,
     .read = read_log,
+    .skips_other_text = TRUE,
 };

@@ -15,8 +15,6 @@
 /* SHOC marks a trial that did not run with FLT_MAX, which leaks into means. */
 #define NOT_RUN (FLT_MAX / 1e3)
 
-extern const BrFormat br_format_shoc_program;
-
 enum {
     MEDIAN,
     MEAN,
@@ -130,7 +128,7 @@ static BrResult *read_output(const BrInput *input, GError **error)
 {
     BrRuns *runs = br_runs_new(&br_tool_shoc);
     Table table = {0};
-    br_scan(&br_format_shoc_program, input, rules, runs, &table);
+    br_scan(input, rules, runs, &table);
     return br_runs_finish(runs, error);
 }
 
@@ -139,4 +137,5 @@ const BrFormat br_format_shoc_program = {
     .summary = "the table of a single SHOC program, with its trials",
     .detect = detect,
     .read = read_output,
+    .skips_other_text = TRUE,
 };

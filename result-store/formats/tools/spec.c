@@ -18,8 +18,6 @@
 /* The numbers in each half of a row: the count or reference, the time and the ratio. */
 #define TEXT_COLUMNS 3
 
-extern const BrFormat br_format_spec;
-
 static const BrTool tool = {"spec", "SPEC"};
 
 typedef enum {
@@ -260,7 +258,7 @@ static BrResult *read_reports(const BrInput *input, GError **error)
 {
     BrRuns *runs = br_runs_new(&tool);
     SpecReader reading = {.report = br_spec_report_new()};
-    br_scan(&br_format_spec, input, rules, runs, &reading);
+    br_scan(input, rules, runs, &reading);
     end_report(runs, &reading);
     br_spec_report_free(reading.report);
     g_free(reading.first_column);
@@ -272,4 +270,5 @@ const BrFormat br_format_spec = {
     .summary = "a SPEC ACCEL or CPU report, as text or copied from its web page",
     .detect = detect,
     .read = read_reports,
+    .skips_other_text = TRUE,
 };

@@ -2,8 +2,6 @@
  * a memory layout. */
 #include "result-store/formats/tools/stream-rows.h"
 
-extern const BrFormat br_format_stream_fpga;
-
 static const BrTool tool = {"stream-fpga", "stream-fpga"};
 
 /* What the headings above a system say. */
@@ -110,7 +108,7 @@ static BrResult *read_results(const BrInput *input, GError **error)
     BrRuns *runs = br_runs_new(&tool);
     g_autoptr(json_t) software = json_object();
     Section section = {.software = software};
-    br_scan(&br_format_stream_fpga, input, rules, runs, &section);
+    br_scan(input, rules, runs, &section);
     g_free(section.identity_number);
     return br_runs_finish(runs, error);
 }
@@ -120,4 +118,5 @@ const BrFormat br_format_stream_fpga = {
     .summary = "stream-fpga's output and its collected results",
     .detect = detect,
     .read = read_results,
+    .skips_other_text = TRUE,
 };

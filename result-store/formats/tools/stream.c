@@ -1,8 +1,6 @@
 /* What McCalpin's STREAM prints. */
 #include "result-store/formats/tools/stream-rows.h"
 
-extern const BrFormat br_format_stream;
-
 /* The test is not "stream", which is the name of benchrun's own profile. */
 static const BrTool tool = {"mccalpin-stream", "STREAM"};
 
@@ -29,7 +27,7 @@ static BrMatch detect(const BrInput *input)
 static BrResult *read_output(const BrInput *input, GError **error)
 {
     BrRuns *runs = br_runs_new(&tool);
-    br_scan(&br_format_stream, input, rules, runs, NULL);
+    br_scan(input, rules, runs, NULL);
     return br_runs_finish(runs, error);
 }
 
@@ -38,4 +36,5 @@ const BrFormat br_format_stream = {
     .summary = "what STREAM prints",
     .detect = detect,
     .read = read_output,
+    .skips_other_text = TRUE,
 };

@@ -2,7 +2,7 @@
  * entries, under BR_XML_CARRIED, which that suite keeps and ignores. */
 #pragma once
 
-#include "result-store/formats/common/format.h"
+#include "result-store/model/result.h"
 
 #define BR_XML_ROOT "PhoronixTestSuite"
 #define BR_XML_CARRIED "benchrun"
@@ -27,8 +27,3 @@ char *br_xml_time_text(const BrIdentity *identity);
 
 /* `text` with a space for each character that XML cannot hold. */
 char *br_xml_legal_text(const char *text);
-
-BrMatch br_phoronix_xml_detect(const BrInput *input);
-BrResult *br_phoronix_xml_read(const BrInput *input, GError **error);
-gboolean br_phoronix_xml_write(const BrResult *result, const BrWriteOptions *options, GString *out,
-                               GError **error);
