@@ -78,18 +78,18 @@ static int apply_gate(const BrComparison *comparison)
 typedef struct {
     BrViewOptions view;
     gboolean gate;
-} Options;
+} CompareOptions;
 
 static const BrCommandOption option_table[] = {
-    BR_OPTION_GROUP(Options, view, br_view_options),
-    BR_OPTION(Options, gate, "fail-on-regression", NULL,
+    BR_OPTION_GROUP(CompareOptions, view, br_view_options),
+    BR_OPTION(CompareOptions, gate, "fail-on-regression", NULL,
               "Exit with 3 if a row is worse or lost, or none is shared"),
     {0},
 };
 
 static int run(const BrCall *call, GError **error)
 {
-    const Options *options = call->options;
+    const CompareOptions *options = call->options;
     g_auto(BrView) view = {.options.verdicts = TRUE};
     const char *format = br_view_init(&view, &options->view, error) ? choose_format(view.given, error) : NULL;
     if (!format || !br_view_load(&view, call->operands, error))
@@ -124,6 +124,6 @@ const BrCommand br_command_compare = {
                            "  benchrun compare result-a clpeak.log --by-quantity\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
-    BR_TAKES_OPTIONS(Options, option_table),
+    BR_TAKES_OPTIONS(CompareOptions, option_table),
     .run = run,
 };

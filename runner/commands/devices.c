@@ -64,16 +64,16 @@ static void list_api(const char *api, json_t *devices, json_t *problems)
 
 typedef struct {
     char *api;
-} Options;
+} DevicesOptions;
 
 static const BrCommandOption option_table[] = {
-    BR_OPTION(Options, api, "api", "API", "Only opencl, or only cuda"),
+    BR_OPTION(DevicesOptions, api, "api", "API", "Only opencl, or only cuda"),
     {0},
 };
 
 static int run(const BrCall *call, GError **error)
 {
-    const char *only = ((const Options *)call->options)->api;
+    const char *only = ((const DevicesOptions *)call->options)->api;
     if (!br_api_check(only, error))
         return BR_EXIT_USAGE;
     g_autoptr(json_t) report = json_pack("{s:[], s:{}}", "devices", "problems");
@@ -95,7 +95,7 @@ const BrCommand br_command_devices = {
     .help =
         "A star marks each API's default. 'benchrun run --device' takes the index, part of the name, the\n"
         "UUID or the PCI address. Devices that a mask such as CUDA_VISIBLE_DEVICES hides are not listed.\n",
-    BR_TAKES_OPTIONS(Options, option_table),
+    BR_TAKES_OPTIONS(DevicesOptions, option_table),
     .text_or_json = TRUE,
     .run = run,
 };

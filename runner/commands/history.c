@@ -5,16 +5,16 @@
 
 typedef struct {
     char *threshold;
-} Options;
+} HistoryOptions;
 
 static const BrCommandOption option_table[] = {
-    BR_OPTION(Options, threshold, "threshold", "PERCENT", "The least step to report (default 2)"),
+    BR_OPTION(HistoryOptions, threshold, "threshold", "PERCENT", "The least step to report (default 2)"),
     {0},
 };
 
 static int run(const BrCall *call, GError **error)
 {
-    const Options *options = call->options;
+    const HistoryOptions *options = call->options;
     g_auto(BrFindingsRequest) request = {.threshold = BR_HISTORY_THRESHOLD};
     if (!br_findings_request_read(&request, call, options->threshold, error))
         return BR_EXIT_FAILED;
@@ -35,7 +35,7 @@ const BrCommand br_command_history = {
                        "Example:\n  benchrun history nightly\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
-    BR_TAKES_OPTIONS(Options, option_table),
+    BR_TAKES_OPTIONS(HistoryOptions, option_table),
     .text_or_json = TRUE,
     .run = run,
 };

@@ -34,17 +34,17 @@ static void report(const char *name, const BrImportOutcome *outcome)
 
 typedef struct {
     char *save, *from;
-} Options;
+} ImportOptions;
 
 static const BrCommandOption option_table[] = {
-    BR_OPTION(Options, save, "save", "RESULT", "The result to add the identities to (required)"),
-    BR_OPTION(Options, from, "from", "FORMAT", "Read files as FORMAT instead of detecting it"),
+    BR_OPTION(ImportOptions, save, "save", "RESULT", "The result to add the identities to (required)"),
+    BR_OPTION(ImportOptions, from, "from", "FORMAT", "Read files as FORMAT instead of detecting it"),
     {0},
 };
 
 static int run(const BrCall *call, GError **error)
 {
-    const Options *options = call->options;
+    const ImportOptions *options = call->options;
     if (!options->save && !br_fail(error, BR_ERROR_USAGE, "import needs --save RESULT"))
         return BR_EXIT_USAGE;
     const BrFormat *format = options->from ? br_format_find_reader(options->from, error) : NULL;
@@ -71,6 +71,6 @@ const BrCommand br_command_import = {
     .more_help = br_help_read_formats,
     .min_operands = 1,
     .max_operands = BR_ANY,
-    BR_TAKES_OPTIONS(Options, option_table),
+    BR_TAKES_OPTIONS(ImportOptions, option_table),
     .run = run,
 };

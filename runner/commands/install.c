@@ -24,16 +24,16 @@ static gboolean install_profile(const BrProfile *profile, gboolean again)
 
 typedef struct {
     gboolean force;
-} Options;
+} InstallOptions;
 
 static const BrCommandOption option_table[] = {
-    BR_OPTION(Options, force, "force", NULL, "Install again what is installed already"),
+    BR_OPTION(InstallOptions, force, "force", NULL, "Install again what is installed already"),
     {0},
 };
 
 static int run(const BrCall *call, GError **error)
 {
-    const Options *options = call->options;
+    const InstallOptions *options = call->options;
     g_autoptr(BrSelection) selection = br_selection_new(call->operands, FALSE, error);
     if (!selection)
         return BR_EXIT_FAILED;
@@ -55,6 +55,6 @@ const BrCommand br_command_install = {
         "Example:\n  benchrun install pts/cl-mem\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
-    BR_TAKES_OPTIONS(Options, option_table),
+    BR_TAKES_OPTIONS(InstallOptions, option_table),
     .run = run,
 };

@@ -75,17 +75,17 @@ static gboolean show_identity(const char *result_path, const char *id, Query *qu
 typedef struct {
     char *test;
     gboolean failed;
-} Options;
+} LogsOptions;
 
 static const BrCommandOption option_table[] = {
-    BR_OPTION(Options, test, "test", "TEST", "Only the tests whose name holds this text"),
-    BR_OPTION(Options, failed, "failed", NULL, "Only the trials that failed or timed out"),
+    BR_OPTION(LogsOptions, test, "test", "TEST", "Only the tests whose name holds this text"),
+    BR_OPTION(LogsOptions, failed, "failed", NULL, "Only the trials that failed or timed out"),
     {0},
 };
 
 static int run(const BrCall *call, GError **error)
 {
-    const Options *options = call->options;
+    const LogsOptions *options = call->options;
     g_autoptr(BrStored) stored = br_stored_find(call->operands[0], error);
     g_autofree char *result_path = stored ? br_store_result_path(stored->name, error) : NULL;
     g_autoptr(BrResult) result = result_path ? br_store_load(result_path, stored->id, error) : NULL;
@@ -112,7 +112,7 @@ const BrCommand br_command_logs = {
             "Example:\n  benchrun logs result-a:latest --failed\n",
     .min_operands = 1,
     .max_operands = 1,
-    BR_TAKES_OPTIONS(Options, option_table),
+    BR_TAKES_OPTIONS(LogsOptions, option_table),
     .text_or_json = TRUE,
     .run = run,
 };

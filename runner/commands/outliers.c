@@ -5,16 +5,17 @@
 
 typedef struct {
     char *threshold;
-} Options;
+} OutliersOptions;
 
 static const BrCommandOption option_table[] = {
-    BR_OPTION(Options, threshold, "threshold", "PERCENT", "The least shortfall to report (default 5)"),
+    BR_OPTION(OutliersOptions, threshold, "threshold", "PERCENT",
+              "The least shortfall to report (default 5)"),
     {0},
 };
 
 static int run(const BrCall *call, GError **error)
 {
-    const Options *options = call->options;
+    const OutliersOptions *options = call->options;
     g_auto(BrFindingsRequest) request = {.threshold = BR_OUTLIERS_THRESHOLD};
     if (!br_findings_request_read(&request, call, options->threshold, error))
         return BR_EXIT_FAILED;
@@ -37,7 +38,7 @@ const BrCommand br_command_outliers = {
                        "Example:\n  benchrun outliers fleet\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
-    BR_TAKES_OPTIONS(Options, option_table),
+    BR_TAKES_OPTIONS(OutliersOptions, option_table),
     .text_or_json = TRUE,
     .run = run,
 };

@@ -12,21 +12,21 @@ typedef struct {
     BrRunOptions run;
     gboolean slurm;
     BrFleetOptions fleet; /* its `dry_run` and `json` hold for any run */
-} Options;
+} RunOptions;
 
 static const BrCommandOption option_table[] = {
-    BR_OPTION_GROUP(Options, run, br_run_options),
-    BR_OPTION(Options, slurm, "slurm", NULL, "Submit one exclusive job per node, for all of its GPUs"),
-    BR_OPTION(Options, fleet.nodelist, "nodelist", "NODES",
+    BR_OPTION_GROUP(RunOptions, run, br_run_options),
+    BR_OPTION(RunOptions, slurm, "slurm", NULL, "Submit one exclusive job per node, for all of its GPUs"),
+    BR_OPTION(RunOptions, fleet.nodelist, "nodelist", "NODES",
               "Slurm: such as 'gpu[01-16]'; by default the whole partition"),
-    BR_OPTION(Options, fleet.partition, "partition", "NAME", "Slurm: the partition"),
-    BR_OPTION_GROUP(Options, fleet, br_fleet_options),
-    BR_OPTION(Options, fleet.dry_run, "dry-run", NULL,
+    BR_OPTION(RunOptions, fleet.partition, "partition", "NAME", "Slurm: the partition"),
+    BR_OPTION_GROUP(RunOptions, fleet, br_fleet_options),
+    BR_OPTION(RunOptions, fleet.dry_run, "dry-run", NULL,
               "Show the plan or the job scripts, and run and store nothing"),
     {0},
 };
 
-static gboolean check_combination(const Options *options, GError **error)
+static gboolean check_combination(const RunOptions *options, GError **error)
 {
     if (!options->slurm && br_fleet_options_given(&options->fleet))
         return br_fail(error, BR_ERROR_USAGE,
@@ -37,7 +37,7 @@ static gboolean check_combination(const Options *options, GError **error)
 }
 
 /* A run is refused outright only if benchrun could do none of it on any machine. */
-static gboolean check_profiles(const BrSelection *selection, const Options *options, GError **error)
+static gboolean check_profiles(const BrSelection *selection, const RunOptions *options, GError **error)
 {
     guint refused = 0;
     for (guint i = 0; i < selection->profiles->len; i++) {
@@ -56,7 +56,7 @@ static gboolean check_profiles(const BrSelection *selection, const Options *opti
 
 static int run_plan(const char *result_path, BrPlan *plan, const BrCall *call, GError **error)
 {
-    const Options *options = call->options;
+    const RunOptions *options = call->options;
     g_autofree char *command = br_command_line((const char *const *)call->argv);
     g_autofree char *token =
         options->slurm || br_device_means_many(options->run.device) ? br_order_token() : NULL;
@@ -77,7 +77,7 @@ static int run_plan(const char *result_path, BrPlan *plan, const BrCall *call, G
 
 static int run(const BrCall *call, GError **error)
 {
-    Options *options = call->options;
+    RunOptions *options = call->options;
     options->fleet.json = call->json;
     BrPlanSettings settings;
     if (!br_api_check(options->run.api, error) || !check_combination(options, error) ||
@@ -115,7 +115,7 @@ const BrCommand br_command_run = {
             "  benchrun run cuda-suite --slurm --nodelist 'gpu[01-64]' --sbatch=--time=60\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
-    BR_TAKES_OPTIONS(Options, option_table),
+    BR_TAKES_OPTIONS(RunOptions, option_table),
     .text_or_json = TRUE,
     .run = run,
 };

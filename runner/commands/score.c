@@ -106,17 +106,17 @@ static int report(const BrScores *scores, const BrIdentity *reference, gboolean 
 typedef struct {
     char *reference;
     BrFilter filter;
-} Options;
+} ScoreOptions;
 
 static const BrCommandOption option_table[] = {
-    BR_OPTION(Options, reference, "reference", "ID", "The identity that scores 1"),
-    BR_OPTION_GROUP(Options, filter, br_filter_options),
+    BR_OPTION(ScoreOptions, reference, "reference", "ID", "The identity that scores 1"),
+    BR_OPTION_GROUP(ScoreOptions, filter, br_filter_options),
     {0},
 };
 
 static int run(const BrCall *call, GError **error)
 {
-    const Options *options = call->options;
+    const ScoreOptions *options = call->options;
     if (!options->reference && !br_fail(error, BR_ERROR_USAGE, "score needs --reference ID"))
         return BR_EXIT_USAGE;
     g_autoptr(BrResult) result = br_source_load_all(call->operands, error);
@@ -147,7 +147,7 @@ const BrCommand br_command_score = {
     "  benchrun score spec-report.txt --reference reference\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
-    BR_TAKES_OPTIONS(Options, option_table),
+    BR_TAKES_OPTIONS(ScoreOptions, option_table),
     .text_or_json = TRUE,
     .run = run,
 };

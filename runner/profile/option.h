@@ -28,7 +28,6 @@ typedef struct {
 
 /* A menu with no entries yet. */
 BrOption *br_option_new(const char *identifier);
-BrOption *br_option_read(const xmlNode *node, GError **error);
 void br_option_free(BrOption *option);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrOption, br_option_free)
 

@@ -4,6 +4,7 @@
 
 #include "result-store/home.h"
 #include "runner/profile/catalog.h"
+#include "runner/profile/menus.h"
 #include "runner/system/devices.h"
 
 #define DEFAULT_TIMES_TO_RUN 3
@@ -64,11 +65,59 @@ static gboolean load_parent(BrProfile *profile, gboolean offline, GPtrArray *des
     return profile->parent != NULL;
 }
 
+static char *text_or_empty(const xmlNode *node, const char *path)
+{
+    char *text = br_xml_text(node, path);
+    return text ? text : g_strdup("");
+}
+
+static gboolean read_role(BrOption *option, const xmlNode *node, GError **error)
+{
+    g_autofree char *role = br_definition_word(node, "Role");
+    option->role = br_same_word(role, "SELECT")    ? BR_ROLE_SELECT
+                   : br_same_word(role, "SETTING") ? BR_ROLE_SETTING
+                                                   : BR_ROLE_SWEEP;
+    return !role || option->role != BR_ROLE_SWEEP ||
+           br_definition_fail(error, br_xml_child(node, "Role"), "<Role> is SELECT or SETTING, not '%s'",
+                              role);
+}
+
+static BrOption *read_option(const xmlNode *node, GError **error)
+{
+    g_autofree char *identifier = br_definition_word(node, "Identifier");
+    g_autofree char *display_name = br_definition_word(node, "DisplayName");
+    if (!identifier && !display_name) {
+        br_definition_fail(error, node, "<Option> needs an <Identifier> or a <DisplayName>");
+        return NULL;
+    }
+    g_autoptr(BrOption) option = br_option_new(identifier ? identifier : display_name);
+    option->display_name = g_strdup(display_name ? display_name : identifier);
+    option->prefix = text_or_empty(node, "ArgumentPrefix");
+    option->postfix = text_or_empty(node, "ArgumentPostfix");
+    option->default_value = br_xml_text(node, "DefaultValue");
+    for (const xmlNode *entry = br_xml_child(node, "Menu/Entry"); entry; entry = br_xml_next(entry)) {
+        g_autofree char *name = br_definition_word(entry, "Name");
+        g_autofree char *value = br_xml_text(entry, "Value");
+        br_option_add_entry(option, name, value);
+    }
+    if (!read_role(option, node, error))
+        return NULL;
+    option->free_text = !br_menu_generate(option) && option->entries->len == 0;
+    if (option->free_text && option->role == BR_ROLE_SELECT) {
+        br_definition_fail(error, node, "an option whose <Role> is SELECT needs a <Menu>");
+        return NULL;
+    }
+    g_autofree char *preferred = br_definition_word(node, "DefaultEntry");
+    const guint64 position = preferred ? g_ascii_strtoull(preferred, NULL, 10) : 0;
+    option->default_entry = (guint)MAX(MIN(position, option->entries->len), 1) - 1;
+    return g_steal_pointer(&option);
+}
+
 static gboolean read_options(BrProfile *profile, GError **error)
 {
     for (const xmlNode *node = br_xml_child(root_of(profile), "TestSettings/Option"); node;
          node = br_xml_next(node)) {
-        BrOption *option = br_option_read(node, error);
+        BrOption *option = read_option(node, error);
         if (!option)
             return FALSE;
         g_ptr_array_add(profile->options, option);

@@ -1,24 +1,9 @@
 #include "runner/sensors/probe.h"
 
 #include <math.h>
-#include <string.h>
-
-#include "runner/system/devices.h"
-#include "runner/system/pci.h"
 
 /* RAPL and Intel's cards count about every millisecond, so a shorter step would be mostly rounding. */
 #define MIN_COUNTER_STEP_S 0.02
-
-BrProbe *br_probe_open(const json_t *device)
-{
-    if (!device || br_device_is_cpu(device))
-        return br_probe_open_processors();
-    const char *vendor = br_json_get_text(device, "vendor"), *address = br_json_get_text(device, "pci");
-    g_autofree char *pci = address ? br_pci_address(address) : NULL;
-    BrProbe *probe =
-        vendor && strstr(vendor, "NVIDIA") ? br_probe_open_nvml(br_json_get_text(device, "uuid"), pci) : NULL;
-    return probe || !pci ? probe : br_probe_open_card(pci);
-}
 
 void br_probe_free(BrProbe *probe)
 {

@@ -45,9 +45,6 @@ struct BrProbe {
     BrSample last; /* private */
 };
 
-/* The probe of a device (see devices.h), or of the processors for NULL; NULL when it has no sensor. This and
- * every reading call into a driver, which may hang or crash: see sampler.h. */
-BrProbe *br_probe_open(const json_t *device);
 void br_probe_free(BrProbe *probe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrProbe, br_probe_free)
 
@@ -62,7 +59,8 @@ void br_probe_restart(BrProbe *probe);
 
 BrDeviceUse br_probe_usage(BrProbe *probe);
 
-/* Each returns NULL when it finds no sensor. `uuid` and `pci` may be NULL. */
+/* Each returns NULL when it finds no sensor. `uuid` and `pci` may be NULL. Opening and reading a probe
+ * call into a driver, which may hang or crash: see sampler.h. */
 BrProbe *br_probe_open_nvml(const char *uuid, const char *pci);
 BrProbe *br_probe_open_card(const char *pci);
 BrProbe *br_probe_open_processors(void);

@@ -6,11 +6,14 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "runner/sensors/recording.h"
+#include "runner/system/devices.h"
+#include "runner/system/pci.h"
 
 #define SOCKET (STDERR_FILENO + 1)
 #define BUSY_PERCENT 10      /* a desktop that is left alone stays below it */
@@ -90,10 +93,22 @@ static void serve(BrProbe *probe)
     }
 }
 
+/* The probe of a device, or of the processors for NULL; NULL when it has no sensor. */
+static BrProbe *open_probe(const json_t *device)
+{
+    if (!device || br_device_is_cpu(device))
+        return br_probe_open_processors();
+    const char *vendor = br_json_get_text(device, "vendor"), *address = br_json_get_text(device, "pci");
+    g_autofree char *pci = address ? br_pci_address(address) : NULL;
+    BrProbe *probe =
+        vendor && strstr(vendor, "NVIDIA") ? br_probe_open_nvml(br_json_get_text(device, "uuid"), pci) : NULL;
+    return probe || !pci ? probe : br_probe_open_card(pci);
+}
+
 void br_sampler_main(int socket, const json_t *device)
 {
     detach(socket);
-    BrProbe *probe = br_probe_open(device);
+    BrProbe *probe = open_probe(device);
     say(&(BrSamplerMessage){.kind = BR_SAMPLER_DONE,
                             .source = probe ? probe->source : NULL,
                             .power_lag_s = probe ? probe->power_lag_s : 0});

@@ -30,7 +30,7 @@ typedef struct {
     GHashTable *reports;    /* json_t by BrNode */
     GHashTable *unfinished; /* a count by BrNode */
     GHashTable *most_gpus;  /* a count by peers_of() */
-} Census;
+} NodeCounts;
 
 static guint count_at(GHashTable *table, gconstpointer key)
 {
@@ -54,62 +54,62 @@ static char *peers_of(const BrNode *node, const char *model)
     return g_strdup_printf("%u %s", node->gpus, model);
 }
 
-static void raise_most(const Census *census, const BrNode *node, const char *model, guint gpus)
+static void raise_most(const NodeCounts *counts, const BrNode *node, const char *model, guint gpus)
 {
     char *peers = peers_of(node, model);
-    const guint most = count_at(census->most_gpus, peers);
-    g_hash_table_replace(census->most_gpus, peers, GUINT_TO_POINTER(MAX(most, gpus)));
+    const guint most = count_at(counts->most_gpus, peers);
+    g_hash_table_replace(counts->most_gpus, peers, GUINT_TO_POINTER(MAX(most, gpus)));
 }
 
-static void read_report(const Census *census, BrNode *node)
+static void read_report(const NodeCounts *counts, BrNode *node)
 {
-    g_autofree char *path = br_batch_file(census->batch, node->name, "json");
+    g_autofree char *path = br_batch_file(counts->batch, node->name, "json");
     json_t *report = json_load_file(path, 0, NULL);
     if (!report)
         return;
-    g_hash_table_insert(census->reports, node, report);
-    raise_most(census, node, model_in(report), gpus_in(report));
-    raise_most(census, node, ANY_MODEL, gpus_in(report));
+    g_hash_table_insert(counts->reports, node, report);
+    raise_most(counts, node, model_in(report), gpus_in(report));
+    raise_most(counts, node, ANY_MODEL, gpus_in(report));
 }
 
-static char *find_shortage(const Census *census, const BrNode *node, const json_t *report)
+static char *find_shortage(const NodeCounts *counts, const BrNode *node, const json_t *report)
 {
     g_autofree char *peers = peers_of(node, model_in(report));
-    const guint found = gpus_in(report), most = count_at(census->most_gpus, peers);
+    const guint found = gpus_in(report), most = count_at(counts->most_gpus, peers);
     const BrWord gpus = br_word_count(found, "GPU");
     if (found < most)
         return g_strdup_printf("it has %s, where its peers have %u", gpus.text, most);
-    if (found < node->gpus && br_batch_wants_all_gpus(census->batch) &&
-        br_script_asks_for_gpus(census->batch))
+    if (found < node->gpus && br_batch_wants_all_gpus(counts->batch) &&
+        br_script_asks_for_gpus(counts->batch))
         return g_strdup_printf("it has %s, where Slurm lists %u", gpus.text, node->gpus);
     return NULL;
 }
 
-static char *find_lack(const Census *census, const BrNode *node)
+static char *find_lack(const NodeCounts *counts, const BrNode *node)
 {
-    const json_t *report = g_hash_table_lookup(census->reports, node);
+    const json_t *report = g_hash_table_lookup(counts->reports, node);
     if (!report)
         return g_strdup("it never reported");
     if (br_json_get_text(report, "trouble"))
         return g_strdup(br_json_get_text(report, "trouble"));
-    const guint begun = node->finished + count_at(census->unfinished, node);
+    const guint begun = node->finished + count_at(counts->unfinished, node);
     const guint listed = (guint)json_integer_value(json_object_get(report, "devices"));
     const guint expected = MAX(begun, listed);
-    g_autofree char *shortage = find_shortage(census, node, report);
+    g_autofree char *shortage = find_shortage(counts, node, report);
     if (node->finished == expected)
         return g_steal_pointer(&shortage);
     return g_strdup_printf("%u of %s finished%s%s", node->finished, br_word_count(expected, "device").text,
                            shortage ? "; " : "", shortage ? shortage : "");
 }
 
-static void count_identity(const Census *census, const BrResult *result, const BrIdentity *identity)
+static void count_identity(const NodeCounts *counts, const BrResult *result, const BrIdentity *identity)
 {
-    BrNode *node = br_batch_node_of(census->batch, identity);
+    BrNode *node = br_batch_node_of(counts->batch, identity);
     if (!node)
         return;
     if (json_object_get(identity->details, "incomplete")) {
-        g_hash_table_insert(census->unfinished, node,
-                            GUINT_TO_POINTER(count_at(census->unfinished, node) + 1));
+        g_hash_table_insert(counts->unfinished, node,
+                            GUINT_TO_POINTER(count_at(counts->unfinished, node) + 1));
         return;
     }
     const BrRowCounts rows = br_outcome_count_rows(result, identity);
@@ -122,17 +122,17 @@ void br_node_status_read_all(BrBatch *batch, const BrResult *result)
     g_autoptr(GHashTable) reports = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref);
     g_autoptr(GHashTable) unfinished = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) most_gpus = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const Census census = {batch, reports, unfinished, most_gpus};
+    const NodeCounts counts = {batch, reports, unfinished, most_gpus};
     for (guint i = 0; i < batch->nodes->len; i++) {
         BrNode *node = batch->nodes->pdata[i];
         node->finished = node->failed = 0;
-        read_report(&census, node);
+        read_report(&counts, node);
     }
     for (guint i = 0; i < result->identities->len; i++)
-        count_identity(&census, result, result->identities->pdata[i]);
+        count_identity(&counts, result, result->identities->pdata[i]);
     for (guint i = 0; i < batch->nodes->len; i++) {
         BrNode *node = batch->nodes->pdata[i];
         g_free(node->lack);
-        node->lack = find_lack(&census, node);
+        node->lack = find_lack(&counts, node);
     }
 }

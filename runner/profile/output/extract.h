@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/profile/output/figure.h"
-#include "runner/profile/output/log-parser.h"
+#include "runner/profile/output/log-context.h"
 
 typedef struct {
     BrValue *value; /* owned; NULL when the rule finds nothing */

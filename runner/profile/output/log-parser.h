@@ -3,17 +3,7 @@
 #pragma once
 
 #include "result-store/formats/common/xml.h"
-#include "result-store/model/row.h"
-
-/* What the profile and the chosen options say. Any string may be NULL. */
-typedef struct {
-    const char *arguments;        /* the whole command line: default, option and post arguments */
-    const char *option_arguments; /* the options' part of it */
-    const char *description;      /* of the option combination, or else the SubTitle */
-    const char *scale;            /* TestInformation/ResultScale */
-    BrProportion proportion;
-    const char *display_format; /* TestInformation/DisplayFormat */
-} BrLogContext;
+#include "runner/profile/output/log-context.h"
 
 /* One row. Description and unit identify it among the rows of one context. */
 typedef struct {

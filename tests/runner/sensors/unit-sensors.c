@@ -143,7 +143,7 @@ UNIT_TEST(rapl_sums_the_packages_through_their_wraps)
         write_zone(root, zones[i][0], "max_energy_range_uj", "10000000");
         write_zone(root, zones[i][0], "energy_uj", "9000000");
     }
-    g_autoptr(BrProbe) probe = br_probe_open(NULL);
+    g_autoptr(BrProbe) probe = br_probe_open_processors();
     assert_near(br_probe_read(probe).energy_j, 18, 1e-6);
     write_zone(root, "intel-rapl:0", "energy_uj", "2000000");
     assert_near(br_probe_read(probe).energy_j, 21, 1e-6);
