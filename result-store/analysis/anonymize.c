@@ -79,10 +79,10 @@ BrSecrets *br_secrets_find(const BrResult *result)
     secrets->aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     find_secrets(secrets, KIND_COUNT, result->details);
     for (guint i = 0; i < result->identities->len; i++) {
-        const BrIdentity *identity = result->identities->pdata[i];
-        json_t *parts[] = {identity->details, identity->device, identity->hardware, identity->software};
+        g_autoptr(json_t) identity = br_identity_to_json(result->identities->pdata[i]);
+        static const char *const parts[] = {"details", "device", "hardware", "software"};
         for (gsize part = 0; part < G_N_ELEMENTS(parts); part++)
-            find_secrets(secrets, KIND_COUNT, parts[part]);
+            find_secrets(secrets, KIND_COUNT, json_object_get(identity, parts[part]));
     }
     return secrets;
 }
@@ -160,12 +160,13 @@ static void scrub_value(G_GNUC_UNUSED gpointer identity, gpointer data, gpointer
     BrValue *value = data;
     scrub_text(secrets, &value->reason);
     scrub_json(secrets, &value->details);
+    scrub_json(secrets, &value->trial);
 }
 
 static void scrub_row(const BrSecrets *secrets, BrRow *row)
 {
-    char **texts[] = {&row->test,    &row->title,       &row->key,
-                      &row->version, &row->app_version, &row->description};
+    char **texts[] = {&row->test,        &row->title,       &row->key,       &row->version,
+                      &row->app_version, &row->description, &row->quantifier};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         scrub_text(secrets, texts[i]);
     scrub_json(secrets, &row->options);
@@ -177,11 +178,10 @@ void br_anonymize(BrResult *result, const BrSecrets *secrets)
 {
     for (guint i = 0; i < result->identities->len; i++) {
         BrIdentity *identity = result->identities->pdata[i];
-        json_t **parts[] = {&identity->details, &identity->device, &identity->hardware, &identity->software};
-        for (gsize part = 0; part < G_N_ELEMENTS(parts); part++)
-            scrub_json(secrets, parts[part]);
-        g_autofree char *id = scrubbed(secrets, identity->id);
-        br_result_rename_identity(result, identity, id);
+        g_autoptr(json_t) json = br_identity_to_json(identity);
+        scrub_json(secrets, &json);
+        br_identity_read_description(identity, json, NULL);
+        br_result_rename_identity(result, identity, br_json_get_text(json, "id"));
     }
     for (guint i = 0; i < result->rows->len; i++)
         scrub_row(secrets, result->rows->pdata[i]);

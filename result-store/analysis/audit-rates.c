@@ -63,8 +63,7 @@ void br_rate_audit_free(BrRateAudit *audit)
 /* Such a value is honest, but says nothing of the memory or of the device's peaks. */
 static gboolean is_small(const Rate *rate)
 {
-    return json_object_get(rate->row->row->options, BR_OPTION_QUICK) ||
-           json_is_true(json_object_get(rate->value->details, BR_DETAIL_CACHED));
+    return json_object_get(rate->row->row->options, BR_OPTION_QUICK) || rate->value->cached;
 }
 
 static double limit_in(const json_t *limits, const BrAuditRow *audited)
@@ -97,7 +96,7 @@ static Limit find_limit(const AuditedDevice *device, const Rate *rate)
         return (Limit){rate->value->limit, BR_IMPOSSIBLE_SHARE, FALSE};
     if (!audited->limit || may_have_run_elsewhere(device, audited->row))
         return (Limit){.figure = NAN};
-    const double stated = limit_in(json_object_get(device->identity->device, "limits"), audited);
+    const double stated = limit_in(device->identity->device->limits, audited);
     if (stated > 0)
         return (Limit){stated / audited->scale, BR_IMPOSSIBLE_SHARE, FALSE};
     const gboolean overclocks = json_is_true(json_object_get(device->known, "overclocks"));
@@ -246,7 +245,7 @@ static void rate_clear(gpointer rate)
 
 void br_rate_audit_check(const BrRateAudit *audit, const BrIdentity *identity, BrFindings *findings)
 {
-    AuditedDevice device = {.identity = identity, .name = br_json_get_text(identity->device, "name")};
+    AuditedDevice device = {.identity = identity, .name = identity->device->name};
     if (!device.name)
         device.name = br_json_get_text(identity->hardware, "Graphics");
     device.known = br_device_limits_find(audit->table, device.name);

@@ -64,10 +64,10 @@ static void add_line(json_t *hardware, const char *member, const char *part, con
 static BrIdentity *describe(const BrIdentity *identity)
 {
     BrIdentity *described = br_identity_new(identity->id);
-    json_object_update(described->device, identity->device);
+    br_device_update(described->device, identity->device->json);
     const char *member, *part;
     json_t *fact, *inner;
-    json_object_foreach (identity->device, member, fact) {
+    json_object_foreach (identity->device->json, member, fact) {
         if (!bears_on_speed(member))
             continue;
         add_line(described->hardware, member, NULL, fact);

@@ -59,7 +59,7 @@ static BrRepeats repeats_of(const BrValue *value)
     return (BrRepeats){
         .count = isfinite(deviation * deviation) ? count : 1,
         .variance = deviation * deviation,
-        .runs = json_is_true(json_object_get(value->details, BR_DETAIL_POOLED)),
+        .runs = value->pooled,
     };
 }
 

@@ -5,9 +5,6 @@
 #include "result-store/model/quantity.h"
 #include "result-store/model/result.h"
 
-/* In a value's details: true when its samples are whole runs, not trials. */
-#define BR_DETAIL_POOLED "pooled"
-
 /* A geometric mean of ratios, in which the rows of one quantity together count as one. */
 typedef struct {
     double geomean; /* NAN with no rows */

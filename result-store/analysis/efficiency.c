@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "result-store/analysis/reshape.h"
-
 static BrValue *per_watt(const BrValue *value)
 {
     const json_t *watts = json_object_get(json_object_get(value->details, "trials"), "watts");
@@ -21,8 +19,7 @@ static BrValue *per_watt(const BrValue *value)
 
 BrRow *br_efficiency(const BrRow *row)
 {
-    if (row->proportion != BR_PROPORTION_HIB || g_str_equal(row->unit, "%") ||
-        json_object_get(row->details, BR_DETAIL_NORMALIZED_FROM))
+    if (row->proportion != BR_PROPORTION_HIB || g_str_equal(row->unit, "%") || row->normalized_from)
         return NULL;
     g_autoptr(BrRow) target = br_row_copy_definition(row);
     g_free(target->unit);

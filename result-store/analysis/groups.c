@@ -28,12 +28,11 @@ GPtrArray *br_groups(const GPtrArray *identities, char *(*name_of)(const BrIdent
 
 char *br_group_model(const BrIdentity *identity)
 {
-    const char *const names[] = {br_json_get_text(identity->device, "name"),
-                                 br_json_get_text(identity->hardware, "Graphics"),
+    const char *const names[] = {identity->device->name, br_json_get_text(identity->hardware, "Graphics"),
                                  br_json_get_text(identity->hardware, "Processor"), "unnamed device"};
     gsize first = 0;
     while (!names[first])
         first++;
-    const char *api = br_json_get_text(identity->device, "api");
+    const char *api = identity->device->api;
     return api ? g_strdup_printf("%s (%s)", names[first], api) : g_strdup(names[first]);
 }

@@ -59,9 +59,7 @@ static guint place_of(const History *history, gconstpointer identity)
 static char *model_and_card(const BrIdentity *identity)
 {
     g_autofree char *model = br_group_model(identity);
-    const char *uuid = br_json_get_text(identity->device, "uuid");
-    const char *host = br_json_get_text(identity->details, "host");
-    return g_strjoin(" ", model, uuid ? uuid : host, NULL);
+    return g_strjoin(" ", model, identity->device->uuid ? identity->device->uuid : identity->host, NULL);
 }
 
 static char *any_device(G_GNUC_UNUSED const BrIdentity *identity)

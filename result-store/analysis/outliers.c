@@ -113,7 +113,7 @@ static guint find_failures_of(const BrResult *result, const BrIdentity *identity
         if (present && 2 * outcomes[i].passed > group_size)
             g_hash_table_add(tests_run, row->test);
     }
-    const gboolean cut_short = !has_values || json_is_true(json_object_get(identity->details, "incomplete"));
+    const gboolean cut_short = !has_values || identity->incomplete;
     guint not_run = 0;
     for (guint i = 0; i < result->rows->len; i++) {
         const BrRow *row = result->rows->pdata[i];

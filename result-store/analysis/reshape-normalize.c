@@ -30,9 +30,9 @@ static void rescale(BrValue *value, double base, gboolean invert)
         double *sample = &g_array_index(value->samples, double, i);
         *sample = rescaled(*sample, base, invert);
     }
-    static const char *const in_old_unit[] = {"min", "max"};
-    for (gsize i = 0; i < G_N_ELEMENTS(in_old_unit); i++)
-        json_object_del(value->details, in_old_unit[i]);
+    value->min = value->max = NAN;
+    json_object_del(value->details, "min");
+    json_object_del(value->details, "max");
 }
 
 /* FALSE when the row has figures and keeps its unit. */
@@ -50,9 +50,10 @@ static gboolean normalize_row(BrRow *row, const BrIdentity *baseline)
     for (const GList *value = values; value; value = value->next)
         if (has_figure(value->data))
             rescale(value->data, base, invert);
-    br_json_set_text(row->details, BR_DETAIL_NORMALIZED_FROM, row->unit);
-    json_object_del(row->details, BR_DETAIL_TRUE_UNIT);
-    g_free(row->unit);
+    g_clear_pointer(&row->true_unit, g_free);
+    json_object_del(row->details, "true_unit");
+    g_free(row->normalized_from);
+    row->normalized_from = row->unit;
     row->unit = g_strdup("relative");
     row->proportion = invert ? BR_PROPORTION_HIB : row->proportion;
     return TRUE;

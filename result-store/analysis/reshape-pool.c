@@ -20,8 +20,7 @@ static int standing(const BrValue *value)
 static void pool_row(BrRow *row, const GPtrArray *runs)
 {
     g_autoptr(BrValue) pooled = br_value_new(NAN);
-    pooled->verified = TRUE;
-    json_object_set_new(br_value_details(pooled), BR_DETAIL_POOLED, json_true());
+    pooled->verified = pooled->pooled = TRUE;
     const BrIdentity *speaker = runs->pdata[0];
     gboolean failures = FALSE;
     for (guint i = 0; i < runs->len; i++) {
@@ -64,18 +63,20 @@ static void keep_agreed(json_t *kept, const json_t *other)
 static void pool_identities(const GPtrArray *runs, GHashTable *dropped)
 {
     BrIdentity *side = runs->pdata[0];
+    g_autoptr(json_t) kept = br_identity_to_json(side);
     json_t *ids = json_array();
     for (guint i = 0; i < runs->len; i++) {
         BrIdentity *run = runs->pdata[i];
         json_array_append_new(ids, br_json_text(run->id));
         if (run == side)
             continue;
-        keep_agreed(side->device, run->device);
-        keep_agreed(side->hardware, run->hardware);
-        keep_agreed(side->software, run->software);
-        keep_agreed(side->details, run->details);
+        g_autoptr(json_t) other = br_identity_to_json(run);
+        static const char *const parts[] = {"device", "hardware", "software", "details"};
+        for (gsize part = 0; part < G_N_ELEMENTS(parts); part++)
+            keep_agreed(json_object_get(kept, parts[part]), json_object_get(other, parts[part]));
         g_hash_table_add(dropped, run);
     }
+    br_identity_read_description(side, kept, NULL);
     json_object_set_new(side->details, "runs", ids);
 }
 

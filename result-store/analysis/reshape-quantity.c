@@ -5,8 +5,7 @@
 
 static gboolean pairs_by_quantity(const BrRow *row)
 {
-    const json_t *analogue = json_object_get(row->details, "analogue");
-    return row->quantity && (!analogue || json_is_false(analogue) || json_is_null(analogue));
+    return row->quantity && !row->analogue;
 }
 
 static char *quantity_key(const BrRow *row)

@@ -10,9 +10,6 @@
 /* In a value's details: the label of the row that br_reshape_by_quantity() took it from. */
 #define BR_DETAIL_MEASURED_AS "measured_as"
 
-/* In a row's details: the unit that it had before br_reshape_normalize(). */
-#define BR_DETAIL_NORMALIZED_FROM "normalized_from"
-
 /* Joins the rows of each quantity into one, in the unit of the first. An identity with several keeps its best
  * value that is not flagged impossible. Analogues and rows with no quantity stay as they are, and quick rows
  * stay apart from full ones. */

@@ -9,8 +9,7 @@ static gboolean shows_roof(const BrValue *value, BrDimension dimension)
 {
     if (!br_value_is_number(value) || value->value <= 0 || br_value_has_flag(value, BR_FLAG_IMPOSSIBLE))
         return FALSE;
-    return dimension != BR_DIMENSION_BYTES_PER_SECOND ||
-           !json_is_true(json_object_get(value->details, BR_DETAIL_CACHED));
+    return dimension != BR_DIMENSION_BYTES_PER_SECOND || !value->cached;
 }
 
 /* Takes the best of the rows that the limit of this name bounds. */
@@ -20,7 +19,7 @@ static BrRoof find_roof(const BrResult *result, const GPtrArray *identities, con
     BrRoof roof = {name, NAN, NAN};
     for (guint i = 0; i < identities->len; i++) {
         const BrIdentity *identity = identities->pdata[i];
-        const double stated = br_json_get_number(json_object_get(identity->device, "limits"), limit);
+        const double stated = br_json_get_number(identity->device->limits, limit);
         roof.limit = stated > 0 ? fmax(roof.limit, stated) : roof.limit;
     }
     for (guint row_index = 0; row_index < result->rows->len; row_index++) {

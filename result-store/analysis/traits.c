@@ -77,14 +77,15 @@ static void collect_releases(Collector *collector, const GPtrArray *identities)
 
 GPtrArray *br_traits(const BrResult *result)
 {
-    static const char *const device_members[][2] = {{"name", "Device"}, {"api", "API"}, {"driver", "Driver"}};
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     Collector collector = {g_ptr_array_new_with_free_func(trait_free), by_name};
     BrIdentity *const *identities = (BrIdentity *const *)result->identities->pdata;
-    for (gsize member = 0; member < G_N_ELEMENTS(device_members); member++)
-        for (guint i = 0; i < result->identities->len; i++)
-            collect(&collector, identities[i], device_members[member][1],
-                    br_json_get_text(identities[i]->device, device_members[member][0]));
+    for (guint i = 0; i < result->identities->len; i++)
+        collect(&collector, identities[i], "Device", identities[i]->device->name);
+    for (guint i = 0; i < result->identities->len; i++)
+        collect(&collector, identities[i], "API", identities[i]->device->api);
+    for (guint i = 0; i < result->identities->len; i++)
+        collect(&collector, identities[i], "Driver", identities[i]->device->driver);
     for (guint i = 0; i < result->identities->len; i++)
         collect_components(&collector, identities[i], identities[i]->hardware);
     for (guint i = 0; i < result->identities->len; i++)

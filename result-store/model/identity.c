@@ -1,16 +1,31 @@
 #include "result-store/model/identity.h"
 
+#include "result-store/model/details.h"
 #include "result-store/model/error.h"
+
+static const BrDetail fields[] = {
+    BR_DETAIL(BrIdentity, host, JSON_STRING),
+    BR_DETAIL(BrIdentity, batch, JSON_STRING),
+    BR_DETAIL(BrIdentity, concurrency, JSON_STRING),
+    BR_DETAIL(BrIdentity, incomplete, JSON_TRUE),
+    {0},
+};
 
 BrIdentity *br_identity_new(const char *id)
 {
     BrIdentity *identity = g_new0(BrIdentity, 1);
     identity->id = g_utf8_make_valid(id, -1);
-    identity->device = json_object();
-    identity->hardware = json_object();
-    identity->software = json_object();
-    identity->details = json_object();
+    br_identity_read_description(identity, NULL, NULL);
     return identity;
+}
+
+static void clear_description(BrIdentity *identity)
+{
+    br_device_unref(identity->device);
+    json_decref(identity->hardware);
+    json_decref(identity->software);
+    json_decref(identity->details);
+    br_details_read(fields, identity, NULL);
 }
 
 void br_identity_free(BrIdentity *identity)
@@ -21,10 +36,7 @@ void br_identity_free(BrIdentity *identity)
     g_free(identity->timestamp);
     g_free(identity->origin);
     g_free(identity->origin_id);
-    json_decref(identity->device);
-    json_decref(identity->hardware);
-    json_decref(identity->software);
-    json_decref(identity->details);
+    clear_description(identity);
     g_free(identity);
 }
 
@@ -33,20 +45,33 @@ json_t *br_identity_to_json(const BrIdentity *identity)
     json_t *json = json_object();
     br_json_set_text(json, "id", identity->id);
     br_json_set_text(json, "timestamp", identity->timestamp);
-    json_object_set(json, "device", identity->device);
+    json_object_set(json, "device", identity->device->json);
     json_object_set(json, "hardware", identity->hardware);
     json_object_set(json, "software", identity->software);
-    br_json_set_filled(json, "details", identity->details);
+    g_autoptr(json_t) details = br_details_to_json(fields, identity, identity->details);
+    br_json_set_filled(json, "details", details);
     return json;
 }
 
-static void read_components(json_t *components, const json_t *json, const char *name, GError **error)
+static json_t *read_components(const json_t *json, const char *name, GError **error)
 {
-    json_t *source = br_json_member(json, name, JSON_OBJECT, FALSE, error);
+    json_t *components = json_object(), *source = br_json_member(json, name, JSON_OBJECT, FALSE, error);
     const char *component;
     json_t *text;
     json_object_foreach (source, component, text)
         br_json_set_text(components, component, br_json_member_text(source, component, FALSE, error));
+    return components;
+}
+
+void br_identity_read_description(BrIdentity *identity, const json_t *json, GError **error)
+{
+    clear_description(identity);
+    identity->device = br_device_new(br_json_member(json, "device", JSON_OBJECT, FALSE, error));
+    identity->hardware = read_components(json, "hardware", error);
+    identity->software = read_components(json, "software", error);
+    identity->details = json_object();
+    json_object_update(identity->details, br_json_member(json, "details", JSON_OBJECT, FALSE, error));
+    br_details_read(fields, identity, identity->details);
 }
 
 BrIdentity *br_identity_from_json(const json_t *json, GError **error)
@@ -57,10 +82,7 @@ BrIdentity *br_identity_from_json(const json_t *json, GError **error)
     if (id && !*id)
         br_fail(&cause, BR_ERROR_INPUT, "\"id\" is empty");
     identity->timestamp = g_strdup(br_json_member_text(json, "timestamp", FALSE, &cause));
-    json_object_update(identity->device, br_json_member(json, "device", JSON_OBJECT, FALSE, &cause));
-    read_components(identity->hardware, json, "hardware", &cause);
-    read_components(identity->software, json, "software", &cause);
-    json_object_update(identity->details, br_json_member(json, "details", JSON_OBJECT, FALSE, &cause));
+    br_identity_read_description(identity, json, &cause);
     if (cause) {
         g_propagate_error(error, cause);
         return NULL;

@@ -1,20 +1,24 @@
 /* An identity: one run on one device through one API. */
 #pragma once
 
-#include "result-store/model/json.h"
+#include "result-store/model/device.h"
 
 /* In an identity's details: the version of benchrun that ran it. */
 #define BR_DETAIL_RELEASE "benchrun_version"
 
-/* The four objects are never NULL. */
+/* The device and the three objects are never NULL. */
 typedef struct {
     char *id;
     char *timestamp;  /* ISO 8601, or NULL when unknown */
-    json_t *device;   /* "name", "api", "type", "uuid", "pci", "driver", "limits" (in base units), ...; may be
-                         empty */
+    BrDevice *device; /* may be empty */
     json_t *hardware; /* text by component: "Processor", "Graphics", ... */
     json_t *software; /* text by component: "OS", "Kernel", ... */
-    json_t *details;  /* anything else worth keeping: "host", "user", "notes", "command", "incomplete", ... */
+    json_t *details;  /* anything else worth keeping: "user", "notes", "command", ... */
+    /* Fields of the details; see details.h. */
+    char *host;
+    gboolean incomplete; /* the run has not finished */
+    char *batch;         /* a token that the runs of one command on several devices share */
+    char *concurrency;   /* of those runs: "parallel" or "sequential" */
     /* Where it was read from, and its id there; NULL outside br_source_load(). Never stored. */
     char *origin;
     char *origin_id;
@@ -26,6 +30,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrIdentity, br_identity_free)
 
 json_t *br_identity_to_json(const BrIdentity *identity);
 BrIdentity *br_identity_from_json(const json_t *json, GError **error);
+
+/* Replaces the device, hardware, software and details by those of `json`, an identity as JSON. `error` is as
+ * for br_json_member(), and may be NULL if `json` is sound. */
+void br_identity_read_description(BrIdentity *identity, const json_t *json, GError **error);
 
 /* The time of the run in microseconds since 1970; G_MININT64 when unknown. A time with no zone counts as UTC.
  */

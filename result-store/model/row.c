@@ -3,7 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "result-store/model/details.h"
 #include "result-store/model/error.h"
+
+static const BrDetail fields[] = {
+    BR_DETAIL(BrRow, quantifier, JSON_STRING),
+    BR_DETAIL(BrRow, true_unit, JSON_STRING),
+    BR_DETAIL(BrRow, normalized_from, JSON_STRING),
+    BR_DETAIL(BrRow, analogue, JSON_TRUE),
+    {0},
+};
 
 const char *br_proportion_name(BrProportion proportion)
 {
@@ -42,7 +51,8 @@ BrRow *br_row_copy_definition(const BrRow *row)
     copy->quantity = g_strdup(row->quantity);
     copy->occurrence = row->occurrence;
     json_object_update(copy->options, row->options);
-    json_object_update(copy->details, row->details);
+    json_object_update_new(copy->details, br_details_to_json(fields, row, row->details));
+    br_details_read(fields, copy, copy->details);
     return copy;
 }
 
@@ -60,6 +70,7 @@ void br_row_free(BrRow *row)
     g_free(row->quantity);
     json_decref(row->options);
     json_decref(row->details);
+    br_details_read(fields, row, NULL);
     g_hash_table_unref(row->values);
     g_free(row);
 }
@@ -107,8 +118,7 @@ char *br_row_pairing_key(const BrRow *row)
 
 const char *br_row_true_unit(const BrRow *row)
 {
-    const char *unit = br_json_get_text(row->details, BR_DETAIL_TRUE_UNIT);
-    return unit ? unit : row->unit;
+    return row->true_unit ? row->true_unit : row->unit;
 }
 
 const char *br_row_title(const BrRow *row)
@@ -154,7 +164,8 @@ json_t *br_row_to_json(const BrRow *row)
         json_object_set_new(json, "revision", json_integer(row->revision));
     if (row->occurrence > 0)
         json_object_set_new(json, "occurrence", json_integer(row->occurrence));
-    br_json_set_filled(json, "details", row->details);
+    g_autoptr(json_t) details = br_details_to_json(fields, row, row->details);
+    br_json_set_filled(json, "details", details);
     return json;
 }
 
@@ -191,6 +202,7 @@ BrRow *br_row_from_json(const json_t *json, GError **error)
     row->occurrence = br_json_member_count(json, "occurrence", FALSE, &cause);
     read_options(row, br_json_member(json, "options", JSON_OBJECT, FALSE, &cause));
     json_object_update(row->details, br_json_member(json, "details", JSON_OBJECT, FALSE, &cause));
+    br_details_read(fields, row, row->details);
     if (cause) {
         g_propagate_error(error, cause);
         return NULL;

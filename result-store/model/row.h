@@ -13,9 +13,6 @@ typedef enum {
 /* The option that marks rows of a --quick run, so that they never pair with full ones. */
 #define BR_OPTION_QUICK "quick"
 
-/* In a row's details: see br_row_true_unit(). */
-#define BR_DETAIL_TRUE_UNIT "true_unit"
-
 /* `test`, `description`, `unit`, `options`, `details` and `values` are never NULL; the other strings may be.
  */
 typedef struct {
@@ -29,10 +26,15 @@ typedef struct {
     char *unit;
     BrProportion proportion;
     char *quantity;
-    json_t *options;  /* text by name: those that differ from their defaults and change the measurement */
-    json_t *details;  /* anything else worth keeping: "arguments", "parent", "analogue", "quantifier", ... */
-    guint occurrence; /* tells apart rows of one file that are named alike; 0 for the first */
+    json_t *options;    /* text by name: those that differ from their defaults and change the measurement */
+    json_t *details;    /* anything else worth keeping: "arguments", "parent", ... */
+    guint occurrence;   /* tells apart rows of one file that are named alike; 0 for the first */
     GHashTable *values; /* BrIdentity * (borrowed) to BrValue * (owned) */
+    /* Fields of the details; see details.h. */
+    char *quantifier; /* "MIN" or "MAX" when that trial is the figure; anything else leaves it the mean */
+    char *true_unit;  /* see br_row_true_unit() */
+    char *normalized_from; /* the unit that it had before br_reshape_normalize() */
+    gboolean analogue;     /* it only resembles its quantity, so it does not pair by it */
 } BrRow;
 
 BrRow *br_row_new(const char *test, const char *description, const char *unit, BrProportion proportion);
@@ -53,7 +55,7 @@ void br_row_set_value(BrRow *row, const BrIdentity *identity, BrValue *value);
  * options. */
 char *br_row_pairing_key(const BrRow *row);
 
-/* The unit that the figures are really in. It is BR_DETAIL_TRUE_UNIT where a tool prints a wrong one, as
+/* The unit that the figures are really in. It is `true_unit` where a tool prints a wrong one, as
  * cl-mem does for its GiB/s. */
 const char *br_row_true_unit(const BrRow *row);
 

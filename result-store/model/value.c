@@ -2,7 +2,14 @@
 
 #include <math.h>
 
+#include "result-store/model/details.h"
 #include "result-store/model/error.h"
+
+static const BrDetail fields[] = {
+    BR_DETAIL(BrValue, min, JSON_REAL),     BR_DETAIL(BrValue, max, JSON_REAL),
+    BR_DETAIL(BrValue, cached, JSON_TRUE),  BR_DETAIL(BrValue, pooled, JSON_TRUE),
+    BR_DETAIL(BrValue, trial, JSON_OBJECT), {0},
+};
 
 static const char *const status_names[] = {"ok", "failed", "unsupported", "timeout"};
 
@@ -28,7 +35,7 @@ BrValue *br_value_new(double number)
     BrValue *value = g_new0(BrValue, 1);
     value->value = number;
     value->samples = g_array_new(FALSE, FALSE, sizeof(double));
-    value->limit = NAN;
+    value->limit = value->min = value->max = NAN;
     return value;
 }
 
@@ -48,6 +55,7 @@ void br_value_free(BrValue *value)
     g_array_unref(value->samples);
     g_strfreev(value->flags);
     json_decref(value->details);
+    json_decref(value->trial);
     g_free(value);
 }
 
@@ -63,21 +71,12 @@ void br_value_add_sample(BrValue *value, double sample)
         value->value += sample / count - value->value / count;
 }
 
-static void scale_detail(BrValue *value, const char *name, double factor)
-{
-    if (!json_is_number(json_object_get(value->details, name)))
-        return;
-    g_autoptr(json_t) old = value->details; /* which others may hold too */
-    value->details = json_copy(old);
-    br_json_set_number(value->details, name, br_json_get_number(old, name) * factor);
-}
-
 void br_value_scale(BrValue *value, double factor)
 {
     if (value->kind == BR_VALUE_PASS_FAIL || factor == 1)
         return;
-    scale_detail(value, "min", factor);
-    scale_detail(value, "max", factor);
+    value->min *= factor;
+    value->max *= factor;
     value->value *= factor;
     value->limit *= factor;
     for (guint i = 0; i < value->samples->len; i++)
@@ -119,6 +118,11 @@ json_t *br_value_details(BrValue *value)
     return value->details;
 }
 
+void br_value_read_details(BrValue *value)
+{
+    br_details_read(fields, value, value->details);
+}
+
 static json_t *figure_to_json(const BrValue *value, double figure)
 {
     return value->kind == BR_VALUE_PASS_FAIL ? json_boolean(figure != 0) : json_real(figure);
@@ -141,7 +145,8 @@ json_t *br_value_to_json(const BrValue *value)
     for (char **flag = value->flags; flag && *flag; flag++)
         json_array_append_new(flags, br_json_text(*flag));
     json_object_set_new(json, "flags", flags);
-    br_json_set_filled(json, "details", value->details);
+    g_autoptr(json_t) details = br_details_to_json(fields, value, value->details);
+    br_json_set_filled(json, "details", details);
     return json;
 }
 
@@ -222,6 +227,7 @@ BrValue *br_value_from_json(const json_t *json, GError **error)
     value->verified = json_is_true(verified);
     value->limit = limit ? json_number_value(limit) : NAN;
     value->details = json_incref(details);
+    br_value_read_details(value);
     if (!read_figures(value, json_object_get(json, "value"), samples, series, error) ||
         !read_flags(value, flags, error))
         return NULL;

@@ -25,9 +25,6 @@ typedef enum {
 /* Clocks and timers disagree a little, so only a figure above this share of its limit is impossible. */
 #define BR_IMPOSSIBLE_SHARE 1.05
 
-/* In a value's details: true when its data fitted a cache, so that it says nothing of the memory. */
-#define BR_DETAIL_CACHED "cached"
-
 typedef struct {
     BrStatus status;
     BrValueKind kind;
@@ -37,7 +34,12 @@ typedef struct {
     gboolean verified; /* the program checked its output */
     double limit;      /* the hardware's limit in the row's unit; NAN when unknown */
     GStrv flags;       /* NULL when there are none */
-    json_t *details;   /* NULL until br_value_details(): "shape", "size_bytes", "min", "max", "trials", ... */
+    json_t *details;   /* NULL until br_value_details(): "shape", "size_bytes", "trials", ... */
+    /* Fields of the details; see details.h. */
+    double min, max; /* the extremes within the trials, in the row's unit */
+    gboolean cached; /* its data fitted a cache, so it says nothing of the memory */
+    gboolean pooled; /* its samples are whole runs, not trials */
+    json_t *trial;   /* in a reading: figures of that one trial, such as "watts" */
 } BrValue;
 
 /* Status ok. `number` must be finite, or NAN when br_value_add_sample() follows. */
@@ -49,7 +51,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrValue, br_value_free)
 /* Appends a finite trial and makes `value` the mean; a pass/fail value fails if any trial did. */
 void br_value_add_sample(BrValue *value, double sample);
 
-/* Multiplies the figure, its trials, its limit and its details "min" and "max", as a change of unit does. */
+/* Multiplies the figure, its trials, its limit and its extremes, as a change of unit does. */
 void br_value_scale(BrValue *value, double factor);
 
 /* Whether `value`, which may be NULL, is an ok value of kind number. */
@@ -64,6 +66,9 @@ void br_value_take_on(BrValue *value, const BrValue *part);
 
 /* The details object, made on first use. Borrowed. */
 json_t *br_value_details(BrValue *value);
+
+/* Replaces the fields of the details by what the object holds. */
+void br_value_read_details(BrValue *value);
 
 json_t *br_value_to_json(const BrValue *value);
 BrValue *br_value_from_json(const json_t *json, GError **error);

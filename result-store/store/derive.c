@@ -63,21 +63,24 @@ static void collect_per_trial(BrValue *figure, json_t *members)
     }
 }
 
-static void merge_details(BrValue *figure, json_t *details, BrDepth depth)
+static void merge_details(BrValue *figure, const BrValue *reading, BrDepth depth)
 {
     const char *name;
     json_t *member;
-    json_object_foreach (details, name, member) {
+    json_object_foreach (reading->details, name, member) {
         if (depth == BR_DEPTH_SUMMARIES && !json_is_boolean(member))
             continue;
         const json_t *kept = json_object_get(br_value_details(figure), name);
-        const double change = json_number_value(member) - json_number_value(kept);
-        if (g_str_equal(name, "trial"))
+        if (member == reading->trial)
             collect_per_trial(figure, member);
-        else if (!kept || (change < 0 && g_str_equal(name, "min")) ||
-                 (change > 0 && g_str_equal(name, "max")))
+        else if (!kept)
             json_object_set_nocheck(figure->details, name, member);
     }
+    if (reading->min < figure->min)
+        json_object_set(figure->details, "min", json_object_get(reading->details, "min"));
+    if (reading->max > figure->max)
+        json_object_set(figure->details, "max", json_object_get(reading->details, "max"));
+    br_value_read_details(figure);
 }
 
 static void add_reading(RowTrials *tally, const BrValue *reading, BrDepth depth)
@@ -102,7 +105,7 @@ static void add_reading(RowTrials *tally, const BrValue *reading, BrDepth depth)
     if (figure->kind != BR_VALUE_SERIES)
         br_value_add_sample(figure, reading->value);
     br_value_take_on(figure, reading);
-    merge_details(figure, reading->details, depth);
+    merge_details(figure, reading, depth);
 }
 
 static void apply_quantifier(BrValue *figure, const char *quantifier)
@@ -122,7 +125,7 @@ static BrValue *settle(RowTrials *tally)
     json_t *lists = figure->kind == BR_VALUE_SERIES ? NULL : json_object_get(figure->details, "trials");
     json_object_foreach (lists, name, list)
         pad_with_nulls(list, figure->samples->len);
-    apply_quantifier(figure, br_json_get_text(tally->row->details, "quantifier"));
+    apply_quantifier(figure, tally->row->quantifier);
     if (tally->failure) {
         br_value_add_flag(figure, BR_FLAG_FAILED_TRIALS);
         json_object_set_new(br_value_details(figure), "failed_trials", json_integer(tally->failures));

@@ -25,6 +25,7 @@ BrDerivation *br_derivation_new(BrIdentity *identity, const json_t *plan, BrDept
 void br_derivation_free(BrDerivation *derivation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrDerivation, br_derivation_free)
 
+/* `trial` is as br_trial_from_json() gave it. */
 void br_derivation_add(BrDerivation *derivation, const BrTrial *trial);
 
 /* Adds the values to `result`, with rows in the order of the plan. Call it once. */

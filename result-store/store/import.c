@@ -104,7 +104,7 @@ static gboolean is_numbered_form(const char *stored_id, const char *id)
  */
 static gboolean take_match(const GPtrArray *ids, GHashTable *used, const BrIdentity *identity)
 {
-    const gboolean unmistakable = identity->timestamp && json_object_get(identity->device, "uuid");
+    const gboolean unmistakable = identity->timestamp && identity->device->uuid;
     for (guint i = 0; ids && i < ids->len; i++)
         if ((unmistakable || is_numbered_form(ids->pdata[i], identity->id)) &&
             g_hash_table_add(used, g_strdup(ids->pdata[i])))

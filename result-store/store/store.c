@@ -122,7 +122,7 @@ static gboolean load_run(BrResult *result, BrIdentity *identity, const BrIdentit
         return FALSE;
     br_derivation_finish(derivation, result);
     if (!progress->finished) {
-        json_object_set_new(identity->details, "incomplete", json_true());
+        identity->incomplete = TRUE;
         br_result_warn(result,
                        "%s:%s is unfinished; unless it is still running, 'benchrun resume' completes it",
                        result->title, identity->id);

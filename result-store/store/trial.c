@@ -1,5 +1,9 @@
 #include "result-store/store/trial.h"
 
+#include "result-store/model/details.h"
+
+static const BrDetail fields[] = {BR_DETAIL(BrTrial, gave_up, JSON_TRUE), {0}};
+
 static void reading_free(gpointer data)
 {
     BrReading *reading = data;
@@ -64,7 +68,8 @@ json_t *br_trial_to_json(const BrTrial *trial)
     for (guint i = 0; i < trial->readings->len; i++)
         json_array_append_new(readings, reading_to_json(trial->readings->pdata[i]));
     json_object_set_new(json, "readings", readings);
-    br_json_set_filled(json, "details", trial->details);
+    g_autoptr(json_t) details = br_details_to_json(fields, trial, trial->details);
+    br_json_set_filled(json, "details", details);
     return json;
 }
 
@@ -94,6 +99,7 @@ BrTrial *br_trial_from_json(const json_t *json, GError **error)
     trial->log = g_strdup(br_json_get_text(json, "log"));
     trial->ignored = json_is_true(json_object_get(json, "ignored"));
     json_object_update(trial->details, json_object_get(json, "details"));
+    br_details_read(fields, trial, trial->details);
     if (!cause)
         br_status_parse(status, &trial->status, &cause);
     for (gsize i = 0; !cause && i < json_array_size(readings); i++)

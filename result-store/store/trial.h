@@ -21,6 +21,7 @@ typedef struct {
     double seconds;
     char *log;           /* relative to the identity's folder, or NULL */
     gboolean ignored;    /* a warm-up: kept, but its readings do not count */
+    gboolean gave_up;    /* its job must not be tried again; a field of the details */
     GPtrArray *readings; /* of BrReading */
     json_t *details;     /* never NULL. If not empty, it shows in the identity's details under "trials" */
 } BrTrial;

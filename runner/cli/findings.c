@@ -32,8 +32,7 @@ static BrStyle style_of(const BrFinding *finding)
 
 static void add_heading(BrTable *table, const BrIdentity *identity)
 {
-    const char *const facts[] = {br_json_get_text(identity->device, "name"),
-                                 br_json_get_text(identity->details, "host"), identity->timestamp};
+    const char *const facts[] = {identity->device->name, identity->host, identity->timestamp};
     g_autoptr(GString) heading = g_string_new(NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(facts); i++)
         if (facts[i] && !g_str_equal(facts[i], identity->id))

@@ -6,29 +6,29 @@
 #include "runner/terminal/output.h"
 #include "runner/terminal/table.h"
 
-static void add_text(BrTable *table, const json_t *device, const char *member)
+static void add_text(BrTable *table, const char *text)
 {
-    const char *text = br_json_get_text(device, member);
     br_table_cell(table, BR_STYLE_PLAIN, "%s", text ? text : "");
 }
 
-static void add_device(BrTable *table, const json_t *device)
+static void add_device(BrTable *table, const json_t *entry)
 {
-    const gboolean is_default = json_is_true(json_object_get(device, "default"));
-    const double memory_gib = br_json_get_number(device, "memory_bytes") / (1 << 30);
+    g_autoptr(BrDevice) device = br_device_new(entry);
+    const gboolean is_default = json_is_true(json_object_get(entry, "default"));
+    const double memory_gib = device->memory_bytes / (1 << 30);
     br_table_row(table);
-    add_text(table, device, "api");
+    add_text(table, device->api);
     br_table_cell(table, is_default ? BR_STYLE_GOOD : BR_STYLE_PLAIN, "%s%.0f", is_default ? "* " : "",
-                  br_json_get_number(device, "index"));
-    add_text(table, device, "name");
-    add_text(table, device, "type");
+                  br_json_get_number(entry, "index"));
+    add_text(table, device->name);
+    add_text(table, device->type);
     if (isfinite(memory_gib))
         br_table_cell(table, BR_STYLE_PLAIN, "%.1f GiB", memory_gib);
     else
         br_table_cell(table, BR_STYLE_PLAIN, "unknown");
-    add_text(table, device, "driver");
-    add_text(table, device, "pci");
-    add_text(table, device, "uuid");
+    add_text(table, device->driver);
+    add_text(table, device->pci);
+    add_text(table, device->uuid);
 }
 
 static void print_text(const json_t *devices, json_t *problems)
@@ -49,14 +49,14 @@ static void list_api(const char *api, json_t *devices, json_t *problems)
 {
     g_autoptr(GError) unusable = NULL;
     g_autoptr(GError) no_default = NULL;
-    g_autoptr(json_t) listed = br_devices_list(api, &unusable);
-    const json_t *usual = br_device_default(listed, api, unusable, &no_default);
+    g_autoptr(GPtrArray) listed = br_devices_list(api, &unusable);
+    const BrDevice *usual = br_device_default(listed, api, unusable, &no_default);
     if (no_default)
         br_json_set_text(problems, api, no_default->message);
-    for (gsize i = 0; i < json_array_size(listed); i++) {
-        const json_t *device = json_array_get(listed, i);
-        json_t *entry = json_pack("{s:I, s:b, s:O}", "index", (json_int_t)i, "default", device == usual,
-                                  "selector", json_object_get(device, "selector"));
+    for (gsize i = 0; listed && i < listed->len; i++) {
+        const BrDevice *device = listed->pdata[i];
+        json_t *entry = json_pack("{s:I, s:b, s:s}", "index", (json_int_t)i, "default", device == usual,
+                                  "selector", device->selector);
         json_object_update_new(entry, br_device_description(device));
         json_array_append_new(devices, entry);
     }

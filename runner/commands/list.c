@@ -48,10 +48,8 @@ static json_t *describe_result(const char *name)
         const BrIdentity *identity = result->identities->pdata[i];
         json_array_append_new(json_object_get(entry, "identities"),
                               json_pack("{s:s, s:s?, s:s?, s:s?, s:b}", "id", identity->id, "timestamp",
-                                        identity->timestamp, "device",
-                                        br_json_get_text(identity->device, "name"), "api",
-                                        br_json_get_text(identity->device, "api"), "finished",
-                                        !json_object_get(identity->details, "incomplete")));
+                                        identity->timestamp, "device", identity->device->name, "api",
+                                        identity->device->api, "finished", !identity->incomplete));
     }
     return entry;
 }

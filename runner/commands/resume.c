@@ -23,7 +23,7 @@ static int resume(const BrStored *stored, const char *label, const BrFleetOption
         return BR_EXIT_FAILED;
     g_autoptr(GPtrArray) unfinished = g_ptr_array_new();
     for (guint i = 0; i < result->identities->len; i++)
-        if (json_object_get(((const BrIdentity *)result->identities->pdata[i])->details, "incomplete"))
+        if (((const BrIdentity *)result->identities->pdata[i])->incomplete)
             g_ptr_array_add(unfinished, result->identities->pdata[i]);
     BrFleetOutcome fleet;
     if (!br_fleet_resume(result_path, result, stored->id, unfinished, options, &fleet, error))

@@ -129,7 +129,7 @@ static BrRow *make_row(const BrCombination *combination, const BrJob *job, const
     row->revision = defined->revision;
     row->quantity = g_strdup(defined->quantity);
     if (defined->analogue)
-        json_object_set_new(row->details, "analogue", json_true());
+        row->analogue = TRUE;
     if (combination->written && *job->option_arguments)
         br_json_set_text(row->options, "arguments", job->option_arguments);
     for (guint i = 0; i < combination->axes->len; i++) {

@@ -6,11 +6,11 @@
 #include "runner/terminal/output.h"
 #include "runner/terminal/table.h"
 
-static void print_json(const BrPlan *plan, const json_t *devices, gboolean many)
+static void print_json(const BrPlan *plan, const GPtrArray *devices, gboolean many)
 {
     g_autoptr(json_t) json = br_plan_to_json(plan), described = json_array();
-    for (gsize i = 0; i < json_array_size(devices); i++)
-        json_array_append_new(described, br_device_description(json_array_get(devices, i)));
+    for (gsize i = 0; devices && i < devices->len; i++)
+        json_array_append_new(described, br_device_description(devices->pdata[i]));
     if (many)
         json_object_set(json, "devices", described);
     else if (json_array_size(described) > 0)
@@ -46,16 +46,16 @@ static void add_job(BrTable *table, const BrJob *job)
     }
 }
 
-void br_plan_print(const BrPlan *plan, const json_t *devices, gboolean many, gboolean json)
+void br_plan_print(const BrPlan *plan, const GPtrArray *devices, gboolean many, gboolean json)
 {
     if (json) {
         print_json(plan, devices, many);
         return;
     }
     g_autoptr(BrTable) table = br_table_new("lll");
-    const json_t *device = many ? NULL : json_array_get(devices, 0);
+    const BrDevice *device = many || !devices ? NULL : devices->pdata[0];
     if (device)
-        br_table_line(table, BR_STYLE_PLAIN, "Device: %s (%s)", br_json_get_text(device, "name"), plan->api);
+        br_table_line(table, BR_STYLE_PLAIN, "Device: %s (%s)", device->name, plan->api);
     for (guint i = 0; i < plan->jobs->len; i++)
         add_job(table, plan->jobs->pdata[i]);
     br_table_print(table, stdout);

@@ -4,4 +4,4 @@
 #include "runner/plan/plan.h"
 
 /* `devices` may be NULL. Unless the run is for `many`, the first is its device. */
-void br_plan_print(const BrPlan *plan, const json_t *devices, gboolean many, gboolean json);
+void br_plan_print(const BrPlan *plan, const GPtrArray *devices, gboolean many, gboolean json);

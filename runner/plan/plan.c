@@ -44,8 +44,7 @@ BrRow *br_job_new_row(const BrJob *job, const char *description, const char *uni
     row->occurrence = job->occurrence;
     if (quick)
         br_json_set_text(row->options, BR_OPTION_QUICK, "true");
-    g_autofree char *quantifier = br_profile_word(profile, "TestInformation/ResultQuantifier");
-    br_json_set_text(row->details, "quantifier", quantifier);
+    row->quantifier = br_profile_word(profile, "TestInformation/ResultQuantifier");
     return row;
 }
 

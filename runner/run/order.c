@@ -47,24 +47,26 @@ static char *stem_of(const BrOrder *order, const char *host)
 }
 
 /* Devices are counted within their type, so that a CPU in the list does not shift the GPUs' numbers. */
-static char *name_of(const BrOrder *order, const char *host, const json_t *devices, gsize index)
+static char *name_of(const BrOrder *order, const char *host, const GPtrArray *devices, gsize index)
 {
     g_autofree char *stem = stem_of(order, host);
-    if (json_is_null(json_array_get(devices, index)))
+    BrDevice *const *list = (BrDevice *const *)devices->pdata;
+    if (!list[index])
         return g_steal_pointer(&stem);
-    const char *type = br_json_get_text(json_array_get(devices, index), "type");
+    const char *type = list[index]->type;
     guint earlier = 0;
     for (gsize i = 0; i < index; i++)
-        earlier += g_strcmp0(type, br_json_get_text(json_array_get(devices, i), "type")) == 0;
+        earlier += g_strcmp0(type, list[i]->type) == 0;
     return g_strdup_printf("%s-%s%u", stem, type ? type : "device", earlier);
 }
 
 static BrIdentityFolder *create_one_of_many(const BrOrder *order, const BrPlan *plan, const char *host,
                                             const char *name, BrIdentity *identity, GError **error)
 {
-    br_json_set_text(identity->details, "host", host);
-    br_json_set_text(identity->details, BR_DETAIL_BATCH, order->token);
-    br_json_set_text(identity->details, BR_DETAIL_CONCURRENCY, order->parallel ? PARALLEL : "sequential");
+    g_free(identity->host);
+    identity->host = g_strdup(host);
+    identity->batch = g_strdup(order->token);
+    identity->concurrency = g_strdup(order->parallel ? PARALLEL : "sequential");
     for (guint number = 1;; number++) {
         g_autofree char *id = number == 1 ? g_strdup(name) : g_strdup_printf("%s-%u", name, number);
         g_autofree char *path = br_identity_folder_path(order->result_path, id, NULL);
@@ -80,11 +82,11 @@ static BrIdentityFolder *create_one_of_many(const BrOrder *order, const BrPlan *
     }
 }
 
-BrSession *br_order_claim(const BrOrder *order, BrPlan *plan, const char *host, const json_t *devices,
+BrSession *br_order_claim(const BrOrder *order, BrPlan *plan, const char *host, const GPtrArray *devices,
                           gsize index, GError **error)
 {
-    json_t *device = json_array_get(devices, index);
-    g_autoptr(BrIdentity) identity = br_identity_describe(json_is_null(device) ? NULL : device);
+    BrDevice *device = devices->pdata[index];
+    g_autoptr(BrIdentity) identity = br_identity_describe(device);
     br_json_set_text(identity->details, "command", order->command);
     g_autofree char *name = name_of(order, host, devices, index);
     BrIdentityFolder *folder = order->token ? create_one_of_many(order, plan, host, name, identity, error)
@@ -100,8 +102,7 @@ static gboolean grows_from(const char *name, const char *stem)
 gboolean br_order_owns(const BrOrder *order, const char *host, const BrIdentity *identity)
 {
     g_autofree char *stem = stem_of(order, host);
-    return g_strcmp0(br_json_get_text(identity->details, BR_DETAIL_BATCH), order->token) == 0 &&
-           g_strcmp0(br_json_get_text(identity->details, "host"), host) == 0 &&
+    return g_strcmp0(identity->batch, order->token) == 0 && g_strcmp0(identity->host, host) == 0 &&
            grows_from(identity->id, stem);
 }
 
@@ -126,5 +127,5 @@ GPtrArray *br_order_find(const BrOrder *order, const char *host, GError **error)
 
 gboolean br_identity_ran_in_parallel(const BrIdentity *identity)
 {
-    return g_strcmp0(br_json_get_text(identity->details, BR_DETAIL_CONCURRENCY), PARALLEL) == 0;
+    return g_strcmp0(identity->concurrency, PARALLEL) == 0;
 }

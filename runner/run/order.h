@@ -4,10 +4,6 @@
 
 #include "runner/run/session.h"
 
-/* Members of the details of an identity that is one of several. */
-#define BR_DETAIL_BATCH "batch"             /* the order's token */
-#define BR_DETAIL_CONCURRENCY "concurrency" /* "parallel" or "sequential" */
-
 /* All is borrowed. */
 typedef struct {
     const char *result_path;
@@ -27,8 +23,8 @@ json_t *br_order_to_json(const BrOrder *order);
 gboolean br_order_from_json(json_t *json, const char *result_path, BrOrder *order, GError **error);
 
 /* Stores a new identity for devices[index] on `host`, and returns its session. With a token, the identity is
- * named like "ID-HOST-gpu3", or "ID-HOST" for a JSON null, and a name that is taken gets "-2", "-3", ... */
-BrSession *br_order_claim(const BrOrder *order, BrPlan *plan, const char *host, const json_t *devices,
+ * named like "ID-HOST-gpu3", or "ID-HOST" for NULL, and a name that is taken gets "-2", "-3", ... */
+BrSession *br_order_claim(const BrOrder *order, BrPlan *plan, const char *host, const GPtrArray *devices,
                           gsize index, GError **error);
 
 /* Whether br_order_claim() made `identity` for `host`. */

@@ -25,7 +25,7 @@ static gboolean check_processor(const BrIdentity *began, GError **error)
 BrSession *br_resume_session(BrIdentityFolder *folder, GError **error)
 {
     g_autoptr(BrPlan) plan = br_plan_from_json(json_object_get(folder->content, "plan"), error);
-    g_autoptr(json_t) device =
+    g_autoptr(BrDevice) device =
         plan && plan->api ? br_device_find_again(folder->identity->device, error) : NULL;
     if (!device && (!plan || plan->api || !check_processor(folder->identity, error))) {
         g_autofree char *label = br_identity_folder_label(folder);
@@ -50,7 +50,7 @@ static BrSession *reopen(const char *result_path, const BrIdentity *identity, GE
     }
     BrSession *session = br_resume_session(g_steal_pointer(&folder), error);
     /* A container has a new host name each time, so that alone proves nothing. */
-    const char *began = br_json_get_text(identity->details, "host");
+    const char *began = identity->host;
     g_autofree char *host = br_host_short_name();
     if (session && began && !g_str_equal(began, host) && !g_str_equal(began, g_get_host_name()))
         br_print_warning("the run began on the host %s, and goes on on %s", began, g_get_host_name());
@@ -74,7 +74,7 @@ static GPtrArray *reopen_all(const char *result_path, const GPtrArray *identitie
 
 static char *order_of(const BrIdentity *identity)
 {
-    const char *token = br_json_get_text(identity->details, BR_DETAIL_BATCH);
+    const char *token = identity->batch;
     return token ? g_strconcat("batch ", token, NULL) : g_strconcat("single ", identity->id, NULL);
 }
 

@@ -19,8 +19,7 @@ static gboolean execute(BrSession *session, gboolean beside_others)
     if (session->resumed)
         br_print_note("Resuming %s", label);
     else if (session->device)
-        br_print_note("Running %s on %s (%s)", label, br_json_get_text(session->device, "name"),
-                      session->plan->api);
+        br_print_note("Running %s on %s (%s)", label, session->device->name, session->plan->api);
     else
         br_print_note("Running %s", label);
     g_auto(BrDisplay) display;

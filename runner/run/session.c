@@ -7,12 +7,11 @@
 /* Being killed once or twice in one trial may be chance: a batch system's time limit, a power cut. */
 #define MAX_DEATHS 3
 
-BrSession *br_session_new(BrIdentityFolder *folder, BrPlan *plan, json_t *device)
+BrSession *br_session_new(BrIdentityFolder *folder, BrPlan *plan, BrDevice *device)
 {
     BrSession *session = g_new(BrSession, 1);
-    *session = (BrSession){.folder = folder,
-                           .plan = br_plan_ref(plan),
-                           .device = json_is_object(device) ? json_incref(device) : NULL};
+    *session = (BrSession){
+        .folder = folder, .plan = br_plan_ref(plan), .device = device ? br_device_ref(device) : NULL};
     return session;
 }
 
@@ -22,7 +21,7 @@ void br_session_free(BrSession *session)
         return;
     br_identity_folder_free(session->folder);
     br_plan_unref(session->plan);
-    json_decref(session->device);
+    br_device_unref(session->device);
     g_free(session);
 }
 
@@ -84,8 +83,7 @@ static void add_to_tally(BrSession *session, const BrTrial *trial)
 static void give_up(BrSession *session, const BrTrialRequest *request, const BrValue *cause, BrTrial *trial)
 {
     br_readings_fail(trial, request, cause);
-    if (cause->status != BR_STATUS_UNSUPPORTED || br_session_done(session, trial->job) > 0)
-        json_object_set_new(trial->details, BR_TRIAL_GAVE_UP, json_true());
+    trial->gave_up = cause->status != BR_STATUS_UNSUPPORTED || br_session_done(session, trial->job) > 0;
     add_to_tally(session, trial);
 }
 

@@ -13,7 +13,7 @@
 typedef struct {
     BrIdentityFolder *folder;
     BrPlan *plan;
-    json_t *device; /* or NULL */
+    BrDevice *device; /* or NULL */
     gboolean resumed;
 
     /* The rest is private, and set while the session is open. */
@@ -26,7 +26,7 @@ typedef struct {
 } BrSession;
 
 /* Takes `folder`, and a reference to `plan` and to `device`, which may be NULL. */
-BrSession *br_session_new(BrIdentityFolder *folder, BrPlan *plan, json_t *device);
+BrSession *br_session_new(BrIdentityFolder *folder, BrPlan *plan, BrDevice *device);
 void br_session_free(BrSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrSession, br_session_free)
 

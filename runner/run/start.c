@@ -10,12 +10,12 @@
 
 int br_start_run(const BrOrder *order, BrPlan *plan, gboolean json, GError **error)
 {
-    g_autoptr(json_t) devices = br_device_choose_many(plan->api, order->device, error);
+    g_autoptr(GPtrArray) devices = br_device_choose_many(plan->api, order->device, error);
     if (!devices)
         return BR_EXIT_FAILED;
     g_autofree char *host = br_host_short_name();
     g_autoptr(GPtrArray) sessions = br_sessions_new();
-    for (gsize i = 0; i < json_array_size(devices); i++) {
+    for (gsize i = 0; i < devices->len; i++) {
         BrSession *session = br_order_claim(order, plan, host, devices, i, error);
         if (!session)
             return BR_EXIT_FAILED;
@@ -27,15 +27,16 @@ int br_start_run(const BrOrder *order, BrPlan *plan, gboolean json, GError **err
 int br_start_dry_run(const BrOrder *order, const BrPlan *plan, gboolean json, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) devices =
+    g_autoptr(GPtrArray) devices =
         plan->api ? br_device_choose_many(plan->api, order->device, order->device ? error : &cause) : NULL;
     if (cause)
         br_print_warning("%s", cause->message);
     if (*error)
         return BR_EXIT_FAILED;
-    for (gsize i = 0; order->token && i < json_array_size(devices); i++)
-        br_print_note("Device: %s (%s)", br_json_get_text(json_array_get(devices, i), "name"),
-                      br_json_get_text(json_array_get(devices, i), "selector"));
+    for (guint i = 0; order->token && devices && i < devices->len; i++) {
+        const BrDevice *device = devices->pdata[i];
+        br_print_note("Device: %s (%s)", device->name, device->selector);
+    }
     br_plan_print(plan, devices, order->token != NULL, json);
     return BR_EXIT_OK;
 }

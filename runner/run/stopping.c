@@ -92,8 +92,7 @@ void br_tally_add(BrTally *tally, const BrTrial *trial)
     tally->seconds += trial->seconds;
     tally->counted += !trial->ignored;
     tally->timeouts_in_a_row = trial->status == BR_STATUS_TIMEOUT ? tally->timeouts_in_a_row + 1 : 0;
-    tally->closed |= json_object_get(trial->details, BR_TRIAL_GAVE_UP) ||
-                     (trial->status == BR_STATUS_UNSUPPORTED && tally->counted == 1);
+    tally->closed |= trial->gave_up || (trial->status == BR_STATUS_UNSUPPORTED && tally->counted == 1);
     gboolean has_figure = FALSE;
     for (guint i = 0; i < trial->readings->len; i++) {
         const BrReading *reading = trial->readings->pdata[i];

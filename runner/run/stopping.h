@@ -3,9 +3,6 @@
 
 #include "result-store/store/trial.h"
 
-/* A member of a trial's details that says that the job must not be tried again. */
-#define BR_TRIAL_GAVE_UP "gave_up"
-
 typedef struct {
     guint planned;    /* trials */
     gboolean fixed;   /* none is added */

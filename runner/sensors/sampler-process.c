@@ -94,18 +94,17 @@ static void serve(BrProbe *probe)
 }
 
 /* The probe of a device, or of the processors for NULL; NULL when it has no sensor. */
-static BrProbe *open_probe(const json_t *device)
+static BrProbe *open_probe(const BrDevice *device)
 {
     if (!device || br_device_is_cpu(device))
         return br_probe_open_processors();
-    const char *vendor = br_json_get_text(device, "vendor"), *address = br_json_get_text(device, "pci");
-    g_autofree char *pci = address ? br_pci_address(address) : NULL;
+    g_autofree char *pci = device->pci ? br_pci_address(device->pci) : NULL;
     BrProbe *probe =
-        vendor && strstr(vendor, "NVIDIA") ? br_probe_open_nvml(br_json_get_text(device, "uuid"), pci) : NULL;
+        device->vendor && strstr(device->vendor, "NVIDIA") ? br_probe_open_nvml(device->uuid, pci) : NULL;
     return probe || !pci ? probe : br_probe_open_card(pci);
 }
 
-void br_sampler_main(int socket, const json_t *device)
+void br_sampler_main(int socket, const BrDevice *device)
 {
     detach(socket);
     BrProbe *probe = open_probe(device);

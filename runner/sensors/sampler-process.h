@@ -1,6 +1,7 @@
 /* The process that reads the sensors, and what passes between it and benchrun. Only sampler.c uses it. */
 #pragma once
 
+#include "result-store/model/device.h"
 #include "runner/sensors/probe.h"
 
 /* One byte each. Each is answered by BR_SAMPLER_DONE. */
@@ -22,4 +23,4 @@ typedef struct {
 } BrSamplerMessage;
 
 /* Call it just after fork(), with a SOCK_SEQPACKET socket. It ends when that is closed. */
-G_GNUC_NORETURN void br_sampler_main(int socket, const json_t *device);
+G_GNUC_NORETURN void br_sampler_main(int socket, const BrDevice *device);

@@ -17,7 +17,7 @@
 #define EXIT_PATIENCE_MS 500
 
 struct BrSampler {
-    const json_t *device;
+    const BrDevice *device;
     guint holders;
     gboolean opened; /* or tried to be */
     pid_t process;
@@ -32,7 +32,7 @@ struct BrSampler {
 
 static GSList *samplers;
 
-BrSampler *br_sampler_acquire(const json_t *device)
+BrSampler *br_sampler_acquire(const BrDevice *device)
 {
     GSList *link = samplers;
     while (link && ((BrSampler *)link->data)->device != device)

@@ -2,13 +2,14 @@
  * or crashes costs the readings and never the run. $BENCHRUN_SENSORS=off turns them off. */
 #pragma once
 
+#include "result-store/model/device.h"
 #include "runner/sensors/recording.h"
 
 typedef struct BrSampler BrSampler;
 
 /* All who hold the sampler of one `device` share it, and its process starts with the first trial. `device` is
  * NULL for the processors, or must outlive the sampler. */
-BrSampler *br_sampler_acquire(const json_t *device);
+BrSampler *br_sampler_acquire(const BrDevice *device);
 void br_sampler_release(BrSampler *sampler);
 
 /* Looks for other users of the device. Call it only while nothing that benchrun has started can be one. */

@@ -175,14 +175,14 @@ GPtrArray *br_batch_list(const char *result_path, GError **error)
 
 BrNode *br_batch_node_of(const BrBatch *batch, const BrIdentity *identity)
 {
-    const char *host = br_json_get_text(identity->details, "host");
+    const char *host = identity->host;
     BrNode *node = host ? g_hash_table_lookup(batch->by_name, host) : NULL;
     return node && br_order_owns(&batch->order, host, identity) ? node : NULL;
 }
 
 gboolean br_batch_path_is_of(const char *path, const BrIdentity *identity)
 {
-    const char *token = br_json_get_text(identity->details, BR_DETAIL_BATCH);
+    const char *token = identity->batch;
     g_autofree char *ending = token ? g_strconcat("/" PREFIX, token, SUFFIX, NULL) : NULL;
     return ending && g_str_has_suffix(path, ending);
 }

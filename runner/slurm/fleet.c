@@ -145,8 +145,7 @@ static gboolean want_missing(BrBatch *batch, const BrResult *result, const char 
     br_node_status_read_all(batch, result);
     for (guint i = 0; i < batch->nodes->len; i++) {
         BrNode *node = batch->nodes->pdata[i];
-        node->wanted =
-            node->lack && (!id || (node == only && json_object_get(chosen->details, "incomplete")));
+        node->wanted = node->lack && (!id || (node == only && chosen->incomplete));
         if (node->wanted && !id) /* else `result` lacks the node's other identities */
             br_print_note("Resuming %s: %s", node->name, node->lack);
         any |= node->wanted;

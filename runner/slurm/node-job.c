@@ -10,23 +10,23 @@
 #include "runner/terminal/output.h"
 
 /* By default, every GPU. The CPU stands in only where neither Slurm nor the PCI bus knows of a GPU. */
-static json_t *choose_devices(const BrBatch *batch, const BrNode *node, GError **error)
+static GPtrArray *choose_devices(const BrBatch *batch, const BrNode *node, GError **error)
 {
     const char *api = batch->api;
     if (!br_batch_wants_all_gpus(batch))
         return br_device_choose_many(api, batch->order.device, error);
-    g_autoptr(json_t) all =
+    g_autoptr(GPtrArray) all =
         br_device_choose_many(api, batch->order.device ? batch->order.device : BR_DEVICE_ALL, error);
     if (!all)
         return NULL;
-    g_autoptr(json_t) gpus = json_array();
-    for (gsize i = 0; i < json_array_size(all); i++)
-        if (!br_device_is_cpu(json_array_get(all, i)))
-            json_array_append(gpus, json_array_get(all, i));
-    if (json_array_size(gpus) > 0)
-        return json_incref(batch->order.device ? all : gpus);
-    if (node->gpus == 0)
-        return json_incref(all);
+    guint gpus = 0;
+    for (guint i = 0; i < all->len; i++)
+        gpus += !br_device_is_cpu(all->pdata[i]);
+    for (guint i = all->len; gpus > 0 && !batch->order.device && i-- > 0;)
+        if (br_device_is_cpu(all->pdata[i]))
+            g_ptr_array_remove_index(all, i);
+    if (gpus > 0 || node->gpus == 0)
+        return g_steal_pointer(&all);
     br_fail(error, BR_ERROR_SYSTEM, "no %s driver offers a GPU, where Slurm lists %u", api, node->gpus);
     return NULL;
 }
@@ -40,12 +40,13 @@ static gboolean is_finished(const BrIdentityFolder *folder)
 
 /* Which of `devices` have an identity already. A GPU that comes back shifts the others' indexes, so names
  * cannot tell. */
-static gboolean *find_claimed(const json_t *devices, const GPtrArray *folders)
+static gboolean *find_claimed(const GPtrArray *devices, const GPtrArray *folders)
 {
-    gboolean *claimed = g_new0(gboolean, json_array_size(devices));
+    gboolean *claimed = g_new0(gboolean, devices->len);
     for (guint i = 0; i < folders->len; i++) {
-        const json_t *description = ((const BrIdentityFolder *)folders->pdata[i])->identity->device;
-        const gssize index = json_object_size(description) > 0 ? br_device_index_of(devices, description) : 0;
+        const BrDevice *description = ((const BrIdentityFolder *)folders->pdata[i])->identity->device;
+        const gssize index =
+            json_object_size(description->json) > 0 ? br_device_index_of(devices, description) : 0;
         if (index >= 0)
             claimed[index] = TRUE;
     }
@@ -65,7 +66,7 @@ static void add_session(GPtrArray *sessions, BrSession *session, GError *cause, 
     }
 }
 
-static void gather_sessions(const BrBatch *batch, const BrNode *node, BrPlan *plan, const json_t *devices,
+static void gather_sessions(const BrBatch *batch, const BrNode *node, BrPlan *plan, const GPtrArray *devices,
                             GPtrArray *sessions, GError **trouble)
 {
     g_autoptr(GPtrArray) folders = br_order_find(&batch->order, node->name, trouble);
@@ -79,7 +80,7 @@ static void gather_sessions(const BrBatch *batch, const BrNode *node, BrPlan *pl
         BrSession *session = br_resume_session(g_steal_pointer(&folders->pdata[i]), &cause);
         add_session(sessions, session, cause, trouble);
     }
-    for (gsize i = 0; i < json_array_size(devices); i++) {
+    for (gsize i = 0; i < devices->len; i++) {
         if (claimed[i])
             continue;
         GError *cause = NULL;
@@ -93,7 +94,7 @@ int br_node_job_run(const BrBatch *batch, const BrNode *node, GError **error)
     g_autoptr(GError) trouble = NULL;
     /* A node that cannot see the profiles should leave no identities. */
     g_autoptr(BrPlan) plan = br_plan_from_json(batch->plan, &trouble);
-    g_autoptr(json_t) devices = plan ? choose_devices(batch, node, &trouble) : NULL;
+    g_autoptr(GPtrArray) devices = plan ? choose_devices(batch, node, &trouble) : NULL;
     g_autoptr(GPtrArray) sessions = br_sessions_new();
     if (devices)
         gather_sessions(batch, node, plan, devices, sessions, &trouble);

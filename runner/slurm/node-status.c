@@ -8,15 +8,15 @@
 
 #define ANY_MODEL ""
 
-gboolean br_node_status_write(const BrBatch *batch, const BrNode *node, const json_t *devices,
+gboolean br_node_status_write(const BrBatch *batch, const BrNode *node, const GPtrArray *devices,
                               const char *trouble, GError **error)
 {
     g_autoptr(json_t) report =
-        json_pack("{s:I, s:[]}", "devices", (json_int_t)json_array_size(devices), "gpus");
-    for (gsize i = 0; i < json_array_size(devices); i++) {
-        const json_t *device = json_array_get(devices, i);
-        if (json_is_object(device) && !br_device_is_cpu(device))
-            json_array_append(json_object_get(report, "gpus"), json_object_get(device, "name"));
+        json_pack("{s:I, s:[]}", "devices", (json_int_t)(devices ? devices->len : 0), "gpus");
+    for (gsize i = 0; devices && i < devices->len; i++) {
+        const BrDevice *device = devices->pdata[i];
+        if (device && !br_device_is_cpu(device))
+            json_array_append_new(json_object_get(report, "gpus"), json_string(device->name));
     }
     br_json_set_text(report, "trouble", trouble);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -107,7 +107,7 @@ static void count_identity(const NodeCounts *counts, const BrResult *result, con
     BrNode *node = br_batch_node_of(counts->batch, identity);
     if (!node)
         return;
-    if (json_object_get(identity->details, "incomplete")) {
+    if (identity->incomplete) {
         g_hash_table_insert(counts->unfinished, node,
                             GUINT_TO_POINTER(count_at(counts->unfinished, node) + 1));
         return;

@@ -7,7 +7,7 @@
 
 /* A node's job says which devices it is about to measure (NULL if it could not list them), and what went
  * wrong if `trouble` is not NULL. It replaces the report of the node's last job. */
-gboolean br_node_status_write(const BrBatch *batch, const BrNode *node, const json_t *devices,
+gboolean br_node_status_write(const BrBatch *batch, const BrNode *node, const GPtrArray *devices,
                               const char *trouble, GError **error);
 
 /* Sets `finished`, `failed` and `lack` of every node. `result` is the batch's, as it is stored now. */

@@ -103,20 +103,19 @@ static char *disks(void)
     return join_parts(tally);
 }
 
-static gboolean is_gpu(const json_t *device)
+static gboolean is_gpu(const BrDevice *device)
 {
     return device && !br_device_is_cpu(device);
 }
 
-static void describe_hardware(json_t *hardware, const json_t *device)
+static void describe_hardware(json_t *hardware, const BrDevice *device)
 {
     put(hardware, "Processor", processor());
     put(hardware, "Motherboard", motherboard());
     put(hardware, "Chipset", pci_parts(BR_PCI_HOST_BRIDGE, 1));
     put(hardware, "Memory", g_strdup_printf("%.0fGB", ceil((double)br_host()->memory_mb / 1024)));
     put(hardware, "Disk", disks());
-    put(hardware, "Graphics",
-        is_gpu(device) ? g_strdup(br_json_get_text(device, "name")) : pci_parts(BR_PCI_VGA, G_MAXUINT));
+    put(hardware, "Graphics", is_gpu(device) ? g_strdup(device->name) : pci_parts(BR_PCI_VGA, G_MAXUINT));
     put(hardware, "Network", pci_parts(BR_PCI_ETHERNET, G_MAXUINT));
 }
 
@@ -129,14 +128,13 @@ static char *operating_system(void)
     return g_strjoin(" ", name ? name : "Linux", version, NULL);
 }
 
-static char *display_driver(const json_t *device)
+static char *display_driver(const BrDevice *device)
 {
     g_autofree char *nvidia = br_sysfs_read("module/nvidia/version");
-    const char *vendor = br_json_get_text(device, "vendor");
-    if (is_gpu(device) && vendor && strstr(vendor, "NVIDIA"))
-        return g_strjoin(" ", "NVIDIA", nvidia ? nvidia : br_json_get_text(device, "driver"), NULL);
+    if (is_gpu(device) && device->vendor && strstr(device->vendor, "NVIDIA"))
+        return g_strjoin(" ", "NVIDIA", nvidia ? nvidia : device->driver, NULL);
     if (is_gpu(device))
-        return g_strdup(br_json_get_text(device, "driver"));
+        return g_strdup(device->driver);
     return nvidia ? g_strconcat("NVIDIA ", nvidia, NULL) : NULL;
 }
 
@@ -207,13 +205,13 @@ static char *system_layer(void)
     return flags && strstr(flags, " hypervisor") ? g_strdup("virtual machine") : NULL;
 }
 
-static void describe_software(json_t *software, const json_t *device)
+static void describe_software(json_t *software, const BrDevice *device)
 {
-    const gboolean cuda = g_strcmp0(br_json_get_text(device, "api"), "cuda") == 0;
     put(software, "OS", operating_system());
     put(software, "Kernel", g_strdup_printf("%s (%s)", br_host()->kernel, br_host()->architecture));
     put(software, "Display Driver", display_driver(device));
-    put(software, cuda ? "CUDA" : "OpenCL", g_strdup(br_json_get_text(device, "version")));
+    if (device)
+        put(software, g_strcmp0(device->api, "cuda") == 0 ? "CUDA" : "OpenCL", g_strdup(device->version));
     put(software, "Vulkan", br_host_vulkan_version());
     put(software, "Compiler", compilers());
     put(software, "File-System", file_system());
@@ -221,16 +219,16 @@ static void describe_software(json_t *software, const json_t *device)
     put(software, "System Layer", system_layer());
 }
 
-BrIdentity *br_identity_describe(const json_t *device)
+BrIdentity *br_identity_describe(const BrDevice *device)
 {
     BrIdentity *identity = br_identity_new("");
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     identity->timestamp = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
-    if (device)
-        json_object_update_new(identity->device, br_device_description(device));
+    g_autoptr(json_t) description = device ? br_device_description(device) : NULL;
+    br_device_update(identity->device, description);
     describe_hardware(identity->hardware, device);
     describe_software(identity->software, device);
-    br_json_set_text(identity->details, "host", g_get_host_name());
+    identity->host = g_strdup(g_get_host_name());
     br_json_set_text(identity->details, "user", g_get_user_name());
     br_json_set_text(identity->details, BR_DETAIL_RELEASE, BR_VERSION);
     put(identity->details, "cpu_governor", br_sysfs_read(CPU0 "cpufreq/scaling_governor"));

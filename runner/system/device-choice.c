@@ -9,61 +9,61 @@
 
 #define MAX_INDEX_DIGITS 2 /* a longer number is part of a name, as in "4090" */
 
-static char *listing(const json_t *devices)
+static char *listing(const GPtrArray *devices)
 {
-    GString *text = g_string_new(json_array_size(devices) > 0 ? NULL : " none");
-    for (gsize i = 0; i < json_array_size(devices); i++)
-        g_string_append_printf(text, "\n  %zu  %s", i, br_json_get_text(json_array_get(devices, i), "name"));
+    GString *text = g_string_new(devices->len > 0 ? NULL : " none");
+    for (gsize i = 0; i < devices->len; i++)
+        g_string_append_printf(text, "\n  %zu  %s", i, ((const BrDevice *)devices->pdata[i])->name);
     return g_string_free(text, FALSE);
 }
 
-static gboolean is_stronger(const json_t *device, const json_t *other)
+static gboolean is_stronger(const BrDevice *device, const BrDevice *other)
 {
     if (!other || br_device_is_cpu(device) != br_device_is_cpu(other))
         return !other || br_device_is_cpu(other);
-    if (br_device_is(device, "type", "gpu") != br_device_is(other, "type", "gpu"))
-        return br_device_is(device, "type", "gpu");
-    return br_json_get_number(device, "strength") > br_json_get_number(other, "strength");
+    if (br_device_text_is(device->type, "gpu") != br_device_text_is(other->type, "gpu"))
+        return br_device_text_is(device->type, "gpu");
+    return device->strength > other->strength;
 }
 
-static json_t *strongest(const json_t *devices, const char *type)
+static BrDevice *strongest(const GPtrArray *devices, const char *type)
 {
-    json_t *best = NULL;
-    for (gsize i = 0; i < json_array_size(devices); i++) {
-        json_t *device = json_array_get(devices, i);
-        if ((!type || br_device_is(device, "type", type)) && is_stronger(device, best))
+    BrDevice *best = NULL;
+    for (gsize i = 0; devices && i < devices->len; i++) {
+        BrDevice *device = devices->pdata[i];
+        if ((!type || br_device_text_is(device->type, type)) && is_stronger(device, best))
             best = device;
     }
     return best;
 }
 
-static json_t *find_exactly(const json_t *devices, const char *wanted)
+static BrDevice *find_exactly(const GPtrArray *devices, const char *wanted)
 {
     guint64 index = 0;
     if (g_ascii_string_to_unsigned(wanted, 10, 0, G_MAXUINT, &index, NULL))
-        return json_array_get(devices, index);
+        return index < devices->len ? devices->pdata[index] : NULL;
     g_autofree char *address = br_pci_address(wanted);
-    for (gsize i = 0; i < json_array_size(devices); i++) {
-        json_t *device = json_array_get(devices, i);
-        if (br_device_is(device, "selector", wanted) || br_device_is(device, "pci", address) ||
-            br_device_is(device, "name", wanted) || br_device_is(device, "uuid", wanted))
+    for (gsize i = 0; i < devices->len; i++) {
+        BrDevice *device = devices->pdata[i];
+        if (br_device_text_is(device->selector, wanted) || br_device_text_is(device->pci, address) ||
+            br_device_text_is(device->name, wanted) || br_device_uuid_is(device->uuid, wanted))
             return device;
     }
     return strongest(devices, wanted);
 }
 
-static json_t *find_wanted(const json_t *devices, const char *api, const char *wanted, GError **error)
+static BrDevice *find_wanted(const GPtrArray *devices, const char *api, const char *wanted, GError **error)
 {
-    json_t *found = find_exactly(devices, wanted);
+    BrDevice *found = find_exactly(devices, wanted);
     const gboolean is_index = strlen(wanted) <= MAX_INDEX_DIGITS && !wanted[strspn(wanted, "0123456789")];
     const gboolean by_name = !found && !is_index;
     gboolean ambiguous = FALSE;
-    for (gsize i = 0; by_name && i < json_array_size(devices); i++) {
-        json_t *device = json_array_get(devices, i);
-        if (!br_device_mentions(device, "name", wanted))
+    for (gsize i = 0; by_name && i < devices->len; i++) {
+        BrDevice *device = devices->pdata[i];
+        if (!strcasestr(device->name, wanted))
             continue;
         found = found ? found : device;
-        ambiguous |= !br_device_is(device, "name", br_json_get_text(found, "name"));
+        ambiguous |= !br_device_text_is(device->name, found->name);
     }
     if (found && !ambiguous)
         return found;
@@ -79,9 +79,9 @@ static void fail_no_device(const char *api, const GError *unusable, GError **err
             unusable ? unusable->message : "no driver offers one");
 }
 
-json_t *br_device_default(const json_t *devices, const char *api, const GError *unusable, GError **error)
+BrDevice *br_device_default(const GPtrArray *devices, const char *api, const GError *unusable, GError **error)
 {
-    json_t *best = strongest(devices, NULL);
+    BrDevice *best = strongest(devices, NULL);
     if (!br_gpu_drivers_check(devices, best, api, error)) {
         if (unusable)
             g_prefix_error(error, "%s\n", unusable->message);
@@ -97,63 +97,65 @@ gboolean br_device_means_many(const char *wanted)
     return g_strcmp0(wanted, BR_DEVICE_ALL) == 0 || g_strcmp0(wanted, BR_DEVICE_ALL_GPUS) == 0;
 }
 
-static gboolean agree(const json_t *device, const json_t *other, const char *member)
+static gboolean agree(const char *text, const char *other)
 {
-    return json_equal(json_object_get(device, member), json_object_get(other, member));
+    return text && g_strcmp0(text, other) == 0;
 }
 
 /* Whether two drivers offer one physical device. Their names for it differ, and so may their UUIDs. What one
  * driver lists twice is two devices, such as the slices of one card. An API with no platforms has one driver.
  */
-static gboolean are_twins(const json_t *device, const json_t *other)
+static gboolean are_twins(const BrDevice *device, const BrDevice *other)
 {
-    const gboolean one_driver =
-        !json_object_get(device, "platform_index") || agree(device, other, "platform_index");
-    if (one_driver || !agree(device, other, "type"))
+    const gboolean one_driver = device->platform_index < 0 || device->platform_index == other->platform_index;
+    if (one_driver || !agree(device->type, other->type))
         return FALSE;
-    if (br_device_is_cpu(device) || agree(device, other, "uuid"))
+    if (br_device_is_cpu(device) || agree(device->uuid, other->uuid))
         return TRUE;
-    if (json_object_get(device, "pci") && json_object_get(other, "pci"))
-        return agree(device, other, "pci");
+    if (device->pci && other->pci)
+        return agree(device->pci, other->pci);
     return br_device_same(device, other);
 }
 
 /* Of twins it keeps the one that would be the default. */
-static json_t *distinct(const json_t *devices, gboolean with_cpus)
+static GPtrArray *choose_all(const GPtrArray *devices, const char *api, gboolean with_cpus, GError **error)
 {
-    json_t *kept = json_array();
-    for (gsize i = 0; i < json_array_size(devices); i++) {
-        json_t *device = json_array_get(devices, i);
+    g_autoptr(GPtrArray) kept = br_devices_new();
+    for (gsize i = 0; i < devices->len; i++) {
+        const BrDevice *device = devices->pdata[i];
         if (!with_cpus && br_device_is_cpu(device))
             continue;
         gsize twin = 0;
-        while (twin < json_array_size(kept) && !are_twins(device, json_array_get(kept, twin)))
+        while (twin < kept->len && !are_twins(device, kept->pdata[twin]))
             twin++;
-        if (twin == json_array_size(kept))
-            json_array_append(kept, device);
-        else if (is_stronger(device, json_array_get(kept, twin)))
-            json_array_set(kept, twin, device);
+        if (twin == kept->len) {
+            g_ptr_array_add(kept, br_device_ref(device));
+        } else if (is_stronger(device, kept->pdata[twin])) {
+            br_device_unref(kept->pdata[twin]);
+            kept->pdata[twin] = br_device_ref(device);
+        }
     }
-    return kept;
-}
-
-static json_t *choose_all(const json_t *devices, const char *api, const char *wanted, GError **error)
-{
-    g_autoptr(json_t) chosen = distinct(devices, g_str_equal(wanted, BR_DEVICE_ALL));
-    if (json_array_size(chosen) > 0)
-        return g_steal_pointer(&chosen);
+    if (kept->len > 0)
+        return g_steal_pointer(&kept);
     br_fail(error, BR_ERROR_SYSTEM, "no %s driver offers a GPU", api);
     return NULL;
 }
 
-json_t *br_device_choose_many(const char *api, const char *wanted, GError **error)
+static GPtrArray *only(const BrDevice *device)
+{
+    GPtrArray *devices = br_devices_new();
+    g_ptr_array_add(devices, device ? br_device_ref(device) : NULL);
+    return devices;
+}
+
+GPtrArray *br_device_choose_many(const char *api, const char *wanted, GError **error)
 {
     if (!api)
-        return json_pack("[n]");
+        return only(NULL);
     g_autoptr(GError) unusable = NULL;
-    g_autoptr(json_t) devices = br_devices_list(api, &unusable);
+    g_autoptr(GPtrArray) devices = br_devices_list(api, &unusable);
     const gboolean named = wanted && !br_device_means_many(wanted);
-    json_t *device = NULL;
+    BrDevice *device = NULL;
     if (!named)
         device = br_device_default(devices, api, unusable, error);
     else if (devices)
@@ -166,49 +168,49 @@ json_t *br_device_choose_many(const char *api, const char *wanted, GError **erro
         return NULL;
     if (!wanted && br_device_is_cpu(device))
         br_print_note("No GPU is available, so this run measures the CPU.");
-    return br_device_means_many(wanted) ? choose_all(devices, api, wanted, error) : json_pack("[O]", device);
+    return br_device_means_many(wanted) ? choose_all(devices, api, g_str_equal(wanted, BR_DEVICE_ALL), error)
+                                        : only(device);
 }
 
 /* 0 if the description is not of `device`. Several can fit, through two drivers or with one UUID, and then
  * the driver and the place in the list decide. */
-static guint likeness(const json_t *device, const json_t *description)
+static guint likeness(const BrDevice *device, const BrDevice *description)
 {
-    const gboolean addressed = json_object_get(description, "uuid") || json_object_get(description, "pci");
-    const gboolean in_place = json_integer_value(json_object_get(device, "device_index")) ==
-                              json_integer_value(json_object_get(description, "device_index"));
+    const gboolean addressed = description->uuid || description->pci;
+    const gboolean in_place = device->device_index == description->device_index;
     if (!br_device_same(device, description) || (!addressed && !in_place))
         return 0;
-    return 1 + 4 * agree(device, description, "driver") + 2 * in_place +
-           agree(device, description, "platform_index");
+    return 1 + 4 * agree(device->driver, description->driver) + 2 * in_place +
+           (device->platform_index >= 0 && device->platform_index == description->platform_index);
 }
 
-gssize br_device_index_of(const json_t *devices, const json_t *description)
+gssize br_device_index_of(const GPtrArray *devices, const BrDevice *description)
 {
     gssize best = -1;
     guint best_likeness = 0;
-    for (gsize i = 0; i < json_array_size(devices); i++) {
-        const guint own = likeness(json_array_get(devices, i), description);
+    for (gsize i = 0; i < devices->len; i++) {
+        const guint own = likeness(devices->pdata[i], description);
         best = own > best_likeness ? (gssize)i : best;
         best_likeness = MAX(best_likeness, own);
     }
     return best;
 }
 
-json_t *br_device_find_again(const json_t *description, GError **error)
+BrDevice *br_device_find_again(const BrDevice *description, GError **error)
 {
-    const char *api = br_json_get_text(description, "api"), *name = br_json_get_text(description, "name");
-    g_autoptr(json_t) devices = br_devices_list(api ? api : br_apis[0], error);
+    const char *api = description->api, *name = description->name, *uuid = description->uuid;
+    g_autoptr(GPtrArray) devices = br_devices_list(api ? api : br_apis[0], error);
+    if (!devices)
+        return NULL;
     const gssize index = br_device_index_of(devices, description);
-    json_t *device = index >= 0 ? json_array_get(devices, (gsize)index) : NULL;
-    const char *other_driver = br_json_get_text(device, "driver");
-    if (device && (!other_driver || br_device_is(description, "driver", other_driver)))
-        return json_incref(device);
+    const BrDevice *device = index >= 0 ? devices->pdata[index] : NULL;
+    if (device && (!device->driver || br_device_text_is(description->driver, device->driver)))
+        return br_device_ref(device);
     g_autofree char *choices = listing(devices);
-    const char *uuid = br_json_get_text(description, "uuid");
-    if (other_driver)
+    if (device)
         br_fail(error, BR_ERROR_SYSTEM, "it began on %s with driver %s, which is now %s; start a new run",
-                name, br_json_get_text(description, "driver"), other_driver);
-    else if (devices)
+                name, description->driver, device->driver);
+    else
         br_fail(error, BR_ERROR_SYSTEM,
                 "it began on %s%s%s and cannot go on with a different device. The %s devices here:%s", name,
                 uuid ? ", UUID " : "", uuid ? uuid : "", api, choices);

@@ -30,25 +30,31 @@ char *br_companion_path(const char *program)
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
 }
 
+GPtrArray *br_devices_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)br_device_unref);
+}
+
 /* Drivers print to standard output too, so a line that is neither a device nor a warning is passed over. The
  * warnings (char *) are added to `warnings`. */
-static json_t *read_devices(const GString *output, GPtrArray *warnings)
+static GPtrArray *read_devices(const GString *output, GPtrArray *warnings)
 {
-    json_t *devices = json_array();
+    GPtrArray *devices = br_devices_new();
     g_auto(GStrv) lines = g_strsplit(output->str, "\n", -1);
     for (char **line = lines; *line; line++) {
-        g_autoptr(json_t) device = json_loads(*line, 0, NULL);
-        if (br_json_get_text(device, "name") && br_json_get_text(device, "selector"))
-            json_array_append(devices, device);
-        else if (br_json_get_text(device, "warning"))
-            g_ptr_array_add(warnings, g_strdup(br_json_get_text(device, "warning")));
+        g_autoptr(json_t) json = json_loads(*line, 0, NULL);
+        g_autoptr(BrDevice) device = br_device_new(json);
+        if (device->name && device->selector)
+            g_ptr_array_add(devices, g_steal_pointer(&device));
+        else if (br_json_get_text(json, "warning"))
+            g_ptr_array_add(warnings, g_strdup(br_json_get_text(json, "warning")));
     }
     return devices;
 }
 
 /* Asks again with each driver tried on its own first, so that a broken one does not hide the others' devices.
  * NULL if that gives none. */
-static json_t *list_sound_drivers(BrProcessOptions launch, GPtrArray *warnings)
+static GPtrArray *list_sound_drivers(BrProcessOptions launch, GPtrArray *warnings)
 {
     char seconds[BR_NUMBER_SIZE];
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "BENCHRUN_PROBE_SECONDS",
@@ -57,8 +63,8 @@ static json_t *list_sound_drivers(BrProcessOptions launch, GPtrArray *warnings)
     g_autoptr(BrProcess) process = br_process_run(&launch, NULL);
     if (!process)
         return NULL;
-    g_autoptr(json_t) devices = read_devices(process->output, warnings);
-    const gboolean found = process->ending == BR_ENDING_SUCCESS && json_array_size(devices) > 0;
+    g_autoptr(GPtrArray) devices = read_devices(process->output, warnings);
+    const gboolean found = process->ending == BR_ENDING_SUCCESS && devices->len > 0;
     return found ? g_steal_pointer(&devices) : NULL;
 }
 
@@ -73,7 +79,7 @@ static void fail_by_driver(const BrProcess *process, const GPtrArray *warnings, 
                 reason->str);
 }
 
-json_t *br_devices_list(const char *api, GError **error)
+GPtrArray *br_devices_list(const char *api, GError **error)
 {
     g_autofree char *program = br_companion_path(KERNELS);
     if (!program) {
@@ -93,9 +99,9 @@ json_t *br_devices_list(const char *api, GError **error)
         return NULL;
     }
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    json_t *devices = process->ending == BR_ENDING_SUCCESS ? read_devices(process->output, warnings)
-                      : g_str_equal(api, "opencl")         ? list_sound_drivers(launch, warnings)
-                                                           : NULL;
+    GPtrArray *devices = process->ending == BR_ENDING_SUCCESS ? read_devices(process->output, warnings)
+                         : g_str_equal(api, "opencl")         ? list_sound_drivers(launch, warnings)
+                                                              : NULL;
     if (!devices)
         fail_by_driver(process, warnings, error);
     else
@@ -108,24 +114,19 @@ static const char *bare_uuid(const char *uuid)
     return g_ascii_strncasecmp(uuid, "GPU-", strlen("GPU-")) == 0 ? uuid + strlen("GPU-") : uuid;
 }
 
-gboolean br_device_is(const json_t *device, const char *member, const char *text)
+gboolean br_device_text_is(const char *text, const char *other)
 {
-    const char *value = br_json_get_text(device, member);
-    if (!value || !text)
-        return FALSE;
-    return g_str_equal(member, "uuid") ? g_ascii_strcasecmp(bare_uuid(value), bare_uuid(text)) == 0
-                                       : g_ascii_strcasecmp(value, text) == 0;
+    return text && other && g_ascii_strcasecmp(text, other) == 0;
 }
 
-gboolean br_device_mentions(const json_t *device, const char *member, const char *part)
+gboolean br_device_uuid_is(const char *uuid, const char *other)
 {
-    const char *value = br_json_get_text(device, member);
-    return value && strcasestr(value, part);
+    return uuid && other && br_device_text_is(bare_uuid(uuid), bare_uuid(other));
 }
 
-gboolean br_device_is_cpu(const json_t *device)
+gboolean br_device_is_cpu(const BrDevice *device)
 {
-    return br_device_is(device, "type", "cpu");
+    return device && br_device_text_is(device->type, "cpu");
 }
 
 /* A card lowers its link's speed when idle, so the current speed alone shows no fault; the width does. */
@@ -145,18 +146,18 @@ static json_t *describe_link(const char *address)
     return link;
 }
 
-json_t *br_device_description(const json_t *device)
+json_t *br_device_description(const BrDevice *device)
 {
-    json_t *description = json_deep_copy(device);
+    json_t *description = json_deep_copy(device->json);
     json_object_del(description, "selector");
     json_object_del(description, "strength");
     json_object_del(description, "environment");
-    g_autoptr(json_t) link = describe_link(br_json_get_text(device, "pci"));
+    g_autoptr(json_t) link = describe_link(device->pci);
     br_json_set_filled(description, "pcie", link);
     return description;
 }
 
-GStrv br_device_set_environment(GStrv environment, const json_t *device)
+GStrv br_device_set_environment(GStrv environment, const BrDevice *device)
 {
     static const char *const variables[][2] = {{"BENCHRUN_API", "api"},
                                                {"BENCHRUN_DEVICE", "selector"},
@@ -167,7 +168,7 @@ GStrv br_device_set_environment(GStrv environment, const json_t *device)
                                                {"BENCHRUN_PLATFORM_INDEX", "platform_index"},
                                                {"BENCHRUN_DEVICE_INDEX", "device_index"}};
     for (gsize i = 0; i < G_N_ELEMENTS(variables); i++) {
-        const json_t *member = json_object_get(device, variables[i][1]);
+        const json_t *member = json_object_get(device ? device->json : NULL, variables[i][1]);
         char number[BR_NUMBER_SIZE];
         const char *text = json_is_number(member) ? br_number_exact(json_number_value(member), number)
                                                   : json_string_value(member);
@@ -175,24 +176,17 @@ GStrv br_device_set_environment(GStrv environment, const json_t *device)
                            : g_environ_unsetenv(environment, variables[i][0]);
     }
     const char *name;
-    json_t *value;
-    json_object_foreach (json_object_get(device, "environment"), name, value)
+    json_t *value, *needed = device ? device->environment : NULL;
+    json_object_foreach (needed, name, value)
         if (json_is_string(value) && !strchr(name, '='))
             environment = g_environ_setenv(environment, name, json_string_value(value), TRUE);
     return environment;
 }
 
-gboolean br_device_same(const json_t *device, const json_t *other)
+gboolean br_device_same(const BrDevice *device, const BrDevice *other)
 {
-    static const char *const members[] = {"uuid", "pci", "name"};
-    for (gsize i = 0; i < G_N_ELEMENTS(members); i++) {
-        const char *text = br_json_get_text(other, members[i]);
-        if (!text || !br_json_get_text(device, members[i]))
-            continue;
-        if (!br_device_is(device, members[i], text))
-            return FALSE;
-        if (g_str_equal(members[i], "uuid"))
-            break;
-    }
-    return TRUE;
+    if (device->uuid && other->uuid)
+        return br_device_uuid_is(device->uuid, other->uuid);
+    return (!device->pci || !other->pci || br_device_text_is(device->pci, other->pci)) &&
+           (!device->name || !other->name || br_device_text_is(device->name, other->name));
 }

@@ -1,8 +1,7 @@
-/* The devices that benchrun-kernels lists. A device is the JSON object that `benchrun-kernels devices`
- * prints. */
+/* The devices that benchrun-kernels lists. */
 #pragma once
 
-#include "result-store/model/json.h"
+#include "result-store/model/device.h"
 
 /* "opencl" and "cuda"; NULL ends the list. */
 extern const char *const br_apis[];
@@ -16,22 +15,26 @@ char *br_companion_path(const char *program);
 /* The domain of the error for a driver that crashes or hangs. */
 #define BR_DRIVER_ERROR g_quark_from_static_string("benchrun-driver-error")
 
-/* An array of the API's devices, which may be empty. An OpenCL driver that crashes or hangs is left out with
+/* The API's devices (BrDevice), which may be empty. An OpenCL driver that crashes or hangs is left out with
  * a warning. Fails when the API is unusable, or no sound driver has a device. */
-json_t *br_devices_list(const char *api, GError **error);
+GPtrArray *br_devices_list(const char *api, GError **error);
 
-/* Whether the device's `member` is `text`, which may be NULL, and whether it holds `part`. Case is ignored,
- * and so is the "GPU-" that NVIDIA's tools put before a UUID. */
-gboolean br_device_is(const json_t *device, const char *member, const char *text);
-gboolean br_device_mentions(const json_t *device, const char *member, const char *part);
+/* An empty array that owns a reference to each of its devices. */
+GPtrArray *br_devices_new(void);
 
-gboolean br_device_is_cpu(const json_t *device);
+/* Whether both are known and equal. Case is ignored, and so is the "GPU-" that NVIDIA's tools put before a
+ * UUID. */
+gboolean br_device_text_is(const char *text, const char *other);
+gboolean br_device_uuid_is(const char *uuid, const char *other);
+
+/* `device` may be NULL. */
+gboolean br_device_is_cpu(const BrDevice *device);
 
 /* What is stored of a device. */
-json_t *br_device_description(const json_t *device);
+json_t *br_device_description(const BrDevice *device);
 
 /* Sets the variables that tell a program which device to use, and those that its driver needs. */
-GStrv br_device_set_environment(GStrv environment, const json_t *device);
+GStrv br_device_set_environment(GStrv environment, const BrDevice *device);
 
 /* Whether two descriptions, which may be partial, name one device: by UUID, else by PCI address and name. */
-gboolean br_device_same(const json_t *device, const json_t *other);
+gboolean br_device_same(const BrDevice *device, const BrDevice *other);

@@ -1,5 +1,7 @@
 #include "runner/system/gpu-drivers.h"
 
+#include <string.h>
+
 #include "result-store/model/error.h"
 #include "runner/system/devices.h"
 #include "runner/system/pci.h"
@@ -34,26 +36,30 @@ static gboolean is_hidden(const Vendor *vendor)
     return FALSE;
 }
 
-static gboolean is_made_by(const json_t *device, const Vendor *vendor)
+static gboolean mentions(const char *text, const char *part)
+{
+    return text && strcasestr(text, part);
+}
+
+static gboolean is_made_by(const BrDevice *device, const Vendor *vendor)
 {
     return !br_device_is_cpu(device) &&
-           (br_device_mentions(device, "vendor", vendor->name) ||
-            br_device_mentions(device, "name", vendor->name) ||
-            (vendor->id == BR_PCI_AMD && br_device_mentions(device, "vendor", "Advanced Micro Devices")));
+           (mentions(device->vendor, vendor->name) || mentions(device->name, vendor->name) ||
+            (vendor->id == BR_PCI_AMD && mentions(device->vendor, "Advanced Micro Devices")));
 }
 
 /* The vendor's first GPU on the bus, if the API offers none of them. A container or a batch job rightly gets
  * only some. */
-static const BrPciDevice *find_unoffered(const GArray *bus, const json_t *devices, const Vendor *vendor)
+static const BrPciDevice *find_unoffered(const GArray *bus, const GPtrArray *devices, const Vendor *vendor)
 {
     const BrPciDevice *first = NULL;
     for (guint i = bus->len; i-- > 0;) {
         const BrPciDevice *gpu = &g_array_index(bus, BrPciDevice, i);
         if (gpu->vendor != vendor->id || !br_pci_is_compute_gpu(gpu))
             continue;
-        for (gsize j = 0; j < json_array_size(devices); j++)
-            if (br_device_is(json_array_get(devices, j), "pci", gpu->address) ||
-                is_made_by(json_array_get(devices, j), vendor))
+        for (gsize j = 0; devices && j < devices->len; j++)
+            if (br_device_text_is(((const BrDevice *)devices->pdata[j])->pci, gpu->address) ||
+                is_made_by(devices->pdata[j], vendor))
                 return NULL;
         first = gpu;
     }
@@ -62,7 +68,7 @@ static const BrPciDevice *find_unoffered(const GArray *bus, const json_t *device
 
 /* `vendors` is in order of how likely a GPU is the one meant: many a processor has an idle one built in. So
  * once a vendor's GPU is the default, the later vendors' missing drivers cost only a warning. */
-gboolean br_gpu_drivers_check(const json_t *devices, const json_t *best, const char *api, GError **error)
+gboolean br_gpu_drivers_check(const GPtrArray *devices, const BrDevice *best, const char *api, GError **error)
 {
     g_autoptr(GArray) bus = br_pci_list();
     gboolean outranked = FALSE;

@@ -69,7 +69,7 @@ static void print_differences(const BrResult *result, FILE *stream)
         any = TRUE;
         add_trait(table, traits->pdata[i]);
     }
-    const char *device = br_json_get_text(((const BrIdentity *)result->identities->pdata[0])->device, "name");
+    const char *device = ((const BrIdentity *)result->identities->pdata[0])->device->name;
     if (!any && traits->len > 0)
         br_table_line(table, BR_STYLE_PLAIN, "The systems are described alike%s%s.", device ? ": " : "",
                       device ? device : "");

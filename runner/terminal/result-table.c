@@ -25,9 +25,8 @@ static void add_heading(BrTable *table, const BrResult *result, const BrIdentity
 {
     g_autoptr(GString) heading = g_string_new(NULL);
     g_string_printf(heading, "%s: %s", result->title, identity->id);
-    const char *parts[] = {br_json_get_text(identity->device, "name"),
-                           br_json_get_text(identity->device, "api"), identity->timestamp,
-                           json_object_get(identity->details, "incomplete") ? "unfinished" : NULL};
+    const char *parts[] = {identity->device->name, identity->device->api, identity->timestamp,
+                           identity->incomplete ? "unfinished" : NULL};
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
         if (parts[i])
             g_string_append_printf(heading, ", %s", parts[i]);

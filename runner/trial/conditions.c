@@ -12,11 +12,10 @@ static void add_per_trial(BrValue *value, const char *name, double number, int d
 {
     if (!isfinite(number))
         return;
-    if (!json_is_object(json_object_get(value->details, "trial")))
-        json_object_set_new(br_value_details(value), "trial", json_object());
-    json_t *members = json_object_get(value->details, "trial");
-    if (!json_object_get(members, name))
-        json_object_set_new(members, name, br_sensor_number(number, decimals));
+    if (!value->trial)
+        value->trial = json_object();
+    if (!json_object_get(value->trial, name))
+        json_object_set_new(value->trial, name, br_sensor_number(number, decimals));
 }
 
 void br_conditions_add(BrTrial *trial, const BrTrialRequest *request, const json_t *lines,

@@ -64,10 +64,8 @@ static void convert(BrValue *value, double scale)
     value->limit = in_unit(value->limit, scale);
     for (guint i = 0; i < value->samples->len; i++)
         g_array_index(value->samples, double, i) = in_unit(g_array_index(value->samples, double, i), scale);
-    static const char *const extremes[] = {"min", "max"};
-    for (gsize i = 0; i < G_N_ELEMENTS(extremes); i++)
-        br_json_set_number(value->details, extremes[i],
-                           in_unit(br_json_get_number(value->details, extremes[i]), scale));
+    value->min = in_unit(value->min, scale);
+    value->max = in_unit(value->max, scale);
 }
 
 static BrValue *read_value(const json_t *line, const BrRow *row)
@@ -83,16 +81,15 @@ static BrValue *read_value(const json_t *line, const BrRow *row)
     return malformed(cause ? cause->message : "the value is too large");
 }
 
-BrValue *br_json_line_value(const json_t *line, const BrRow *row, const json_t *device)
+BrValue *br_json_line_value(const json_t *line, const BrRow *row, const BrDevice *device)
 {
     if (json_is_string(line))
         return malformed(json_string_value(line));
-    const json_t *used = json_object_get(line, "device");
-    if (!br_device_same(used, device)) {
-        const char *name = br_json_get_text(used, "name"), *uuid = br_json_get_text(used, "uuid");
+    g_autoptr(BrDevice) used = br_device_new(json_object_get(line, "device"));
+    if (device && !br_device_same(used, device)) {
         g_autofree char *reason =
-            g_strconcat("it ran on another device than the chosen one: ", name ? name : "", uuid ? " " : NULL,
-                        uuid, NULL);
+            g_strconcat("it ran on another device than the chosen one: ", used->name ? used->name : "",
+                        used->uuid ? " " : NULL, used->uuid, NULL);
         return br_value_new_missing(BR_STATUS_FAILED, reason);
     }
     BrValue *value = read_value(line, row);

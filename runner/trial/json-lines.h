@@ -10,7 +10,7 @@ json_t *br_json_lines_read(const char *text, gsize size);
 
 /* The value that `line` gives `row`, in the row's unit. It fails if the line is malformed or comes from
  * another device than `device`, which may be NULL. */
-BrValue *br_json_line_value(const json_t *line, const BrRow *row, const json_t *device);
+BrValue *br_json_line_value(const json_t *line, const BrRow *row, const BrDevice *device);
 
 /* The start and end of the line's timed region, on CLOCK_MONOTONIC; NAN if `line` is NULL or gives none. */
 void br_json_line_region(const json_t *line, double region_s[2]);

@@ -102,7 +102,8 @@ static BrRow *new_row(const BrTrialRequest *request, const char *description, co
     }
     if (*request->job->option_arguments)
         br_json_set_text(row->details, "arguments", request->job->option_arguments);
-    br_json_set_text(row->details, "quantifier", noted(request, "pts-results-quantifier", NULL));
+    g_autofree char *stated = row->quantifier;
+    row->quantifier = g_strdup(noted(request, "pts-results-quantifier", stated));
     return row;
 }
 

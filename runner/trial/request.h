@@ -11,6 +11,6 @@ typedef struct {
     guint number;           /* from 1 */
     const gboolean *wanted; /* for each of the job's planned rows, whether this trial is for it */
     const GPtrArray *found; /* of BrRow: the rows that the logs of the job's earlier trials have shown */
-    const json_t *device;   /* or NULL */
+    const BrDevice *device; /* or NULL */
     json_t *notes;          /* what the profile's scripts have left for the job so far; see home.h */
 } BrTrialRequest;

@@ -47,7 +47,8 @@ static BrValue *program_missing(const BrStage *stage)
     return br_value_new_missing(hint ? BR_STATUS_UNSUPPORTED : BR_STATUS_FAILED, reason);
 }
 
-BrStage *br_stage_new(const BrProfile *profile, const BrPlan *plan, const json_t *device, const char *scratch)
+BrStage *br_stage_new(const BrProfile *profile, const BrPlan *plan, const BrDevice *device,
+                      const char *scratch)
 {
     BrStage *stage = g_new0(BrStage, 1);
     stage->profile = profile;

@@ -16,6 +16,6 @@ typedef struct {
 } BrStage;
 
 /* `device` may be NULL. The stage gets a folder of its own in `scratch`. */
-BrStage *br_stage_new(const BrProfile *profile, const BrPlan *plan, const json_t *device,
+BrStage *br_stage_new(const BrProfile *profile, const BrPlan *plan, const BrDevice *device,
                       const char *scratch);
 void br_stage_free(BrStage *stage);

@@ -4,7 +4,7 @@
 #include "tests/fuzz/target.h"
 
 /* What goes into the journal must come out of it again. */
-static void check_value(const json_t *line, const char *unit, const json_t *device)
+static void check_value(const json_t *line, const char *unit, const BrDevice *device)
 {
     const BrRow row = {.unit = (char *)unit, .proportion = BR_PROPORTION_HIB};
     g_autoptr(BrValue) value = br_json_line_value(line, &row, device);
@@ -17,7 +17,8 @@ static void check_value(const json_t *line, const char *unit, const json_t *devi
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    g_autoptr(json_t) device = json_pack("{s:s, s:s}", "name", "Example GPU", "uuid", "1");
+    g_autoptr(json_t) members = json_pack("{s:s, s:s}", "name", "Example GPU", "uuid", "1");
+    g_autoptr(BrDevice) device = br_device_new(members);
     g_autoptr(json_t) lines = br_json_lines_read((const char *)bytes, size);
     const char *key;
     json_t *line;

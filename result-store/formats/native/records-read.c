@@ -73,8 +73,8 @@ static const BrIdentity *identity_of(const RecordReader *reader)
         br_json_set_text(identity->details, "time", identity->timestamp);
         g_clear_pointer(&identity->timestamp, g_free);
     }
-    br_json_set_text(identity->device, "name", optional_text(reader, BR_FIELD_DEVICE));
-    br_json_set_text(identity->device, "api", optional_text(reader, BR_FIELD_API));
+    br_device_set_text(identity->device, "name", optional_text(reader, BR_FIELD_DEVICE));
+    br_device_set_text(identity->device, "api", optional_text(reader, BR_FIELD_API));
     return br_result_add_identity(reader->result, identity);
 }
 
@@ -117,12 +117,11 @@ static BrValue *read_value(const RecordReader *reader, GError **error)
 /* Some profiles report their best trial instead of the mean. */
 static void add_trial(BrValue *value, double trial, const BrRow *row)
 {
-    const char *quantifier = br_json_get_text(row->details, "quantifier");
     const double before = value->value;
     br_value_add_sample(value, trial);
-    if (value->kind == BR_VALUE_NUMBER && g_strcmp0(quantifier, "MIN") == 0)
+    if (value->kind == BR_VALUE_NUMBER && g_strcmp0(row->quantifier, "MIN") == 0)
         value->value = fmin(before, trial);
-    if (value->kind == BR_VALUE_NUMBER && g_strcmp0(quantifier, "MAX") == 0)
+    if (value->kind == BR_VALUE_NUMBER && g_strcmp0(row->quantifier, "MAX") == 0)
         value->value = fmax(before, trial);
 }
 

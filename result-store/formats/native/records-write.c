@@ -43,7 +43,8 @@ static void set_row(Record *record, const BrRow *row)
     set_count(record, BR_FIELD_REVISION, row->revision);
     set_count(record, BR_FIELD_OCCURRENCE, row->occurrence);
     set_json(record, BR_FIELD_OPTIONS, row->options);
-    set_json(record, BR_FIELD_DETAILS, row->details);
+    g_autoptr(json_t) definition = br_row_to_json(row);
+    set_json(record, BR_FIELD_DETAILS, json_object_get(definition, "details"));
 }
 
 /* The identity is always quoted, which shows where a row starts even when a paste has lost the line breaks.
@@ -51,8 +52,8 @@ static void set_row(Record *record, const BrRow *row)
 static void set_identity(Record *record, const BrIdentity *identity)
 {
     br_csv_put_quoted(cell(record, BR_FIELD_IDENTITY), identity->id);
-    br_csv_put_text(cell(record, BR_FIELD_DEVICE), br_json_get_text(identity->device, "name"));
-    br_csv_put_text(cell(record, BR_FIELD_API), br_json_get_text(identity->device, "api"));
+    br_csv_put_text(cell(record, BR_FIELD_DEVICE), identity->device->name);
+    br_csv_put_text(cell(record, BR_FIELD_API), identity->device->api);
     br_csv_put_text(cell(record, BR_FIELD_TIMESTAMP), identity->timestamp);
 }
 

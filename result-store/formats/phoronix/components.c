@@ -78,7 +78,7 @@ json_t *br_components_of(const BrIdentity *identity, BrComponentKind kind)
     json_t *items = json_copy(kind == BR_COMPONENT_SOFTWARE ? identity->software : identity->hardware);
     const char *graphics = br_json_get_text(items, "Graphics");
     for (gsize i = 0; kind == BR_COMPONENT_HARDWARE && i < G_N_ELEMENTS(device_items); i++) {
-        const char *value = br_json_get_text(identity->device, device_items[i][1]);
+        const char *value = br_json_get_text(identity->device->json, device_items[i][1]);
         if (value && (g_strcmp0(value, graphics) != 0 || !is_real_gpu(value)))
             br_json_set_text(items, device_items[i][0], value);
     }
@@ -102,13 +102,13 @@ void br_components_set(BrIdentity *identity, BrComponentKind kind, const char *k
         return;
     for (gsize i = 0; i < G_N_ELEMENTS(device_items); i++) {
         if (g_str_equal(key, device_items[i][0])) {
-            br_json_set_text(identity->device, device_items[i][1], value);
+            br_device_set_text(identity->device, device_items[i][1], value);
             return;
         }
     }
     br_json_set_text(kind == BR_COMPONENT_SOFTWARE ? identity->software : identity->hardware, key, value);
-    if (g_str_equal(key, "Graphics") && !json_object_get(identity->device, "name") && is_real_gpu(value))
-        br_json_set_text(identity->device, "name", value);
+    if (g_str_equal(key, "Graphics") && !identity->device->name && is_real_gpu(value))
+        br_device_set_text(identity->device, "name", value);
 }
 
 /* A comma ends an item only where another key follows it. */

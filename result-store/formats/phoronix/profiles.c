@@ -71,8 +71,8 @@ void br_phoronix_identify(BrRow *row)
             (g_str_equal(rows[i].quantity, "int8-dot") && may_predate_dot_products(row)))
             return;
         row->quantity = g_strdup(rows[i].quantity);
-        if (g_str_equal(title, CL_MEM) && g_str_equal(row->unit, "GB/s"))
-            br_json_set_text(row->details, BR_DETAIL_TRUE_UNIT, "GiB/s");
+        if (!row->true_unit && g_str_equal(title, CL_MEM) && g_str_equal(row->unit, "GB/s"))
+            row->true_unit = g_strdup("GiB/s");
     }
 }
 

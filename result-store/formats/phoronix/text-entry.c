@@ -100,8 +100,8 @@ BrValue *br_text_entry_value(const BrTextEntry *entry, GError **error)
     }
     if (match_series(entry->figure, numbers)) {
         BrValue *value = br_value_new(numbers[1]);
-        br_json_set_number(br_value_details(value), "min", numbers[0]);
-        br_json_set_number(value->details, "max", numbers[2]);
+        value->min = numbers[0];
+        value->max = numbers[2];
         return value;
     }
     g_autofree char *word = g_strndup(entry->figure, (gsize)(end - entry->figure));

@@ -244,7 +244,7 @@ static void write_single(const BrPage *page)
         flagged += value && value->flags;
         failed += failure != NULL;
     }
-    const char *device = br_json_get_text(identity->device, "name");
+    const char *device = identity->device->name;
     br_emit_xml(
         page->out,
         "<p class=\"headline\">%s measured on %s: %u with checked output, %u failed, %u flagged.</p>\n",

@@ -51,8 +51,7 @@ static void write_header(const BrPage *page)
             page->out,
             "<th data-id=\"%u\"><i class=\"swatch\" style=\"--colour:%s\"></i>%s<br><small>%s%s</small></th>",
             i, br_colour(i, page->result->identities->len), identity->id,
-            identity->timestamp ? identity->timestamp : "",
-            json_object_get(identity->details, "incomplete") ? " unfinished" : "");
+            identity->timestamp ? identity->timestamp : "", identity->incomplete ? " unfinished" : "");
     }
     g_string_append(page->out, "</tr></thead>");
 }

@@ -16,7 +16,7 @@ static const double giga = 1e9;
 
 static char *device_of(const BrIdentity *identity)
 {
-    return br_json_get_text(identity->device, "name") ? br_group_model(identity) : g_strdup(identity->id);
+    return identity->device->name ? br_group_model(identity) : g_strdup(identity->id);
 }
 
 static void draw_roof(const BrPlot *plot, double memory, double rate, const char *colour, gboolean is_limit)

@@ -13,11 +13,6 @@ BrComparison *br_report_comparison(const BrResult *result, const BrWriteOptions 
                       options->rules);
 }
 
-static gboolean agree(const json_t *first, const json_t *second, const char *name)
-{
-    return g_strcmp0(br_json_get_text(first, name), br_json_get_text(second, name)) == 0;
-}
-
 /* One device as far as the descriptions tell, and each run at a time of its own. */
 static gboolean is_history(const BrResult *result)
 {
@@ -26,10 +21,10 @@ static gboolean is_history(const BrResult *result)
     for (guint i = 0; i < result->identities->len; i++) {
         const BrIdentity *identity = result->identities->pdata[i];
         if (!identity->timestamp || !g_hash_table_add(times, identity->timestamp) ||
-            !agree(first->device, identity->device, "uuid") ||
-            !agree(first->device, identity->device, "name") ||
-            !agree(first->device, identity->device, "api") ||
-            !agree(first->details, identity->details, "host"))
+            g_strcmp0(first->device->uuid, identity->device->uuid) != 0 ||
+            g_strcmp0(first->device->name, identity->device->name) != 0 ||
+            g_strcmp0(first->device->api, identity->device->api) != 0 ||
+            g_strcmp0(first->host, identity->host) != 0)
             return FALSE;
     }
     return TRUE;
@@ -41,8 +36,7 @@ BrChart br_report_chart(const BrResult *result, const BrWriteOptions *options)
         return options->chart;
     const BrIdentity *first = result->identities->pdata[0];
     const guint count = result->identities->len;
-    const gboolean identified =
-        json_object_get(first->device, "uuid") || json_object_get(first->details, "host");
+    const gboolean identified = first->device->uuid || first->host;
     if ((count > MAX_BARS || (count >= MIN_HISTORY && identified)) && is_history(result))
         return BR_CHART_HISTORY;
     return count > MAX_BARS ? BR_CHART_FLEET : BR_CHART_BARS;

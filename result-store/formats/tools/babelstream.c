@@ -46,8 +46,8 @@ static void on_device(const BrScan *scan)
 {
     before_table(scan);
     g_autofree char *api = g_ascii_strdown(scan->group[1], -1);
-    br_runs_set_text(scan->runs->about->device, "api", api);
-    br_runs_set_text(scan->runs->about->device, "name", scan->rest);
+    br_runs_set_device(scan->runs->about, "api", api);
+    br_runs_set_device(scan->runs->about, "name", scan->rest);
 }
 
 static void on_driver(const BrScan *scan)

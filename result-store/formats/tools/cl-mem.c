@@ -16,9 +16,8 @@ static void put(BrRuns *runs, const char *test, BrValue *value)
     g_autofree char *description = g_strdup_printf("Benchmark: %c%s", g_ascii_toupper(*test), test + 1);
     g_autofree char *quantity = g_strconcat("memory-", test, NULL);
     /* It divides a count of 2^30-byte sweeps by their time. */
-    g_autoptr(json_t) details = json_pack("{s:s}", BR_DETAIL_TRUE_UNIT, "GiB/s");
     br_runs_put(runs,
-                &(BrToolRow){test, description, "GB/s", BR_PROPORTION_HIB, quantity, .details = details},
+                &(BrToolRow){test, description, "GB/s", BR_PROPORTION_HIB, quantity, .true_unit = "GiB/s"},
                 value);
 }
 

@@ -118,14 +118,14 @@ void br_clpeak_open(BrRuns *runs, const BrClpeakDevice *device)
     br_runs_open(runs);
     BrIdentity *about = runs->about;
     g_autofree char *api = g_ascii_strdown(device->backend ? device->backend : "opencl", -1);
-    br_runs_set_text(about->device, "name", device->device);
-    br_runs_set_text(about->device, "api", api);
-    br_runs_set_text(about->device, "driver", device->driver);
+    br_runs_set_device(about, "name", device->device);
+    br_runs_set_device(about, "api", api);
+    br_runs_set_device(about, "driver", device->driver);
     br_runs_set_text(about->software, "Platform", device->platform);
     br_runs_set_text(about->software, "clpeak", device->version);
     br_runs_set_text(about->software, "OS", device->os);
     /* One file often holds one device under several backends. */
-    const char *name = br_json_get_text(about->device, "name");
+    const char *name = about->device->name;
     if (name && device->backend) {
         g_free(about->id);
         about->id = g_strdup_printf("%s (%s)", name, device->backend);
@@ -142,7 +142,7 @@ static void set_driver(BrIdentity *about, const char *text)
         known |= g_str_has_prefix(os, systems[i]);
     g_autofree char *driver = known ? g_strndup(text, (gsize)(os - text)) : g_strdup(text);
     g_autofree char *name = known ? g_strndup(os + strlen(" ("), strlen(os) - strlen(" ()")) : NULL;
-    br_runs_set_text(about->device, "driver", driver);
+    br_runs_set_device(about, "driver", driver);
     br_runs_set_text(about->software, "OS", name);
 }
 
@@ -156,9 +156,9 @@ void br_clpeak_set_property(BrRuns *runs, const char *name, const char *text)
     if (g_str_equal(name, "Driver version"))
         set_driver(about, text);
     else if (g_strv_contains(unit_counts, name))
-        br_runs_set_number(about->device, "compute_units", text);
+        br_runs_set_number(about->device->json, "compute_units", text);
     else if (g_str_has_prefix(name, "Clock") && g_str_has_prefix(text + strspn(text, "0123456789"), " MHz"))
-        br_runs_set_number(about->device, "clock_mhz", text);
+        br_runs_set_number(about->device->json, "clock_mhz", text);
     else if (json_object_size(about->hardware) < BR_CLPEAK_MAX_PROPERTIES && !is_too_long(name))
         br_runs_set_text(g_strv_contains(software, name) ? about->software : about->hardware, name, text);
     else

@@ -58,8 +58,8 @@ static void read_old_device(BrRuns *runs, BrClpeakDevice about, const xmlNode *d
     about.driver = driver;
     set_line(runs, device);
     br_clpeak_open(runs, &about);
-    br_runs_set_number(runs->about->device, "compute_units", units);
-    br_runs_set_number(runs->about->device, "clock_mhz", clock);
+    br_runs_set_number(runs->about->device->json, "compute_units", units);
+    br_runs_set_number(runs->about->device->json, "clock_mhz", clock);
     for (const xmlNode *test = element_from(device->children); test; test = element_from(test->next))
         read_old_test(runs, test);
 }

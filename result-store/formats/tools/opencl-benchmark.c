@@ -42,7 +42,7 @@ static void on_device(const BrScan *scan)
 {
     br_runs_open(scan->runs);
     br_scan_device(scan);
-    br_runs_set_text(scan->runs->about->device, "api", "opencl");
+    br_runs_set_device(scan->runs->about, "api", "opencl");
 }
 
 static void on_driver(const BrScan *scan)
@@ -53,8 +53,8 @@ static void on_driver(const BrScan *scan)
 
 static void on_compute_units(const BrScan *scan)
 {
-    br_runs_set_number(scan->runs->about->device, "compute_units", scan->group[1]);
-    br_runs_set_number(scan->runs->about->device, "clock_mhz", scan->group[2]);
+    br_runs_set_number(scan->runs->about->device->json, "compute_units", scan->group[1]);
+    br_runs_set_number(scan->runs->about->device->json, "clock_mhz", scan->group[2]);
     br_runs_set_text(scan->runs->about->hardware, "Cores", scan->group[3]);
 }
 

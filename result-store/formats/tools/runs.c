@@ -72,10 +72,8 @@ void br_runs_split(BrRuns *runs)
     if (!identity)
         return;
     identity->timestamp = g_strdup(runs->about->timestamp);
-    json_object_update(identity->device, runs->about->device);
-    json_object_update(identity->hardware, runs->about->hardware);
-    json_object_update(identity->software, runs->about->software);
-    json_object_update(identity->details, runs->about->details);
+    g_autoptr(json_t) about = br_identity_to_json(runs->about);
+    br_identity_read_description(identity, about, NULL);
     for (guint i = 0; runs->failure && i < runs->values->len; i++)
         br_runs_reject(runs->values->pdata[i], runs->failure);
     g_clear_pointer(&runs->failure, g_free);
@@ -84,7 +82,7 @@ void br_runs_split(BrRuns *runs)
 
 static void report_empty_run(BrRuns *runs)
 {
-    const char *device = br_json_get_text(runs->about->device, "name");
+    const char *device = runs->about->device->name;
     const char *place = device ? device : br_json_get_text(runs->about->details, "host");
     g_autoptr(GString) message = g_string_new(NULL);
     if (runs->opened_line > 0)
@@ -112,7 +110,7 @@ void br_runs_open(BrRuns *runs)
 
 static BrIdentity *add_identity(BrRuns *runs)
 {
-    const char *name = *runs->about->id ? runs->about->id : br_json_get_text(runs->about->device, "name");
+    const char *name = *runs->about->id ? runs->about->id : runs->about->device->name;
     g_autofree char *head = g_strndup(name ? name : runs->tool->test, MAX_ID_CHARACTERS);
     g_autofree char *id = g_utf8_make_valid(head, -1);
     runs->opened = FALSE;
@@ -127,7 +125,7 @@ static BrRow *define(const BrTool *tool, const BrToolRow *printed)
     row->quantity = g_strdup(printed->quantity);
     row->occurrence = printed->occurrence;
     json_object_update(row->options, printed->options);
-    json_object_update(row->details, printed->details);
+    row->true_unit = g_strdup(printed->true_unit);
     return row;
 }
 
@@ -212,6 +210,12 @@ void br_runs_set_text(json_t *facts, const char *name, const char *text)
     g_autofree char *trimmed = text ? g_strstrip(g_strdup(text)) : NULL;
     if (trimmed && *trimmed)
         br_json_set_text(facts, name, trimmed);
+}
+
+void br_runs_set_device(BrIdentity *about, const char *name, const char *text)
+{
+    br_runs_set_text(about->device->json, name, text);
+    br_device_update(about->device, NULL);
 }
 
 void br_runs_set_number(json_t *facts, const char *name, const char *text)

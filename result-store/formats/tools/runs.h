@@ -16,7 +16,7 @@ typedef struct {
     BrProportion proportion;
     const char *quantity;
     json_t *options;
-    json_t *details;
+    const char *true_unit;
     guint occurrence;
 } BrToolRow;
 
@@ -68,6 +68,7 @@ void br_runs_reject(BrValue *value, const char *reason);
 BrValue *br_runs_figure(BrRuns *runs, const char *text);
 
 /* Set one fact in `about`'s device, hardware or software. Empty and NULL text is left out. */
+void br_runs_set_device(BrIdentity *about, const char *name, const char *text);
 void br_runs_set_text(json_t *facts, const char *name, const char *text);
 void br_runs_set_number(json_t *facts, const char *name, const char *text);
 

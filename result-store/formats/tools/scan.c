@@ -180,7 +180,8 @@ static void keep(const BrScan *scan, json_t *facts)
 
 void br_scan_device(const BrScan *scan)
 {
-    keep(scan, scan->runs->about->device);
+    keep(scan, scan->runs->about->device->json);
+    br_device_update(scan->runs->about->device, NULL);
 }
 
 void br_scan_hardware(const BrScan *scan)

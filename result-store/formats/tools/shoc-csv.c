@@ -62,8 +62,8 @@ static void describe_run(const ShocSheet *reading, const BrCsvRow *row)
     BrIdentity *about = reading->runs->about;
     const char *device = cell(reading, row, "device");
     const char *platform = cell(reading, row, "platform");
-    br_runs_set_text(about->device, "name", device);
-    br_runs_set_text(about->device, "api", api_of(reading, row));
+    br_runs_set_device(about, "name", device);
+    br_runs_set_device(about, "api", api_of(reading, row));
     br_runs_set_text(about->software, "Platform", platform);
     br_runs_set_text(about->software, "Size Class", cell(reading, row, SIZE_COLUMN));
     br_runs_set_text(about->details, "day", cell(reading, row, "day"));

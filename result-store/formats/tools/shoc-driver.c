@@ -77,19 +77,19 @@ static void on_device(const BrScan *scan)
         return;
     const gboolean quoted = *scan->group[2] != '\0';
     br_runs_set_text(log->devices, scan->group[1], quoted ? scan->group[2] : scan->rest);
-    br_runs_set_text(scan->runs->about->device, "api", quoted ? "cuda" : "opencl");
+    br_runs_set_device(scan->runs->about, "api", quoted ? "cuda" : "opencl");
     if (g_str_equal(scan->group[1], "0"))
-        br_runs_set_text(scan->runs->about->device, "name", br_json_get_text(log->devices, "0"));
+        br_runs_set_device(scan->runs->about, "name", br_json_get_text(log->devices, "0"));
 }
 
 static void on_device_choice(const BrScan *scan)
 {
     ShocLog *log = in_opening(scan);
-    json_t *device = scan->runs->about->device;
+    BrIdentity *about = scan->runs->about;
     log->setup.devices = whole(scan->group[1]);
-    json_object_del(device, "name");
-    br_runs_set_text(device, "name", br_json_get_text(log->devices, scan->group[2]));
-    br_runs_set_number(device, log->setup.devices > 1 ? "count" : "index",
+    br_device_set_text(about->device, "name", NULL);
+    br_runs_set_device(about, "name", br_json_get_text(log->devices, scan->group[2]));
+    br_runs_set_number(about->device->json, log->setup.devices > 1 ? "count" : "index",
                        scan->group[log->setup.devices > 1 ? 1 : 2]);
 }
 
@@ -128,7 +128,7 @@ static void on_result(const BrScan *scan)
         br_runs_warn(scan->runs, "this run does not give its size class; the default, 1, is assumed");
     log->has_size = TRUE;
     g_clear_pointer(&log->running, g_free);
-    br_runs_set_text(scan->runs->about->device, "api", br_shoc_api_of(name));
+    br_runs_set_device(scan->runs->about, "api", br_shoc_api_of(name));
     BrValue *value = br_shoc_driver_value(scan->runs, scan->group[*scan->group[2] ? 2 : 3]);
     br_shoc_put_driver_row(scan->runs, &log->setup, name, scan->group[4], value);
 }

@@ -34,10 +34,10 @@ static void on_device(const BrScan *scan)
     Table *table = scan->state;
     table->in_table = FALSE;
     br_runs_open(scan->runs);
-    json_t *device = scan->runs->about->device;
-    br_runs_set_text(device, "name", scan->group[1]);
-    br_runs_set_number(device, "index", scan->group[2]);
-    br_runs_set_text(device, "api", *scan->group[3] ? "opencl" : "cuda");
+    BrIdentity *about = scan->runs->about;
+    br_runs_set_device(about, "name", scan->group[1]);
+    br_runs_set_number(about->device->json, "index", scan->group[2]);
+    br_runs_set_device(about, "api", *scan->group[3] ? "opencl" : "cuda");
 }
 
 static void on_wrong_answer(const BrScan *scan)
@@ -84,6 +84,7 @@ static BrValue *read_summary(BrRuns *runs, char **cells)
     if (value->status == BR_STATUS_OK) {
         br_runs_set_number(br_value_details(value), "min", cells[LOWEST]);
         br_runs_set_number(br_value_details(value), "max", cells[HIGHEST]);
+        br_value_read_details(value);
     }
     return value;
 }

@@ -128,7 +128,7 @@ static void put(BrRuns *runs, const ShocRow *known, gboolean bus, BrToolRow row,
             quantity = g_strconcat(known->quantity, bus ? BR_QUANTITY_BUS_SUFFIX : "", NULL);
     }
     if (known && (known->traits & (bus ? BY_API | BUS_BY_API : BY_API)))
-        br_json_set_text(options, "counting", br_json_get_text(runs->about->device, "api"));
+        br_json_set_text(options, "counting", runs->about->device->api);
     row.options = options;
     row.quantity = quantity;
     row.proportion = br_unit_proportion(row.unit);

@@ -136,10 +136,8 @@ static gboolean was_run(const BrSpecReport *report, BrSpecTuning tuning)
 static void put_tuning(BrSpecReport *report, BrSpecTuning tuning, BrRuns *runs)
 {
     open_identity(runs, tuning == BR_SPEC_BASE ? "base" : "peak");
-    json_object_update(runs->about->device, report->about->device);
-    json_object_update(runs->about->hardware, report->about->hardware);
-    json_object_update(runs->about->software, report->about->software);
-    json_object_update(runs->about->details, report->about->details);
+    g_autoptr(json_t) about = br_identity_to_json(report->about);
+    br_identity_read_description(runs->about, about, NULL);
     br_json_set_number(runs->about->details, "published_score", report->scores[tuning]);
     for (guint i = 0; i < report->benchmarks->len; i++) {
         SpecBenchmark *benchmark = report->benchmarks->pdata[i];

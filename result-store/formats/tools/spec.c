@@ -73,8 +73,8 @@ static void on_hardware(const BrScan *scan)
 {
     BrIdentity *about = ((SpecReader *)scan->state)->report->about;
     keep_first(scan, about->hardware);
-    br_runs_set_text(about->device, "name", br_json_get_text(about->hardware, "Accel Model Name"));
-    br_runs_set_text(about->device, "driver", br_json_get_text(about->hardware, "Accel Driver"));
+    br_runs_set_device(about, "name", br_json_get_text(about->hardware, "Accel Model Name"));
+    br_runs_set_device(about, "driver", br_json_get_text(about->hardware, "Accel Driver"));
 }
 
 static void on_software(const BrScan *scan)

@@ -43,8 +43,8 @@ static void on_board(const BrScan *scan)
 {
     BrIdentity *about = scan->runs->about;
     br_runs_set_text(about->hardware, "FPGA", scan->rest);
-    br_runs_set_text(about->device, "name", scan->rest);
-    br_runs_set_text(about->device, "api", "opencl");
+    br_runs_set_device(about, "name", scan->rest);
+    br_runs_set_device(about, "api", "opencl");
 }
 
 static void on_layout(const BrScan *scan)
@@ -54,7 +54,7 @@ static void on_layout(const BrScan *scan)
     BrIdentity *about = scan->runs->about;
     br_runs_split(scan->runs);
     json_object_del(about->hardware, "fMax");
-    json_object_del(about->device, "clock_mhz");
+    json_object_del(about->device->json, "clock_mhz");
     br_runs_set_text(about->hardware, "Memory Layout", scan->name);
     if (precision && section->identity_number) {
         g_free(about->id);
@@ -67,7 +67,7 @@ static void on_clock(const BrScan *scan)
     g_autofree char *clock = g_strconcat(scan->group[1], " MHz", NULL);
     br_runs_split(scan->runs);
     br_runs_set_text(scan->runs->about->hardware, "fMax", clock);
-    br_runs_set_number(scan->runs->about->device, "clock_mhz", scan->group[1]);
+    br_runs_set_number(scan->runs->about->device->json, "clock_mhz", scan->group[1]);
 }
 
 static void on_note(const BrScan *scan)

@@ -159,8 +159,8 @@ static BrValue *value_of(const Matches *matches)
     if (value->kind == BR_VALUE_SERIES)
         g_array_append_vals(value->samples, matches->numbers->data, matches->numbers->len);
     if (value->kind == BR_VALUE_NUMBER && matches->numbers->len > 1) {
-        json_object_set_new(br_value_details(value), "min", json_real(all.min));
-        json_object_set_new(value->details, "max", json_real(all.max));
+        value->min = all.min;
+        value->max = all.max;
     }
     if (value->kind == BR_VALUE_NUMBER && matches->rule->precision >= 0)
         json_object_set_new(br_value_details(value), "precision", json_integer(matches->rule->precision));
@@ -191,16 +191,12 @@ static BrExtract extract_key(const BrRule *rule, const BrLogContext *context, co
 
 BrExtract br_extract(const BrRule *rule, const BrLogContext *context, const char *row_unit, const char *log)
 {
-    static const struct {
-        const char *prefix, *detail;
-    } bounds[] = {{"MIN_", "min"}, {"MAX_", "max"}};
     BrExtract found = extract_key(rule, context, row_unit, log, "");
-    for (gsize i = 0; found.value && br_value_is_number(found.value) && i < G_N_ELEMENTS(bounds); i++) {
-        if (json_object_get(found.value->details, bounds[i].detail))
-            continue;
-        g_autoptr(BrValue) bound = extract_key(rule, context, row_unit, log, bounds[i].prefix).value;
-        if (bound && br_value_is_number(bound))
-            json_object_set_new(br_value_details(found.value), bounds[i].detail, json_real(bound->value));
+    if (br_value_is_number(found.value) && isnan(found.value->min)) {
+        g_autoptr(BrValue) min = extract_key(rule, context, row_unit, log, "MIN_").value;
+        g_autoptr(BrValue) max = extract_key(rule, context, row_unit, log, "MAX_").value;
+        found.value->min = br_value_is_number(min) ? min->value : NAN;
+        found.value->max = br_value_is_number(max) ? max->value : NAN;
     }
     if (!found.value)
         found.value = br_extract_unsupported(rule, log);

@@ -12,7 +12,7 @@ typedef struct {
     BrProportion proportion;
     char *quantity; /* or NULL */
     char *parent;   /* for a secondary row, the description of the first row; else NULL */
-    BrValue *value; /* NULL in br_log_parsers_rows(). May have "min" and "max" details. Steal it at will. */
+    BrValue *value; /* NULL in br_log_parsers_rows().  Steal it at will. */
 } BrLogReading;
 
 typedef struct BrLogParsers BrLogParsers;

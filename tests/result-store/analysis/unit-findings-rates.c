@@ -39,8 +39,8 @@ static BrResult *result_for(const Scenario *scenario)
     BrResult *result = br_result_new("simulated");
     for (guint i = 0; i < scenario->identities; i++) {
         g_autofree char *id = g_strdup_printf("%u", i);
-        br_json_set_text(br_result_add_identity(result, br_identity_new(id))->device, "name",
-                         i % scenario->models ? "B" : "A");
+        br_device_set_text(br_result_add_identity(result, br_identity_new(id))->device, "name",
+                           i % scenario->models ? "B" : "A");
     }
     for (guint row_index = 0; row_index < scenario->rows; row_index++) {
         BrRow *row = br_row_new("t", "row", "x", row_index % 4 == 3 ? BR_PROPORTION_LIB : BR_PROPORTION_HIB);

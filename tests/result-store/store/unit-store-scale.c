@@ -79,10 +79,10 @@ static gboolean write_run(const char *path, const char *id, guint index, guint t
     g_autoptr(GRand) random = g_rand_new_with_seed(index);
     g_autoptr(BrIdentity) identity = br_identity_new("");
     identity->timestamp = g_strdup("2026-01-31T09:00:00Z");
-    json_object_update_new(identity->device,
-                           json_pack("{s:s, s:s, s:s}", "name", "NVIDIA H100 80GB HBM3", "api", "cuda",
-                                     "driver", index ? "580.178.04" : "535.54.03"));
-    json_object_set_new(identity->details, "host", json_sprintf("node%u", index));
+    br_device_set_text(identity->device, "name", "NVIDIA H100 80GB HBM3");
+    br_device_set_text(identity->device, "api", "cuda");
+    br_device_set_text(identity->device, "driver", index ? "580.178.04" : "535.54.03");
+    identity->host = g_strdup_printf("node%u", index);
     g_autoptr(json_t) content = plan_of(tests);
     g_autoptr(BrIdentityFolder) folder = br_identity_folder_create(path, id, identity, content, error);
     g_autoptr(BrJournal) journal = folder ? br_journal_create(folder->path, error) : NULL;
@@ -134,7 +134,7 @@ UNIT_TEST(many_writers_into_one_result_lose_nothing)
         g_autofree char *id = br_identity_letter_id(i);
         const BrIdentity *identity = br_result_find_identity(result, id);
         assert_non_null(identity);
-        assert_true(g_hash_table_add(hosts, (gpointer)br_json_get_text(identity->details, "host")));
+        assert_true(g_hash_table_add(hosts, (gpointer)identity->host));
         assert_int_equal(json_array_size(json_object_get(identity->details, "trials")), TRIALS);
         for (guint row = 0; row < ROWS; row++)
             assert_int_equal(br_row_value(result->rows->pdata[row], identity)->samples->len, TRIALS);

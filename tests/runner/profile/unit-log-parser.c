@@ -1,5 +1,6 @@
 #include "tests/support/unit.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "runner/profile/output/log-parser.h"
@@ -28,10 +29,8 @@ static void append_value(GString *out, const BrValue *value)
     for (guint i = 0; i < value->samples->len; i++)
         g_string_append_printf(out, "%c" SIGNIFICANT, i ? ',' : '@',
                                g_array_index(value->samples, double, i));
-    if (json_object_get(value->details, "min"))
-        g_string_append_printf(out, "[" SIGNIFICANT " " SIGNIFICANT "]",
-                               br_json_get_number(value->details, "min"),
-                               br_json_get_number(value->details, "max"));
+    if (isfinite(value->min))
+        g_string_append_printf(out, "[" SIGNIFICANT " " SIGNIFICANT "]", value->min, value->max);
 }
 
 /* The readings as text: "DESCRIPTION|UNIT|VALUE; ...", less the parts that are empty. */

@@ -101,6 +101,7 @@ UNIT_TEST(a_fleet_is_read_without_curves)
     json_object_set_new(trial->details, "sensors", br_recording_to_json(recording));
     BrValue *reading = br_value_new(1);
     reading->details = json_pack("{s:b, s:{s:i}}", "cached", TRUE, "trial", "watts", 500);
+    br_value_read_details(reading);
     br_trial_add_reading(trial, 0, br_row_new("test", "row", "GB/s", BR_PROPORTION_HIB), reading);
     g_autoptr(json_t) plan = json_pack("{s:[{s:s}]}", "jobs", "test", "test");
     for (int whole = 0; whole <= 1; whole++) {
