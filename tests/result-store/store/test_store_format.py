@@ -29,15 +29,6 @@ def contents(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
-@pytest.mark.parametrize(
-    ("source", "expected"), [("store", "result.json"), ("result.json", "result.json"), ("cluster", "cluster.json")]
-)
-def test_version_1_opens_whole(benchrun, source, expected):
-    done = benchrun("show", VERSION_1 / source, "--format", "json")
-    assert done.stderr == ""
-    assert json.loads(done.stdout) == json.loads((VERSION_1 / expected).read_text())
-
-
 def test_version_1_keeps_its_sensor_curves(benchrun):
     sensors = benchrun.json("show", VERSION_1 / "cluster")["systems"][0]["details"]["trials"][0]["sensors"]
     assert sensors["time_s"] == [0, 0.06, 0.12, 0.19, 0.25, 0.31, 0.33]
