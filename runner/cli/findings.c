@@ -4,21 +4,12 @@
 #include "runner/terminal/output.h"
 #include "runner/terminal/table.h"
 
-void br_findings_request_clear(BrFindingsRequest *request)
+BrResult *br_findings_load(const BrCall *call, double *threshold, GError **error)
 {
-    br_result_free(request->result);
-}
-
-gboolean br_findings_request_read(BrFindingsRequest *request, const BrCall *call, const char *threshold,
-                                  GError **error)
-{
-    double percent = 100 * request->threshold;
-    request->json = call->json;
-    if (!br_option_number("--threshold", threshold, 0, 99, &percent, error))
-        return FALSE;
-    request->threshold = percent / 100;
-    request->result = br_source_load_all_to_depth(call->operands, BR_DEPTH_SUMMARIES, error);
-    return request->result != NULL;
+    const BrFindingsOptions *options = call->options;
+    return br_option_percent("--threshold", options->threshold, 99, threshold, error)
+               ? br_source_load_all_to_depth(call->operands, BR_DEPTH_SUMMARIES, error)
+               : NULL;
 }
 
 static BrStyle style_of(const BrFinding *finding)
@@ -105,14 +96,14 @@ static void print_text(const BrFindings *findings, const BrResult *result)
     br_table_print(table, stdout);
 }
 
-void br_findings_print(const BrFindings *findings, const BrFindingsRequest *request)
+void br_findings_print(const BrFindings *findings, const BrResult *result, gboolean json)
 {
-    br_print_warnings(request->result->warnings);
-    if (request->json) {
-        g_autoptr(json_t) json = br_findings_to_json(findings);
-        br_print_json(json);
+    br_print_warnings(result->warnings);
+    if (json) {
+        g_autoptr(json_t) document = br_findings_to_json(findings);
+        br_print_json(document);
     } else {
-        print_text(findings, request->result);
+        print_text(findings, result);
     }
     for (guint i = 0; i < findings->notes->len; i++)
         br_print_note("Note: %s", (const char *)findings->notes->pdata[i]);

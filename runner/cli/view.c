@@ -39,15 +39,6 @@ void br_view_clear(BrView *view)
     br_result_free(view->result);
 }
 
-static gboolean read_percent(const char *option, const char *text, double *fraction, GError **error)
-{
-    double percent = 0;
-    if (!br_option_number(option, text, 0, 100, &percent, error))
-        return FALSE;
-    *fraction = text ? percent / 100 : *fraction;
-    return TRUE;
-}
-
 static gboolean read_chart(const char *text, BrChart *chart, GError **error)
 {
     static const char *const names[] = {"auto", "bars", "fleet", "history", "overview"};
@@ -62,8 +53,8 @@ gboolean br_view_init(BrView *view, const BrViewOptions *given, GError **error)
 {
     view->given = given;
     view->rules = BR_DEFAULT_RULES;
-    return read_percent("--threshold", given->threshold, &view->rules.threshold, error) &&
-           read_percent("--drift", given->drift, &view->rules.drift, error) &&
+    return br_option_percent("--threshold", given->threshold, 100, &view->rules.threshold, error) &&
+           br_option_percent("--drift", given->drift, 100, &view->rules.drift, error) &&
            read_chart(given->chart, &view->options.chart, error);
 }
 

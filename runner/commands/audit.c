@@ -4,13 +4,11 @@
 
 static int run(const BrCall *call, GError **error)
 {
-    g_auto(BrFindingsRequest) request = {0};
-    if (!br_findings_request_read(&request, call, NULL, error))
-        return BR_EXIT_FAILED;
-    g_autoptr(BrFindings) findings = br_audit(request.result, error);
+    g_autoptr(BrResult) result = br_source_load_all_to_depth(call->operands, BR_DEPTH_SUMMARIES, error);
+    g_autoptr(BrFindings) findings = result ? br_audit(result, error) : NULL;
     if (!findings)
         return BR_EXIT_FAILED;
-    br_findings_print(findings, &request);
+    br_findings_print(findings, result, call->json);
     return br_findings_count(findings, BR_FINDING_IMPOSSIBLE) > 0 ? BR_EXIT_GATE : BR_EXIT_OK;
 }
 

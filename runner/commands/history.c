@@ -3,24 +3,20 @@
 #include "runner/cli/findings.h"
 #include "runner/cli/source.h"
 
-typedef struct {
-    char *threshold;
-} HistoryOptions;
-
 static const BrCommandOption option_table[] = {
-    BR_OPTION(HistoryOptions, threshold, "threshold", "PERCENT", "The least step to report (default 2)"),
+    BR_OPTION(BrFindingsOptions, threshold, "threshold", "PERCENT", "The least step to report (default 2)"),
     {0},
 };
 
 static int run(const BrCall *call, GError **error)
 {
-    const HistoryOptions *options = call->options;
-    g_auto(BrFindingsRequest) request = {.threshold = BR_HISTORY_THRESHOLD};
-    if (!br_findings_request_read(&request, call, options->threshold, error))
+    double threshold = BR_HISTORY_THRESHOLD;
+    g_autoptr(BrResult) result = br_findings_load(call, &threshold, error);
+    if (!result)
         return BR_EXIT_FAILED;
-    br_audit_mark(request.result);
-    g_autoptr(BrFindings) findings = br_history(request.result, request.threshold);
-    br_findings_print(findings, &request);
+    br_audit_mark(result);
+    g_autoptr(BrFindings) findings = br_history(result, threshold);
+    br_findings_print(findings, result, call->json);
     return BR_EXIT_OK;
 }
 
@@ -35,7 +31,7 @@ const BrCommand br_command_history = {
                        "Example:\n  benchrun history nightly\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
-    BR_TAKES_OPTIONS(HistoryOptions, option_table),
+    BR_TAKES_OPTIONS(BrFindingsOptions, option_table),
     .text_or_json = TRUE,
     .run = run,
 };

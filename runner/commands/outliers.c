@@ -3,25 +3,21 @@
 #include "runner/cli/findings.h"
 #include "runner/cli/source.h"
 
-typedef struct {
-    char *threshold;
-} OutliersOptions;
-
 static const BrCommandOption option_table[] = {
-    BR_OPTION(OutliersOptions, threshold, "threshold", "PERCENT",
+    BR_OPTION(BrFindingsOptions, threshold, "threshold", "PERCENT",
               "The least shortfall to report (default 5)"),
     {0},
 };
 
 static int run(const BrCall *call, GError **error)
 {
-    const OutliersOptions *options = call->options;
-    g_auto(BrFindingsRequest) request = {.threshold = BR_OUTLIERS_THRESHOLD};
-    if (!br_findings_request_read(&request, call, options->threshold, error))
+    double threshold = BR_OUTLIERS_THRESHOLD;
+    g_autoptr(BrResult) result = br_findings_load(call, &threshold, error);
+    if (!result)
         return BR_EXIT_FAILED;
-    br_audit_mark(request.result);
-    g_autoptr(BrFindings) findings = br_outliers(request.result, request.threshold);
-    br_findings_print(findings, &request);
+    br_audit_mark(result);
+    g_autoptr(BrFindings) findings = br_outliers(result, threshold);
+    br_findings_print(findings, result, call->json);
     return findings->items->len > 0 ? BR_EXIT_GATE : BR_EXIT_OK;
 }
 
@@ -38,7 +34,7 @@ const BrCommand br_command_outliers = {
                        "Example:\n  benchrun outliers fleet\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
-    BR_TAKES_OPTIONS(OutliersOptions, option_table),
+    BR_TAKES_OPTIONS(BrFindingsOptions, option_table),
     .text_or_json = TRUE,
     .run = run,
 };

@@ -121,6 +121,15 @@ gboolean br_option_number(const char *option, const char *text, double min, doub
                    text);
 }
 
+gboolean br_option_percent(const char *option, const char *text, double max, double *fraction, GError **error)
+{
+    double percent = 0;
+    if (!br_option_number(option, text, 0, max, &percent, error))
+        return FALSE;
+    *fraction = text ? percent / 100 : *fraction;
+    return TRUE;
+}
+
 gboolean br_option_count(const char *option, const char *text, guint min, guint max, guint *count,
                          GError **error)
 {

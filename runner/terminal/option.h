@@ -45,6 +45,8 @@ void br_options_clear(const BrCommandOption *table, gpointer target);
 /* Reads the value of a numeric option into `number`, which keeps its default when `text` is NULL. */
 gboolean br_option_number(const char *option, const char *text, double min, double max, double *number,
                           GError **error);
+gboolean br_option_percent(const char *option, const char *text, double max, double *fraction,
+                           GError **error);
 gboolean br_option_count(const char *option, const char *text, guint min, guint max, guint *count,
                          GError **error);
 
