@@ -10,7 +10,8 @@
 typedef struct {
     const char *name; /* NULL ends a table */
     /* JSON_TRUE for a gboolean, JSON_REAL for a double, JSON_STRING for an owned char *, and JSON_OBJECT for
-     * an owned json_t *. FALSE, NAN and NULL mean unset. */
+     * an owned json_t *. FALSE, NAN and NULL mean unset. JSON_FALSE is a gboolean that any member but
+     * false and null sets. */
     json_type type;
     gsize offset;
 } BrDetail;

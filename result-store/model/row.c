@@ -10,7 +10,7 @@ static const BrDetail fields[] = {
     BR_DETAIL(BrRow, quantifier, JSON_STRING),
     BR_DETAIL(BrRow, true_unit, JSON_STRING),
     BR_DETAIL(BrRow, normalized_from, JSON_STRING),
-    BR_DETAIL(BrRow, analogue, JSON_TRUE),
+    BR_DETAIL(BrRow, analogue, JSON_FALSE),
     {0},
 };
 

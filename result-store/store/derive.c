@@ -70,11 +70,11 @@ static void merge_details(BrValue *figure, const BrValue *reading, BrDepth depth
     json_object_foreach (reading->details, name, member) {
         if (depth == BR_DEPTH_SUMMARIES && !json_is_boolean(member))
             continue;
-        const json_t *kept = json_object_get(br_value_details(figure), name);
-        if (member == reading->trial)
-            collect_per_trial(figure, member);
-        else if (!kept)
-            json_object_set_nocheck(figure->details, name, member);
+        json_t *kept = br_value_details(figure);
+        if (g_str_equal(name, "trial"))
+            collect_per_trial(figure, reading->trial);
+        else if (!json_object_get(kept, name))
+            json_object_set_nocheck(kept, name, member);
     }
     if (reading->min < figure->min)
         json_object_set(figure->details, "min", json_object_get(reading->details, "min"));

@@ -192,11 +192,11 @@ static BrExtract extract_key(const BrRule *rule, const BrLogContext *context, co
 BrExtract br_extract(const BrRule *rule, const BrLogContext *context, const char *row_unit, const char *log)
 {
     BrExtract found = extract_key(rule, context, row_unit, log, "");
-    if (br_value_is_number(found.value) && isnan(found.value->min)) {
+    if (found.value && br_value_is_number(found.value) && isnan(found.value->min)) {
         g_autoptr(BrValue) min = extract_key(rule, context, row_unit, log, "MIN_").value;
         g_autoptr(BrValue) max = extract_key(rule, context, row_unit, log, "MAX_").value;
-        found.value->min = br_value_is_number(min) ? min->value : NAN;
-        found.value->max = br_value_is_number(max) ? max->value : NAN;
+        found.value->min = min && br_value_is_number(min) ? min->value : NAN;
+        found.value->max = max && br_value_is_number(max) ? max->value : NAN;
     }
     if (!found.value)
         found.value = br_extract_unsupported(rule, log);

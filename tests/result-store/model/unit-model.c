@@ -65,6 +65,40 @@ UNIT_TEST(reworded_rows_pair_until_the_revision_rises)
     assert_int_equal(result->rows->len, 2);
 }
 
+static void assert_member_is(json_t *taken, const char *name, const char *expected)
+{
+    g_autoptr(json_t) json = taken;
+    g_autoptr(GString) text = g_string_new(NULL);
+    br_json_append(text, json_object_get(json, name), FALSE);
+    assert_string_equal(g_strchomp(text->str), expected);
+}
+
+UNIT_TEST(a_device_keeps_members_that_have_no_field_or_the_wrong_type)
+{
+    g_autoptr(json_t) json =
+        json_pack("{s:s, s:{s:i, s:s, s:i}}", "id", "a", "device", "slices", 7, "name", "G", "api", 1);
+    g_autoptr(BrIdentity) identity = br_identity_from_json(json, NULL);
+    assert_string_equal(identity->device->name, "G");
+    assert_null(identity->device->api);
+    br_device_set_text(identity->device, "name", "H");
+    assert_string_equal(identity->device->name, "H");
+    assert_member_is(br_identity_to_json(identity), "device", "{\"slices\":7,\"name\":\"H\",\"api\":1}");
+}
+
+UNIT_TEST(details_are_written_from_their_fields_in_the_order_that_was_read)
+{
+    g_autoptr(json_t) json =
+        json_pack("{s:i, s:{s:i, s:s, s:b}}", "value", 6, "details", "max", 8, "min", "low", "cached", FALSE);
+    g_autoptr(BrValue) value = br_value_from_json(json, NULL);
+    assert_true(value->max == 8 && isnan(value->min) && !value->cached);
+    assert_member_is(br_value_to_json(value), "details", "{\"max\":8,\"min\":\"low\",\"cached\":false}");
+    br_value_scale(value, 0.5);
+    value->pooled = TRUE;
+    assert_member_is(br_value_to_json(value), "details",
+                     "{\"max\":4.0,\"min\":\"low\",\"cached\":false,\"pooled\":true}");
+    assert_member_is(json_incref(json), "details", "{\"max\":8,\"min\":\"low\",\"cached\":false}");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -72,6 +106,8 @@ int main(void)
         cmocka_unit_test(numbers_print_and_parse),
         cmocka_unit_test(letters_go_on_past_z),
         cmocka_unit_test(reworded_rows_pair_until_the_revision_rises),
+        cmocka_unit_test(a_device_keeps_members_that_have_no_field_or_the_wrong_type),
+        cmocka_unit_test(details_are_written_from_their_fields_in_the_order_that_was_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
