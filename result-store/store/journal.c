@@ -7,6 +7,7 @@
 
 #include "result-store/model/error.h"
 #include "result-store/store/files.h"
+#include "result-store/store/sensor-series.h"
 
 #define FILE_PREFIX "journal-"
 #define FILE_SUFFIX ".jsonl"
@@ -95,6 +96,7 @@ typedef struct {
     GHashTable *ended; /* of trial_key() */
     gint64 open_trial; /* the key of the trial that the file has started and not ended, or -1 */
     json_int_t next_line;
+    gboolean curves;
     void (*visit)(const BrTrial *trial, gpointer data); /* or NULL */
     gpointer data;
 } JournalReader;
@@ -166,14 +168,16 @@ static gboolean read_file(JournalReader *reader, const char *path, GError **erro
     reader->next_line = 1;
     gboolean whole = TRUE;
     guint number = 1;
-    for (const char *line = text, *end; line < text + size; line = end + 1, number++) {
+    for (char *line = text, *end; line < text + size; line = end + 1, number++) {
         end = memchr(line, '\n', (gsize)(text + size - line));
         if (!end) {
             g_ptr_array_add(reader->warnings,
                             g_strdup_printf("%s: line %u was cut short and is dropped", path, number));
             break;
         }
-        whole &= read_line(reader, path, number, line, (gsize)(end - line));
+        const gsize length = (gsize)(end - line);
+        whole &= read_line(reader, path, number, line,
+                           reader->curves ? length : br_sensor_series_drop(line, length));
     }
     if (reader->open_trial >= 0)
         g_array_append_val(reader->progress->abandoned, reader->open_trial);
@@ -182,8 +186,9 @@ static gboolean read_file(JournalReader *reader, const char *path, GError **erro
     return TRUE;
 }
 
-BrProgress *br_progress_scan(const char *identity_path, void (*visit)(const BrTrial *trial, gpointer data),
-                             gpointer data, GPtrArray *warnings, GError **error)
+BrProgress *br_progress_scan(const char *identity_path, gboolean curves,
+                             void (*visit)(const BrTrial *trial, gpointer data), gpointer data,
+                             GPtrArray *warnings, GError **error)
 {
     g_autoptr(GPtrArray) names = br_folder_list(identity_path, error);
     if (!names)
@@ -192,8 +197,12 @@ BrProgress *br_progress_scan(const char *identity_path, void (*visit)(const BrTr
     progress->trials = g_ptr_array_new_with_free_func((GDestroyNotify)br_trial_free);
     progress->abandoned = g_array_new(FALSE, FALSE, sizeof(gint64));
     g_autoptr(GHashTable) ended = g_hash_table_new_full(hash_trial_key, g_int64_equal, g_free, NULL);
-    JournalReader reader = {
-        .progress = progress, .warnings = warnings, .ended = ended, .visit = visit, .data = data};
+    JournalReader reader = {.progress = progress,
+                            .warnings = warnings,
+                            .ended = ended,
+                            .curves = curves,
+                            .visit = visit,
+                            .data = data};
     gboolean ok = TRUE;
     for (guint i = 0; ok && i < names->len; i++) {
         const char *name = names->pdata[i];
@@ -206,7 +215,7 @@ BrProgress *br_progress_scan(const char *identity_path, void (*visit)(const BrTr
 
 BrProgress *br_progress_read(const char *identity_path, GPtrArray *warnings, GError **error)
 {
-    return br_progress_scan(identity_path, NULL, NULL, warnings, error);
+    return br_progress_scan(identity_path, TRUE, NULL, NULL, warnings, error);
 }
 
 void br_progress_free(BrProgress *progress)

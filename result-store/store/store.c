@@ -116,8 +116,8 @@ static gboolean load_run(BrResult *result, BrIdentity *identity, const BrIdentit
 {
     g_autoptr(BrDerivation) derivation =
         br_derivation_new(identity, json_object_get(folder->content, "plan"), depth);
-    g_autoptr(BrProgress) progress =
-        br_progress_scan(folder->path, derive_trial, derivation, result->warnings, error);
+    g_autoptr(BrProgress) progress = br_progress_scan(folder->path, depth == BR_DEPTH_WHOLE, derive_trial,
+                                                      derivation, result->warnings, error);
     if (!progress)
         return FALSE;
     br_derivation_finish(derivation, result);
