@@ -194,7 +194,7 @@ gboolean br_store_check_version(const char *path, GError **error)
     g_autoptr(GPtrArray) paths = identity_paths(path, NULL, error);
     for (guint i = 0; paths && i < paths->len; i++) {
         g_autoptr(GError) cause = NULL;
-        g_autoptr(BrIdentityFolder) folder = br_identity_folder_open(paths->pdata[i], &cause);
+        br_identity_folder_free(br_identity_folder_open(paths->pdata[i], &cause));
         if (is_too_new(cause)) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return FALSE;
