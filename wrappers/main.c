@@ -2,6 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "wrappers/device/backends.h"
+#include "wrappers/device/limits.h"
 #include "wrappers/measure/source.h"
 #include "wrappers/measure/state.h"
 #include "wrappers/workloads.h"

@@ -29,9 +29,9 @@ workloads = [
 
 sources = [
   'workloads.c',
-  'device/cache.c', 'device/device.c', 'device/error.c', 'device/info.c', 'device/library.c',
-  'device/nvidia.c', 'device/opencl-drivers.c', 'device/opencl-list.c', 'device/opencl.c',
-  'measure/bench.c', 'measure/cases.c', 'measure/commands.c', 'measure/data.c', 'measure/load.c',
+  'device/backends.c', 'device/cache.c', 'device/error.c', 'device/info.c', 'device/library.c',
+  'device/limits.c', 'device/nvidia.c', 'device/opencl-drivers.c', 'device/opencl-list.c', 'device/opencl.c',
+  'measure/state.c', 'measure/cases.c', 'measure/commands.c', 'measure/data.c', 'measure/load.c',
   'measure/measure.c', 'measure/programs.c', 'measure/report.c', 'measure/sizes.c', 'measure/source.c',
   'measure/timer.c', 'measure/tune.c', 'measure/variants.c',
   'vendor/clblast.c', 'vendor/vendor.c',

@@ -105,11 +105,3 @@ struct BrBackend {
     gboolean (*time_launches)(BrOpenDevice *device, const BrLaunch *launches, guint count,
                               BrLaunchDelay *delay, GError **error);
 };
-
-/* The devices (BrDeviceInfo) of one API, not yet completed. */
-GPtrArray *br_device_list(const char *api, GError **error);
-
-/* The device that `selector` names; for NULL, the first OpenCL GPU, or else the first OpenCL device. */
-BrOpenDevice *br_device_open(const char *selector, GError **error);
-void br_device_close(BrOpenDevice *device);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrOpenDevice, br_device_close)

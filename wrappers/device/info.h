@@ -69,7 +69,4 @@ void br_device_info_free(BrDeviceInfo *info);
 /* Formats 16 bytes as a UUID; NULL when they are all zero. */
 char *br_device_uuid_text(const guint8 bytes[16]);
 
-/* Adds what the APIs do not tell, or understate: the cache's size and the limits. */
-void br_device_info_complete(BrDeviceInfo *info);
-
 json_t *br_device_info_to_json(const BrDeviceInfo *info);

@@ -24,7 +24,7 @@ typedef struct {
     const BrCase *cases; /* one with no keys ends the list */
 } BrWorkload;
 
-/* ---- The case (bench.c) ---- */
+/* ---- The case (state.c) ---- */
 
 const BrDeviceInfo *br_info(const BrBench *bench);
 gboolean br_ok(const BrBench *bench);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "wrappers/measure/data.h"
-#include "wrappers/vendor/dense.h"
+#include "wrappers/vendor/vendor.h"
 #include "wrappers/workloads/common/bus.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* SHOC's Spmv: a sparse matrix times a vector, in three layouts of one matrix. */
 #include <math.h>
 
-#include "wrappers/vendor/sparse.h"
+#include "wrappers/vendor/vendor.h"
 #include "wrappers/workloads/common/bus.h"
 #include "wrappers/workloads/common/sparse-matrix.h"
 

@@ -48,7 +48,7 @@ void br_runs_open(BrRuns *runs);
 void br_runs_split(BrRuns *runs);
 
 /* Takes `value`. A row that the current run has already starts a new run with the same description. */
-void br_runs_put(BrRuns *runs, const BrToolRow *row, BrValue *value);
+void br_runs_put(BrRuns *runs, const BrToolRow *printed, BrValue *value);
 
 /* The current run's value in `row`, or NULL. */
 BrValue *br_runs_value(const BrRuns *runs, const BrRow *row);

@@ -1,7 +1,7 @@
 /* The number formats of tensor cores on the host, and pseudo-random operands in them. */
 #pragma once
 
-#include "wrappers/vendor/dense.h"
+#include "wrappers/vendor/vendor.h"
 
 guint br_packed_bytes(BrNumberType type);
 

@@ -1,6 +1,8 @@
-#include "wrappers/device/device.h"
+#include "wrappers/device/backends.h"
 
 #include <string.h>
+
+#include "wrappers/device/limits.h"
 
 extern const BrBackend br_backend_opencl;
 extern const BrBackend br_backend_cuda;
