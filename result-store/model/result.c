@@ -193,6 +193,15 @@ void br_result_merge(BrResult *result, BrResult *other)
     br_result_free(other);
 }
 
+gboolean br_result_join(BrResult **all, BrResult *part, GError **error)
+{
+    if (*all)
+        br_result_merge(*all, part);
+    else
+        *all = part;
+    return br_result_check_size(*all, error);
+}
+
 void br_result_filter_rows(BrResult *result, gboolean (*keep)(const BrRow *, gconstpointer),
                            gconstpointer data)
 {

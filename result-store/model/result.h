@@ -47,6 +47,9 @@ void br_result_put_value(BrResult *result, const BrRow *definition, const BrIden
 /* Moves all of `other` into `result` and frees it. Rows that pair are joined, in `result`'s unit. */
 void br_result_merge(BrResult *result, BrResult *other);
 
+/* The same into `*all`, which starts as NULL. Fails when the whole is past the caps. */
+gboolean br_result_join(BrResult **all, BrResult *part, GError **error);
+
 /* Drop what `keep` returns FALSE for. Rows left with no value go with their identities. */
 void br_result_filter_identities(BrResult *result, gboolean (*keep)(const BrIdentity *, gconstpointer),
                                  gconstpointer data);

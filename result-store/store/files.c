@@ -77,7 +77,7 @@ gboolean br_folder_make(const char *path, GError **error)
     return g_mkdir_with_parents(path, 0777) == 0 || br_fail_errno(error, "cannot make the folder %s", path);
 }
 
-static int compare_names(gconstpointer a, gconstpointer b)
+int br_compare_names(gconstpointer a, gconstpointer b)
 {
     return strverscmp(*(const char *const *)a, *(const char *const *)b);
 }
@@ -94,7 +94,7 @@ GPtrArray *br_folder_list(const char *path, GError **error)
     for (const char *name; folder && (name = g_dir_read_name(folder));)
         if (name[0] != '.')
             g_ptr_array_add(names, g_strdup(name));
-    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_sort(names, br_compare_names);
     return names;
 }
 

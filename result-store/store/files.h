@@ -21,3 +21,6 @@ GPtrArray *br_folder_list(const char *path, GError **error);
 
 /* Deletes a file, link or folder with all that is in it, and follows no link. */
 gboolean br_folder_remove(const char *path, GError **error);
+
+/* Orders an array of names as people would: "gpu2" before "gpu10". */
+int br_compare_names(gconstpointer a, gconstpointer b);

@@ -12,6 +12,13 @@
 #define FILE_PREFIX "journal-"
 #define FILE_SUFFIX ".jsonl"
 
+/* What a summary has no use for: the sensors' curves, and a reading's details when they are only text and
+ * numbers. They are most of a journal, and jansson has no way to pass over a member. */
+#define SCALARS "\"[^\"\\\\]*+\"|[-+.,:0-9e]++"
+#define BEYOND_SUMMARIES                                                                                     \
+    "\"" BR_SENSOR_SERIES_PACKED "\":\"" BR_SENSOR_SERIES_TIME                                               \
+    ":\\K[0-9a-z.,:_ ]++|,\"details\":{(?:" SCALARS "|{(?:" SCALARS ")*+})*+}(?=,\"row\":)"
+
 struct BrJournal {
     char *path;
     int fd;
@@ -96,7 +103,7 @@ typedef struct {
     GHashTable *ended; /* of trial_key() */
     gint64 open_trial; /* the key of the trial that the file has started and not ended, or -1 */
     json_int_t next_line;
-    gboolean curves;
+    GRegex *unwanted;                                   /* or NULL */
     void (*visit)(const BrTrial *trial, gpointer data); /* or NULL */
     gpointer data;
 } JournalReader;
@@ -143,7 +150,10 @@ static gboolean read_line(JournalReader *reader, const char *path, guint number,
 {
     json_error_t syntax;
     g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) record = json_loadb(text, size, 0, &syntax);
+    g_autofree char *brief =
+        reader->unwanted ? g_regex_replace_literal(reader->unwanted, text, (gssize)size, 0, "", 0, NULL)
+                         : NULL;
+    g_autoptr(json_t) record = brief ? json_loads(brief, 0, &syntax) : json_loadb(text, size, 0, &syntax);
     const json_int_t expected = reader->next_line++;
     if (!record || !read_record(reader, record, &cause)) {
         g_ptr_array_add(reader->warnings, g_strdup_printf("%s: line %u is damaged and was skipped: %s", path,
@@ -168,16 +178,14 @@ static gboolean read_file(JournalReader *reader, const char *path, GError **erro
     reader->next_line = 1;
     gboolean whole = TRUE;
     guint number = 1;
-    for (char *line = text, *end; line < text + size; line = end + 1, number++) {
+    for (const char *line = text, *end; line < text + size; line = end + 1, number++) {
         end = memchr(line, '\n', (gsize)(text + size - line));
         if (!end) {
             g_ptr_array_add(reader->warnings,
                             g_strdup_printf("%s: line %u was cut short and is dropped", path, number));
             break;
         }
-        const gsize length = (gsize)(end - line);
-        whole &= read_line(reader, path, number, line,
-                           reader->curves ? length : br_sensor_series_drop(line, length));
+        whole &= read_line(reader, path, number, line, (gsize)(end - line));
     }
     if (reader->open_trial >= 0)
         g_array_append_val(reader->progress->abandoned, reader->open_trial);
@@ -186,7 +194,7 @@ static gboolean read_file(JournalReader *reader, const char *path, GError **erro
     return TRUE;
 }
 
-BrProgress *br_progress_scan(const char *identity_path, gboolean curves,
+BrProgress *br_progress_scan(const char *identity_path, gboolean briefly,
                              void (*visit)(const BrTrial *trial, gpointer data), gpointer data,
                              GPtrArray *warnings, GError **error)
 {
@@ -197,12 +205,11 @@ BrProgress *br_progress_scan(const char *identity_path, gboolean curves,
     progress->trials = g_ptr_array_new_with_free_func((GDestroyNotify)br_trial_free);
     progress->abandoned = g_array_new(FALSE, FALSE, sizeof(gint64));
     g_autoptr(GHashTable) ended = g_hash_table_new_full(hash_trial_key, g_int64_equal, g_free, NULL);
-    JournalReader reader = {.progress = progress,
-                            .warnings = warnings,
-                            .ended = ended,
-                            .curves = curves,
-                            .visit = visit,
-                            .data = data};
+    JournalReader reader = {
+        .progress = progress, .warnings = warnings, .ended = ended, .visit = visit, .data = data};
+    static GRegex *unwanted;
+    unwanted = unwanted ? unwanted : g_regex_new(BEYOND_SUMMARIES, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    reader.unwanted = briefly ? unwanted : NULL;
     gboolean ok = TRUE;
     for (guint i = 0; ok && i < names->len; i++) {
         const char *name = names->pdata[i];
@@ -215,7 +222,7 @@ BrProgress *br_progress_scan(const char *identity_path, gboolean curves,
 
 BrProgress *br_progress_read(const char *identity_path, GPtrArray *warnings, GError **error)
 {
-    return br_progress_scan(identity_path, TRUE, NULL, NULL, warnings, error);
+    return br_progress_scan(identity_path, FALSE, NULL, NULL, warnings, error);
 }
 
 void br_progress_free(BrProgress *progress)

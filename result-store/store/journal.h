@@ -31,9 +31,10 @@ typedef struct {
 /* A torn last line and damaged lines are skipped, each with a message (char *) added to `warnings`. */
 BrProgress *br_progress_read(const char *identity_path, GPtrArray *warnings, GError **error);
 
-/* The same, but hands each trial to `visit`, which borrows it, in place of keeping it in `trials`. Without
- * `curves`, its sensors' curves are empty. */
-BrProgress *br_progress_scan(const char *identity_path, gboolean curves,
+/* The same, but hands each trial to `visit`, which borrows it, in place of keeping it in `trials`. Read
+ * `briefly`, a trial may lack its sensors' curves and those details of its readings that are not true or
+ * false. */
+BrProgress *br_progress_scan(const char *identity_path, gboolean briefly,
                              void (*visit)(const BrTrial *trial, gpointer data), gpointer data,
                              GPtrArray *warnings, GError **error);
 void br_progress_free(BrProgress *progress);

@@ -72,15 +72,3 @@ json_t *br_sensor_series_unpack(json_t *sensors)
     }
     return copy;
 }
-
-gsize br_sensor_series_drop(char *line, gsize size)
-{
-    static const char opening[] = "\"" BR_SENSOR_SERIES_PACKED "\":\"" BR_SENSOR_SERIES_TIME ":";
-    char *start = memmem(line, size, opening, strlen(opening));
-    if (!start)
-        return size;
-    start += strlen(opening);
-    const gsize length = strspn(start, "0123456789.,:_ " G_CSET_a_2_z); /* damage stays, and is reported */
-    memmove(start, start + length, (gsize)(line + size - start) - length);
-    return size - length;
-}

@@ -16,7 +16,3 @@ json_t *br_sensor_series_unpack(json_t *sensors);
 
 /* A finite `number`, rounded; an integer if it is then whole. */
 json_t *br_sensor_number(double number, int decimals);
-
-/* Empties the curves in a journal's line, which is followed by a newline, and returns its new size. They are
- * a third of a journal, and jansson would spend as long on them as on the figures. */
-gsize br_sensor_series_drop(char *line, gsize size);

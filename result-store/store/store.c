@@ -116,7 +116,7 @@ static gboolean load_run(BrResult *result, BrIdentity *identity, const BrIdentit
 {
     g_autoptr(BrDerivation) derivation =
         br_derivation_new(identity, json_object_get(folder->content, "plan"), depth);
-    g_autoptr(BrProgress) progress = br_progress_scan(folder->path, depth == BR_DEPTH_WHOLE, derive_trial,
+    g_autoptr(BrProgress) progress = br_progress_scan(folder->path, depth == BR_DEPTH_SUMMARIES, derive_trial,
                                                       derivation, result->warnings, error);
     if (!progress)
         return FALSE;

@@ -75,12 +75,8 @@ static BrResult *load(const char *result_path, const GPtrArray *sessions, GError
     for (guint i = 0; i < sessions->len; i++) {
         BrResult *one =
             br_store_load(result_path, ((const BrSession *)sessions->pdata[i])->folder->identity->id, error);
-        if (!one)
+        if (!one || !br_result_join(&all, one, error))
             return NULL;
-        if (all)
-            br_result_merge(all, one);
-        else
-            all = one;
     }
     return g_steal_pointer(&all);
 }

@@ -40,37 +40,29 @@ gboolean br_session_has_next(const BrSession *session, guint job)
     return !br_interrupt_signal() && br_tally_next(session->tallies->pdata[job]) > 0;
 }
 
-/* The request for a job's next trial, with the lists that it borrows. */
-typedef struct {
-    BrTrialRequest request;
-    gboolean *wanted;
-    GPtrArray *found;
-} NextTrial;
-
-static NextTrial next_trial(const BrSession *session, guint index)
+static BrTrialRequest next_request(const BrSession *session, guint index)
 {
     const BrJob *job = session->plan->jobs->pdata[index];
     const BrTally *tally = session->tallies->pdata[index];
-    NextTrial next = {.wanted = g_new(gboolean, job->rows->len), .found = br_tally_found_rows(tally)};
+    gboolean *wanted = g_new(gboolean, job->rows->len);
     for (guint i = 0; i < job->rows->len; i++)
-        next.wanted[i] = br_tally_wants(tally, i);
-    next.request = (BrTrialRequest){.plan = session->plan,
-                                    .job = job,
-                                    .job_index = index,
-                                    .number = br_tally_next(tally),
-                                    .wanted = next.wanted,
-                                    .found = next.found,
-                                    .device = session->device,
-                                    .notes = session->notes->pdata[index]};
-    return next;
+        wanted[i] = br_tally_wants(tally, i);
+    return (BrTrialRequest){.plan = session->plan,
+                            .job = job,
+                            .job_index = index,
+                            .number = br_tally_next(tally),
+                            .wanted = wanted,
+                            .found = br_tally_found_rows(tally),
+                            .device = session->device,
+                            .notes = session->notes->pdata[index]};
 }
 
-static void next_trial_clear(NextTrial *next)
+static void request_clear(BrTrialRequest *request)
 {
-    g_free(next->wanted);
-    g_ptr_array_unref(next->found);
+    g_free(request->wanted);
+    g_ptr_array_unref(request->found);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NextTrial, next_trial_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BrTrialRequest, request_clear)
 
 static void add_to_tally(BrSession *session, const BrTrial *trial)
 {
@@ -143,8 +135,8 @@ static gboolean step(BrSession *session, const BrTrialRequest *request, const Br
 
 gboolean br_session_step(BrSession *session, guint job, GError **error)
 {
-    g_auto(NextTrial) next = next_trial(session, job);
-    return step(session, &next.request, NULL, error);
+    g_auto(BrTrialRequest) next = next_request(session, job);
+    return step(session, &next, NULL, error);
 }
 
 static BrValue *find_obstacle(const BrProgress *earlier, const BrTrialRequest *request)
@@ -167,11 +159,10 @@ static gboolean prepare_jobs(BrSession *session, const BrProgress *earlier, GErr
         for (guint job = 0; job < session->plan->jobs->len; job++) {
             if (!br_session_has_next(session, job))
                 continue;
-            g_auto(NextTrial) next = next_trial(session, job);
-            g_autoptr(BrValue) obstacle = pass == 0
-                                              ? find_obstacle(earlier, &next.request)
-                                              : session->executor->prepare(session->executor, &next.request);
-            if (obstacle && !br_interrupt_signal() && !step(session, &next.request, obstacle, error))
+            g_auto(BrTrialRequest) next = next_request(session, job);
+            g_autoptr(BrValue) obstacle = pass == 0 ? find_obstacle(earlier, &next)
+                                                    : session->executor->prepare(session->executor, &next);
+            if (obstacle && !br_interrupt_signal() && !step(session, &next, obstacle, error))
                 return FALSE;
         }
     }

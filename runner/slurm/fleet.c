@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "result-store/model/word.h"
+#include "result-store/store/files.h"
 #include "runner/slurm/batch-summary.h"
 #include "runner/slurm/dispatch.h"
 #include "runner/slurm/hostlist.h"
@@ -37,11 +38,6 @@ static gboolean apply_options(BrBatch *batch, const BrFleetOptions *options, GEr
            br_option_count("--max-jobs", options->max_jobs, 1, MAX_JOBS, &batch->max_jobs, error);
 }
 
-static int compare_names(gconstpointer a, gconstpointer b)
-{
-    return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 static GPtrArray *partition_members(GHashTable *cluster, const char *partition, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -50,7 +46,7 @@ static GPtrArray *partition_members(GHashTable *cluster, const char *partition, 
     for (gpointer name, node; g_hash_table_iter_next(&nodes, &name, &node);)
         if (partition || ((const BrSlurmNode *)node)->in_default)
             g_ptr_array_add(names, name);
-    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_sort(names, br_compare_names);
     if (names->len > 0)
         return g_steal_pointer(&names);
     if (partition)

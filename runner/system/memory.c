@@ -31,11 +31,6 @@ static void *allocate(size_t size)
     return reallocate(NULL, size);
 }
 
-static char *copy_text(const char *text)
-{
-    return g_strdup(text);
-}
-
 static void on_glib_error(const char *domain, GLogLevelFlags level, const char *text, gpointer data)
 {
     if (strstr(text, "failed to allocate"))
@@ -59,7 +54,7 @@ void br_memory_guard(const char *source)
     if (earlier)
         return;
     json_set_alloc_funcs(allocate, free);
-    xmlMemSetup(free, allocate, reallocate, copy_text);
+    xmlMemSetup(free, allocate, reallocate, g_strdup);
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_glib_error, NULL);
     sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort, .sa_flags = (int)SA_RESETHAND}, NULL);
 }

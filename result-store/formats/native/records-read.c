@@ -3,7 +3,6 @@
 
 #include "result-store/formats/common/figure.h"
 #include "result-store/formats/common/json-walk.h"
-#include "result-store/formats/common/parts.h"
 #include "result-store/formats/native/records.h"
 #include "result-store/model/error.h"
 
@@ -217,7 +216,7 @@ static BrResult *read_records(const BrInput *input, BrRecordForm form, GError **
     g_autoptr(BrResult) all = NULL;
     while (reader.row < table->rows + table->count) {
         BrResult *part = read_export(&reader, error);
-        if (!part || !br_join_part(&all, part, error))
+        if (!part || !br_result_join(&all, part, error))
             return NULL;
     }
     return g_steal_pointer(&all);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "result-store/formats/common/figure.h"
-#include "result-store/formats/common/parts.h"
 #include "result-store/formats/phoronix/components.h"
 #include "result-store/formats/phoronix/csv-paste.h"
 #include "result-store/formats/phoronix/csv-write.h"
@@ -285,7 +284,7 @@ static BrResult *read_export(const BrInput *input, GError **error)
             br_result_warn(result,
                            "lines %u to %u are skipped: their header names other identities than line %u",
                            stray->line, header[-1].line, header->line);
-        if (!read_tables(&export, error) || !br_join_part(&all, g_steal_pointer(&result), error))
+        if (!read_tables(&export, error) || !br_result_join(&all, g_steal_pointer(&result), error))
             return NULL;
     }
     if (all && all->rows->len == 0)

@@ -2,7 +2,6 @@
  * shape wait until an entry or a direction shows that they were a heading. */
 #include <string.h>
 
-#include "result-store/formats/common/parts.h"
 #include "result-store/formats/phoronix/components.h"
 #include "result-store/formats/phoronix/profiles.h"
 #include "result-store/formats/phoronix/roster.h"
@@ -76,7 +75,7 @@ static gboolean finish_export(TextReader *reader, GError **error)
     br_components_split_title(reader->result);
     g_clear_pointer(&reader->roster, br_roster_free);
     reader->row = NULL;
-    return br_join_part(&reader->all, g_steal_pointer(&reader->result), error);
+    return br_result_join(&reader->all, g_steal_pointer(&reader->result), error);
 }
 
 static void start_export(TextReader *reader)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "result-store/analysis/finding.h"
-#include "result-store/formats/common/write-options.h"
+#include "result-store/formats/common/format.h"
 #include "result-store/formats/report/plot.h"
 
 /* Borrows the result. */

@@ -2,7 +2,7 @@
  * how those four are written. */
 #pragma once
 
-#include "result-store/formats/common/write-options.h"
+#include "result-store/formats/common/format.h"
 #include "result-store/model/result.h"
 
 typedef struct {

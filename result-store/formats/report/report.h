@@ -2,7 +2,7 @@
 #pragma once
 
 #include "result-store/analysis/compare.h"
-#include "result-store/formats/common/write-options.h"
+#include "result-store/formats/common/format.h"
 
 BrComparison *br_report_comparison(const BrResult *result, const BrWriteOptions *options);
 
