@@ -33,7 +33,7 @@ sources = [
   'device/nvidia.c', 'device/opencl-drivers.c', 'device/opencl-list.c', 'device/opencl.c',
   'measure/bench.c', 'measure/cases.c', 'measure/commands.c', 'measure/data.c', 'measure/load.c',
   'measure/measure.c', 'measure/programs.c', 'measure/report.c', 'measure/sizes.c', 'measure/source.c',
-  'measure/timer.c', 'measure/tune.c', 'measure/variants.c',
+  'measure/mismatch.c', 'measure/timer.c', 'measure/tune.c', 'measure/variants.c',
   'vendor/clblast.c', 'vendor/vendor.c',
   'workloads/common/bus.c', 'workloads/common/chains.c', 'workloads/common/compute-task.c',
   'workloads/common/european.c', 'workloads/common/half.c', 'workloads/common/mechanism.c',
@@ -50,7 +50,7 @@ sources += cuda.found() ? cuda_sources : []
 
 kernels = [
   'device/prelude.cl',
-  'measure/data.cl', 'measure/noise.cl',
+  'measure/data.cl', 'measure/mismatch.cl', 'measure/noise.cl',
   'workloads/common/group-sum.cl', 'workloads/common/neighbours.cl', 'workloads/common/projection.cl',
   'workloads/common/sparse-matrix.cl', 'workloads/common/streaming.cl', 'workloads/common/tile-sums.cl',
   'workloads/common/unrolled.cl', 'workloads/common/warp.cl',

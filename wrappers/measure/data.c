@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "wrappers/measure/mismatch.h"
+
 enum {
     BLOCK_WORDS = 1 << 16,
     SAMPLES = 16,
@@ -131,27 +133,12 @@ void br_poison(BrBench *bench, const BrBuffer *buffer)
     br_fill_word(bench, buffer, BR_POISON);
 }
 
-static BrBuffer *new_tally(BrBench *bench)
-{
-    return br_buffer_from(bench, (guint32[2]){0}, sizeof(guint32[2]));
-}
-
-/* A search that did not run finds nothing either, so its groups are counted. */
-static gboolean expect_none_found(BrBench *bench, const BrBuffer *tally, BrGrid grid, const char *what)
-{
-    guint32 counts[2] = {0};
-    br_download(bench, tally, 0, counts, sizeof counts);
-    br_expect(bench, counts[1] == (guint32)grid.groups[0], "the device did not run all of the check");
-    return br_expect(bench, counts[0] == 0, "%s, in %u places or more", what, counts[0]);
-}
-
 gboolean br_expect_written(BrBench *bench, const BrBuffer *buffer, guint element_bytes)
 {
     const guint64 count = buffer->size / element_bytes;
-    const BrBuffer *tally = new_tally(bench);
-    br_launch(bench, helper(bench, "br_find_poison"), grid_for(count), BR_BUFFER(tally), BR_BUFFER(buffer),
-              BR_ULONG(count), BR_UINT(element_bytes / sizeof(guint32)), BR_UINT(BR_POISON));
-    return expect_none_found(bench, tally, grid_for(count), "the output was left unwritten");
+    return br_expect_no_mismatch(bench, "element", helper(bench, "br_find_poison"), grid_for(count),
+                                 BR_BUFFER(buffer), BR_ULONG(count), BR_UINT(element_bytes / sizeof(guint32)),
+                                 BR_UINT(BR_POISON));
 }
 
 static gboolean expect_word(BrBench *bench, guint32 actual, guint32 expected, guint64 index)
@@ -163,10 +150,8 @@ static gboolean expect_word(BrBench *bench, guint32 actual, guint32 expected, gu
 gboolean br_expect_noise(BrBench *bench, const BrBuffer *buffer, guint32 seed)
 {
     const guint64 count = buffer->size / sizeof(guint32);
-    const BrBuffer *tally = new_tally(bench);
-    br_launch(bench, helper(bench, "br_find_not_noise"), grid_for(count), BR_BUFFER(tally), BR_BUFFER(buffer),
-              BR_ULONG(count), BR_UINT(seed));
-    expect_none_found(bench, tally, grid_for(count), "the output differs from the data");
+    br_expect_no_mismatch(bench, "word", helper(bench, "br_find_not_noise"), grid_for(count),
+                          BR_BUFFER(buffer), BR_ULONG(count), BR_UINT(seed));
 
     guint32 words[SAMPLE_WORDS] = {0};
     const guint64 length = MIN(SAMPLE_WORDS, count);

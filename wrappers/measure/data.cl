@@ -1,5 +1,6 @@
 /* Fills and inspects buffers, untimed. Each item takes DATA_RUN words: side by side on a CPU, interleaved on
  * a GPU. */
+#include "mismatch.cl"
 #include "noise.cl"
 
 /* As in data.c. Every device has groups of this size. */
@@ -37,29 +38,22 @@ KERNEL(DATA_GROUP, 1) br_fill_double(__global double *out, ulong count, uint see
 }
 #endif
 
-/* tally[0] gathers how many items saw the thing sought, and tally[1] how many ran at all, by groups. */
-FUNCTION void add_to_tally(__global uint *tally, uint found)
+KERNEL(DATA_GROUP, 1)
+br_find_not_noise(__global Tally *tally, __global const uint *in, ulong count, uint seed)
 {
-    if (found)
-        atomic_add(&tally[0], 1u);
-    if (get_local_id(0) == 0)
-        atomic_add(&tally[1], 1u);
-}
-
-KERNEL(DATA_GROUP, 1) br_find_not_noise(__global uint *tally, __global const uint *in, ulong count, uint seed)
-{
-    uint found = 0;
+    Mismatches found = {0};
     FOR_EACH_OF_RUN (i, count)
-        found |= in[i] ^ noise(seed, i);
-    add_to_tally(tally, found);
+        expect_word(&found, i, in[i], noise(seed, i));
+    add_to_tally(tally, &found);
 }
 
 /* An element is `words` wide, and is poison when its first and last word are. */
 KERNEL(DATA_GROUP, 1)
-br_find_poison(__global uint *tally, __global const uint *in, ulong count, uint words, uint poison)
+br_find_poison(__global Tally *tally, __global const uint *in, ulong count, uint words, uint poison)
 {
-    uint found = 0;
+    Mismatches found = {0};
     FOR_EACH_OF_RUN (i, count)
-        found |= (in[i * words] == poison) & (in[i * words + words - 1] == poison);
-    add_to_tally(tally, found);
+        if ((in[i * words] == poison) & (in[i * words + words - 1] == poison))
+            note_mismatch(&found, MISMATCH_UNWRITTEN, i, poison, 0);
+    add_to_tally(tally, &found);
 }
