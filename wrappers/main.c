@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "wrappers/measure/fault.h"
 #include "wrappers/measure/source.h"
-#include "wrappers/measure/state.h"
 #include "wrappers/workloads.h"
 
 enum {
@@ -26,6 +26,8 @@ typedef struct {
     char *device;
     char *size;
     char *binary;
+    char *seed;
+    char *faults;
     GStrv settings;
     gboolean quick;
     gboolean tiny;
@@ -39,6 +41,8 @@ static void options_clear(Options *options)
     g_free(options->device);
     g_free(options->size);
     g_free(options->binary);
+    g_free(options->seed);
+    g_free(options->faults);
     g_clear_pointer(&options->request.binary, g_bytes_unref);
     g_strfreev(options->settings);
     g_strfreev(options->request.keys);
@@ -71,6 +75,9 @@ static gboolean parse(Options *options, int *argc, char ***argv, GError **error)
         {"gpu-variants", 0, 0, flag, &request->gpu_variants, "Use the GPU's variants on a CPU too", NULL},
         {"every-variant", 0, 0, flag, &request->every_variant, "Measure, check and report each variant",
          NULL},
+        {"seed", 0, 0, text, &options->seed, "Repeat the random choices of the checks and the faults", "N"},
+        {"fault", 0, 0, text, &options->faults,
+         "Test the checks: plant each of these faults, which must give a wrong answer", "nan,value"},
         {"verbose", 0, 0, flag, &request->verbose, "Tune again, and print each variant's rate", NULL},
         {0},
     };
@@ -151,6 +158,29 @@ static gboolean load_binary(BrRequest *request, const char *path, GError **error
     return request->binary != NULL;
 }
 
+static gboolean read_seed(BrRequest *request, const char *text, GError **error)
+{
+    guint64 seed = g_random_int();
+    if (text && !g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT32, &seed, NULL))
+        return br_kernels_fail(error, BR_KERNELS_FAILED, "--seed takes 0 to %u, not '%s'", G_MAXUINT32, text);
+    request->seed = (guint32)seed;
+    return TRUE;
+}
+
+static gboolean read_faults(BrRequest *request, const char *text, GError **error)
+{
+    g_auto(GStrv) names = g_strsplit(*text ? text : ",", ",", -1);
+    for (char **name = names; *name; name++) {
+        BrFault fault = 0;
+        while (fault < BR_FAULTS && !g_str_equal(*name, br_fault_names[fault]))
+            fault++;
+        if (fault == BR_FAULTS)
+            return br_kernels_fail(error, BR_KERNELS_FAILED, "--fault takes nan or value, not '%s'", *name);
+        request->faults |= 1U << fault;
+    }
+    return TRUE;
+}
+
 static gboolean complete_request(Options *options, char **keys, GError **error)
 {
     BrRequest *request = &options->request;
@@ -180,6 +210,9 @@ static gboolean complete_request(Options *options, char **keys, GError **error)
     if (request->kernel_folder && !g_file_test(request->kernel_folder, G_FILE_TEST_IS_DIR))
         return br_kernels_fail(error, BR_KERNELS_FAILED, "--kernels takes a folder, and '%s' is none",
                                request->kernel_folder);
+    if (!read_seed(request, options->seed, error) ||
+        (options->faults && !read_faults(request, options->faults, error)))
+        return FALSE;
     if (options->binary && !load_binary(request, options->binary, error))
         return FALSE;
     return *request->keys || br_kernels_fail(error, BR_KERNELS_FAILED, "run needs keys; 'list' names them");

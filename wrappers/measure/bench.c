@@ -31,6 +31,11 @@ const char *br_setting(const BrBench *bench, const char *name, const char *fallb
     return value ? value : fallback;
 }
 
+guint32 br_seed(const BrBench *bench)
+{
+    return bench->request->seed;
+}
+
 gboolean br_require(BrBench *bench, gboolean condition, const char *format, ...)
 {
     va_list arguments;
@@ -46,8 +51,9 @@ gboolean br_expect(BrBench *bench, gboolean condition, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     if (!condition && br_ok(bench)) {
-        bench->error = g_error_new_valist(BR_KERNELS_ERROR, BR_KERNELS_WRONG_ANSWER, format, arguments);
-        g_prefix_error(&bench->error, "wrong answer: ");
+        g_autofree char *what = g_strdup_vprintf(format, arguments);
+        br_kernels_fail(&bench->error, BR_KERNELS_WRONG_ANSWER, "wrong answer: %s (seed %u)", what,
+                        br_seed(bench));
     }
     va_end(arguments);
     return br_ok(bench);

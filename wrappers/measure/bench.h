@@ -33,6 +33,10 @@ gboolean br_wants(const BrBench *bench, const char *key);
 /* The value given with --set NAME=VALUE, or `fallback`. */
 const char *br_setting(const BrBench *bench, const char *name, const char *fallback);
 
+/* Differs from process to process, unless --seed gives it. Whatever a check picks at random comes from this.
+ */
+guint32 br_seed(const BrBench *bench);
+
 /* Ends the case as unsupported unless `condition` holds. Returns br_ok(). */
 gboolean br_require(BrBench *bench, gboolean condition, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
@@ -157,6 +161,31 @@ gboolean br_is_prebuilt(const BrBench *bench);
  * which the macro NONCE has that value. */
 gpointer br_kernel_uncached(BrBench *bench, const char *name, guint32 nonce);
 
+/* ---- Outputs (outputs.c) ----
+ *
+ * A task's `poison` declares what its step writes. The check must notice a change in any one element of it,
+ * which `benchrun-kernels run KEY --quick --fault nan,value` tests. */
+
+typedef enum {
+    BR_ELEMENT_BYTE, /* integers, or any bits that are compared exactly, of 8, 16, 32 and 64 bits */
+    BR_ELEMENT_SHORT,
+    BR_ELEMENT_WORD,
+    BR_ELEMENT_LONG,
+    BR_ELEMENT_HALF,
+    BR_ELEMENT_BFLOAT16,
+    BR_ELEMENT_FLOAT,
+    BR_ELEMENT_DOUBLE,
+} BrElement;
+
+/* Declares a whole buffer, and poisons it with br_poison(). */
+void br_output(BrBench *bench, const BrBuffer *buffer, BrElement element);
+
+/* Declares host memory, and poisons it by setting every bit. */
+void br_host_output(BrBench *bench, gpointer host, guint64 bytes, BrElement element);
+
+/* Only declares: for an output that is also the step's input, or that leaves out some of its buffer. */
+void br_output_part(BrBench *bench, const BrBuffer *buffer, guint64 offset, guint64 bytes, BrElement element);
+
 /* ---- Measuring (measure.c) ---- */
 
 typedef enum {
@@ -184,8 +213,8 @@ typedef struct {
     /* Enqueues the work that is timed. */
     void (*step)(BrBench *bench, gpointer state);
 
-    /* Spoils the output before the last timed repeat (and its reset); `check` then br_expect()s that the
-     * output is whole and right. `poison` may be NULL only where `reset` already leaves the output wrong. */
+    /* Declares and spoils the output, with br_output(), before the last timed repeat (and its reset). `check`
+     * then br_expect()s that the output is whole and right. */
     void (*poison)(BrBench *bench, gpointer state);
     void (*check)(BrBench *bench, gpointer state);
 } BrTask;

@@ -1,7 +1,7 @@
 /* Runs a workload's cases on a bench. */
 #include <stdio.h>
 
-#include "wrappers/measure/state.h"
+#include "wrappers/measure/fault.h"
 
 enum {
     MAX_BACK_OFFS = 8
@@ -17,7 +17,8 @@ BrBench *br_bench_new(BrOpenDevice *device, const BrRequest *request)
     bench->deferred = g_array_new(FALSE, FALSE, sizeof(BrDeferred));
     bench->defines = g_string_new(NULL);
     bench->details = json_object();
-    bench->reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bench->lines = json_object();
+    bench->outputs = g_array_new(FALSE, FALSE, sizeof(BrOutput));
     return bench;
 }
 
@@ -30,7 +31,8 @@ void br_bench_free(BrBench *bench)
     g_array_unref(bench->deferred);
     g_string_free(bench->defines, TRUE);
     json_decref(bench->details);
-    g_hash_table_unref(bench->reported);
+    json_decref(bench->lines);
+    g_array_unref(bench->outputs);
     g_free(bench);
 }
 
@@ -43,11 +45,14 @@ static void clear_case(BrBench *bench)
     g_string_truncate(bench->defines, 0);
     json_object_clear(bench->details);
     bench->tasks = 0;
+    bench->checks = 0;
     bench->can_back_off = FALSE;
 }
 
+/* Leaves the case's state for the caller to read and clear. */
 static void run_case(BrBench *bench)
 {
+    json_object_clear(bench->lines);
     for (bench->back_offs = 0;; bench->back_offs++) {
         bench->current->run(bench, bench->current->data);
         if (!g_error_matches(bench->error, BR_KERNELS_ERROR, BR_KERNELS_NO_MEMORY) || !bench->can_back_off ||
@@ -57,8 +62,51 @@ static void run_case(BrBench *bench)
         clear_case(bench);
     }
     br_report_remaining(bench);
-    g_hash_table_remove_all(bench->reported);
+}
+
+/* A wrong answer ends a case, so each of its checks gets a run of its own. Returns a wrong answer if every
+ * one caught the fault, NULL if one missed it, and any other error if the fault could not be planted. */
+static GError *plant_in_each_check(BrBench *bench, BrFault fault, guint checks, GString *story)
+{
+    GError *error = NULL;
+    for (guint check = 1; check <= checks; check++) {
+        g_string_printf(story, "seed %u, check %u of %u: ", br_seed(bench), check, checks);
+        bench->plant = (BrPlant){.fault = fault, .check = check, .story = story};
+        run_case(bench);
+        g_clear_error(&error);
+        if (bench->plant.done)
+            error = g_steal_pointer(&bench->error);
+        else
+            br_kernels_fail(&error, BR_KERNELS_FAILED, "the fault could not be planted: %s",
+                            bench->error ? bench->error->message : "the check was not reached");
+        bench->plant = (BrPlant){0};
+        clear_case(bench);
+        if (!g_error_matches(error, BR_KERNELS_ERROR, BR_KERNELS_WRONG_ANSWER))
+            break;
+    }
+    return error;
+}
+
+/* Follows a run without a fault, which must pass: otherwise a wrong answer would show nothing. */
+static void plant_faults(BrBench *bench)
+{
+    const gboolean wrong = g_error_matches(bench->error, BR_KERNELS_ERROR, BR_KERNELS_WRONG_ANSWER);
+    if (wrong) {
+        bench->error->code = BR_KERNELS_FAILED;
+        g_prefix_error(&bench->error, "without any fault: ");
+        json_object_clear(bench->lines);
+        br_report_remaining(bench);
+    }
+    g_autoptr(json_t) clean_lines = json_copy(bench->lines);
+    const guint checks = wrong || bench->tasks == 0 ? 0 : bench->checks;
     clear_case(bench);
+    for (BrFault fault = 0; fault < BR_FAULTS; fault++) {
+        if (!(bench->request->faults & 1U << fault))
+            continue;
+        g_autoptr(GString) story = g_string_new(NULL);
+        g_autoptr(GError) error = plant_in_each_check(bench, fault, checks, story);
+        br_report_fault(clean_lines, br_fault_names[fault], story->str, error);
+    }
 }
 
 static gboolean is_wanted(const BrBench *bench, const BrCase *candidate)
@@ -78,6 +126,9 @@ void br_bench_run(BrBench *bench, const BrWorkload *workload)
         for (bench->forced_variant = 0; bench->more_variants; bench->forced_variant++) {
             bench->more_variants = FALSE;
             run_case(bench);
+            if (bench->request->faults)
+                plant_faults(bench);
+            clear_case(bench);
         }
     }
 }

@@ -46,12 +46,13 @@ float br_uniform(guint32 seed, guint64 index)
     return (float)(br_noise(seed, index) >> 8) * 0x1p-24F;
 }
 
-guint64 br_sample_index(guint sample, guint64 count)
+/* The hash is SplitMix64's. */
+guint64 br_sample_index(const BrBench *bench, guint sample, guint64 count)
 {
-    enum {
-        SEED = 0x5A3
-    };
-    const guint64 random = (guint64)br_noise(SEED, sample) << 32 | (br_noise(SEED + 1, sample) >> 4);
+    guint64 random = ((guint64)br_seed(bench) << 32 | sample) * 0x9E3779B97F4A7C15U;
+    random = (random ^ random >> 30) * 0xBF58476D1CE4E5B9U;
+    random = (random ^ random >> 27) * 0x94D049BB133111EBU;
+    random ^= random >> 31;
     return sample == 0 ? 0 : sample == 1 ? count - 1 : random % count;
 }
 
@@ -156,7 +157,7 @@ gboolean br_expect_noise(BrBench *bench, const BrBuffer *buffer, guint32 seed)
     guint32 words[SAMPLE_WORDS] = {0};
     const guint64 length = MIN(SAMPLE_WORDS, count);
     for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
-        const guint64 start = br_sample_index(sample, count - length + 1);
+        const guint64 start = br_sample_index(bench, sample, count - length + 1);
         br_download(bench, buffer, start * sizeof *words, words, length * sizeof *words);
         for (guint64 i = 0; i < length; i++)
             expect_word(bench, words[i], br_noise(seed, start + i), start + i);

@@ -16,8 +16,8 @@ guint32 br_noise(guint32 seed, guint64 index);
 /* In [0, 1), with 24 bits. */
 float br_uniform(guint32 seed, guint64 index);
 
-/* An index below `count`, for seeded samples. Samples 0 and 1 are the first and the last. */
-guint64 br_sample_index(guint sample, guint64 count);
+/* An index below `count`. Samples 0 and 1 are the first and the last, and the others follow br_seed(). */
+guint64 br_sample_index(const BrBench *bench, guint sample, guint64 count);
 
 typedef enum {
     BR_NOISE_BITS,   /* br_noise() itself */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "wrappers/measure/fault.h"
 #include "wrappers/measure/timer.h"
 
 enum {
@@ -28,10 +29,11 @@ static void give_up(G_GNUC_UNUSED int signal_number)
     _exit(EXIT_FAILURE);
 }
 
-static void take_turn(BrBench *bench, const BrLoad *load, LoadSums *tally)
+static void take_turn(BrBench *bench, const BrLoad *load, gboolean checked, LoadSums *tally)
 {
-    const guint steps = br_scale(bench) == BR_SCALE_TINY ? 1 : (guint)ceil(turn_s / load->timing.seconds);
-    tally->seconds += steps * br_time_batch(bench, &load->task, load->state, steps);
+    const guint steps = br_is_untimed(bench) ? 1 : (guint)ceil(turn_s / load->timing.seconds);
+    tally->seconds +=
+        steps * (checked ? br_checked_batch : br_time_batch)(bench, &load->task, load->state, steps);
     tally->work += steps * load->timing.work;
 }
 
@@ -41,20 +43,18 @@ static void run_until(BrBench *bench, const BrLoadRates *curves, LoadSums *talli
     alarm(STALL_S);
     while (br_ok(bench) && br_now_s() + count * turn_s < end_s)
         for (guint i = 0; i < count; i++)
-            take_turn(bench, &curves[i].load, &tallies[i]);
+            take_turn(bench, &curves[i].load, FALSE, &tallies[i]);
     const guint allocated = bench->deferred->len;
-    for (guint i = 0; i < count && br_ok(bench); i++) {
-        const BrLoad *load = &curves[i].load;
-        load->task.poison(bench, load->state);
-        take_turn(bench, load, &tallies[i]);
-        load->task.check(bench, load->state);
-    }
+    for (guint i = 0; i < count && br_ok(bench); i++)
+        take_turn(bench, &curves[i].load, TRUE, &tallies[i]);
     br_release_since(bench, allocated);
     alarm(0);
 }
 
 guint br_sustain(BrBench *bench, BrLoadRates *curves, guint count, double seconds)
 {
+    if (br_is_untimed(bench))
+        seconds = 0;
     const guint points = (guint)CLAMP(seconds / check_period_s, LEAST_POINTS, BR_MOST_POINTS);
     const guint checks_per_point = (guint)fmax(round(seconds / points / check_period_s), 1);
     const double period_s = seconds / points / checks_per_point, start_s = br_now_s();

@@ -1,6 +1,7 @@
 /* The one way that a figure comes about: tune, warm up, time, check. */
 #include <math.h>
 
+#include "wrappers/measure/fault.h"
 #include "wrappers/measure/timer.h"
 #include "wrappers/measure/tune.h"
 #include "wrappers/measure/variants.h"
@@ -52,9 +53,9 @@ static gboolean is_enough(const BrBench *bench, const Schedule *schedule, guint 
 
 static GArray *time_repeats(BrBench *bench, const BrTask *task, gpointer state)
 {
-    const Schedule *schedule = &schedules[br_scale(bench)];
+    const Schedule *schedule = &schedules[br_is_untimed(bench) ? BR_SCALE_TINY : br_scale(bench)];
     guint steps = 1;
-    if (br_scale(bench) != BR_SCALE_TINY) {
+    if (!br_is_untimed(bench)) {
         steps = br_find_batch(bench, task, state, schedule->batch_s);
         br_warm_up(bench, task, state, steps);
     }
@@ -62,12 +63,8 @@ static GArray *time_repeats(BrBench *bench, const BrTask *task, gpointer state)
     bench->region_s[0] = br_now_s();
     for (gboolean last = FALSE; !last;) {
         last = !br_ok(bench) || is_enough(bench, schedule, repeats->len);
-        if (last) {
-            bench->region_s[1] = br_now_s();
-            if (task->poison && br_ok(bench))
-                task->poison(bench, state);
-        }
-        const double seconds = br_time_batch(bench, task, state, steps);
+        bench->region_s[1] = br_now_s();
+        const double seconds = (last ? br_checked_batch : br_time_batch)(bench, task, state, steps);
         g_array_append_val(repeats, seconds);
     }
     return repeats;
@@ -78,8 +75,6 @@ BrTiming br_measure(BrBench *bench, const BrTask *task, gpointer state)
     g_assert(task->check && (task->poison || task->reset));
     const double work = br_tune(bench, task, state);
     g_autoptr(GArray) repeats = time_repeats(bench, task, state);
-    if (br_ok(bench))
-        task->check(bench, state);
     const BrTiming timing = summarize(repeats, work);
     br_require(bench, timing.seconds > 0 || task->clock != BR_CLOCK_OWN,
                "the driver's timestamps are too coarse to show it");

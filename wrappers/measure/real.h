@@ -21,6 +21,11 @@ static inline BrLimit br_real_limit(guint real_bytes)
     return real_bytes == sizeof(float) ? BR_LIMIT_FP32 : BR_LIMIT_FP64;
 }
 
+static inline BrElement br_real_element(guint real_bytes)
+{
+    return real_bytes == sizeof(float) ? BR_ELEMENT_FLOAT : BR_ELEMENT_DOUBLE;
+}
+
 static inline BrArgument br_real_argument(guint real_bytes, double number)
 {
     return real_bytes == sizeof(float) ? BR_FLOAT(number) : BR_DOUBLE(number);

@@ -43,12 +43,19 @@ const char *br_key(const BrBench *bench)
     return bench->current->keys;
 }
 
+static void write_line(const json_t *line)
+{
+    json_dumpf(line, stdout, JSON_COMPACT | JSON_REAL_PRECISION(12));
+    putchar('\n');
+    fflush(stdout);
+}
+
 /* Takes `members`. */
 static void print_line(BrBench *bench, const char *key, json_t *members)
 {
     g_autoptr(json_t) line = json_pack("{s:s}", "key", key);
     json_object_update_new(line, members);
-    if (!br_wants(bench, key) || !g_hash_table_add(bench->reported, g_strdup(key)))
+    if (!br_wants(bench, key) || json_object_get(bench->lines, key))
         return;
     const BrDeviceInfo *info = br_info(bench);
     json_object_set_new(line, "device", json_pack("{s:s, s:s*}", "name", info->name, "uuid", info->uuid));
@@ -56,9 +63,9 @@ static void print_line(BrBench *bench, const char *key, json_t *members)
         json_object_set(line, "details", bench->details);
     else if (bench->variant && *bench->variant)
         json_object_set_new(line, "details", json_pack("{s:s}", "shape", bench->variant));
-    json_dumpf(line, stdout, JSON_COMPACT | JSON_REAL_PRECISION(12));
-    putchar('\n');
-    fflush(stdout);
+    json_object_set_new(bench->lines, key, json_deep_copy(line));
+    if (!bench->request->faults)
+        write_line(line);
 }
 
 /* NULL when there is nothing to report. */
@@ -117,4 +124,16 @@ void br_report_remaining(BrBench *bench)
     g_auto(GStrv) keys = g_strsplit(bench->current->keys, " ", -1);
     for (char **key = keys; *key; key++)
         print_line(bench, *key, failure(bench->error));
+}
+
+void br_report_fault(const json_t *clean_lines, const char *fault, const char *story, const GError *error)
+{
+    const char *key;
+    json_t *clean;
+    json_object_foreach ((json_t *)clean_lines, key, clean) {
+        g_autoptr(json_t) line = json_pack("{s:s, s:s, s:s}", "key", key, "fault", fault, "planted", story);
+        json_object_update_new(line, error && json_object_get(clean, "value") ? failure(error)
+                                                                              : json_incref(clean));
+        write_line(line);
+    }
 }

@@ -3,6 +3,12 @@
 
 #include "wrappers/measure/bench.h"
 
+typedef enum {
+    BR_FAULT_NAN,
+    BR_FAULT_VALUE,
+    BR_FAULTS
+} BrFault;
+
 typedef struct {
     BrScale scale;
     guint size_class;
@@ -10,12 +16,14 @@ typedef struct {
     GHashTable *settings; /* name to value */
     double sustain_s;     /* the least length of a metric's timed repeats, for a power sensor's sake */
     GBytes *binary;       /* in place of every source, or NULL */
+    guint32 seed;
     /* For those who work on kernels: */
     guint64 least_bytes;    /* for br_streaming_bytes() */
     char *kernel_folder;    /* sources here replace the built-in ones */
     char *variants;         /* replace the task's */
     gboolean gpu_variants;  /* on a CPU too */
     gboolean every_variant; /* measure and report each */
+    guint faults;           /* a bit for each BrFault to plant */
     gboolean verbose;       /* print each variant's rate while tuning */
 } BrRequest;
 
@@ -23,6 +31,22 @@ typedef struct {
     GDestroyNotify destroy;
     gpointer data;
 } BrDeferred;
+
+/* A range of `buffer`, or else of `host`. */
+typedef struct {
+    const BrBuffer *buffer;
+    guint8 *host;
+    guint64 offset, bytes;
+    BrElement element;
+} BrOutput;
+
+/* The fault in this run of the case. */
+typedef struct {
+    BrFault fault;
+    guint check;    /* the one that it precedes, counted from 1; 0 for no fault */
+    gboolean done;  /* it has taken effect */
+    GString *story; /* what it did */
+} BrPlant;
 
 struct BrBench {
     BrOpenDevice *device;
@@ -37,8 +61,11 @@ struct BrBench {
     GError *error;
     GArray *deferred; /* BrDeferred */
     GString *defines;
-    char *variant; /* "A=1 b=3", or NULL */
-    guint tasks;   /* how many have been measured */
+    char *variant;   /* "A=1 b=3", or NULL */
+    guint tasks;     /* how many have been measured */
+    guint checks;    /* and how many batches checked */
+    GArray *outputs; /* BrOutput, of the last of those */
+    BrPlant plant;
     guint back_offs;
     gboolean can_back_off;
     guint forced_variant;   /* under every_variant: the index to take */
@@ -47,7 +74,7 @@ struct BrBench {
     double last_batch_s;
     double region_s[2]; /* the last task's timed repeats, on the monotonic clock */
     json_t *details;
-    GHashTable *reported;
+    json_t *lines; /* by key */
 };
 
 BrBench *br_bench_new(BrOpenDevice *device, const BrRequest *request);
@@ -60,8 +87,12 @@ void br_bench_run(BrBench *bench, const BrWorkload *workload);
 /* Frees what was allocated since `deferred` had `keep` entries. */
 void br_release_since(BrBench *bench, guint keep);
 
-/* Prints the bench's error for the wanted keys that the case has not reported. */
+/* Reports the bench's error for the wanted keys that the case has not reported. */
 void br_report_remaining(BrBench *bench);
+
+/* Under --fault, lines are only kept in `lines`. This prints what became of a fault, given the lines of the
+ * run without it: `error` for each key that had a figure, or still the figure if `error` is NULL. */
+void br_report_fault(const json_t *clean_lines, const char *fault, const char *story, const GError *error);
 
 /* The whole text that br_kernel() would compile now, less the variant's macros. NULL on error. */
 char *br_program_text(BrBench *bench);

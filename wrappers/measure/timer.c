@@ -14,6 +14,11 @@ double br_now_s(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+gboolean br_is_untimed(const BrBench *bench)
+{
+    return br_scale(bench) == BR_SCALE_TINY || bench->request->faults;
+}
+
 void br_add_seconds(BrBench *bench, double seconds)
 {
     bench->own_seconds += seconds;

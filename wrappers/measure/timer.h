@@ -3,6 +3,9 @@
 
 #include "wrappers/measure/state.h"
 
+/* Whether only the output counts, so that a task gets one step, with no tuning and no warming up. */
+gboolean br_is_untimed(const BrBench *bench);
+
 /* Runs `steps` steps and returns the seconds for one. */
 double br_time_batch(BrBench *bench, const BrTask *task, gpointer state, guint steps);
 

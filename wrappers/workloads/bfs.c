@@ -80,7 +80,7 @@ static void check(BrBench *bench, gpointer state)
     br_launch(bench, br_kernel(bench, "bfs_count_right"), search->every_vertex, BR_BUFFER(counts),
               BR_BUFFER(search->levels), BR_UINT(search->vertices));
     for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
-        const guint64 vertex = br_sample_index(sample, search->vertices);
+        const guint64 vertex = br_sample_index(bench, sample, search->vertices);
         guint32 level = 0;
         br_download(bench, search->levels, vertex * WORD, &level, WORD);
         br_expect_near(bench, level, g_bit_storage(vertex + 1) - 1, 0, "the level of vertex", vertex);

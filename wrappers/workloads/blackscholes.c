@@ -72,7 +72,7 @@ static void check(BrBench *bench, gpointer state)
     br_expect_written(bench, book->prices, sizeof(float));
     const float *prices = br_fetch(bench, book->prices);
     for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
-        const guint64 i = br_sample_index(sample, book->count);
+        const guint64 i = br_sample_index(bench, sample, book->count);
         const BrEuropean option = {field(i, KIND) > 0, field(i, SPOT),  field(i, STRIKE),    field(i, YIELD),
                                    field(i, RATE),     field(i, YEARS), field(i, VOLATILITY)};
         br_expect_near(bench, prices[i], br_european_price(&option), tolerance, "the price of option", i);

@@ -129,7 +129,7 @@ static void check(BrBench *bench, gpointer state)
     const Batch *batch = state;
     const guint64 transforms = batch->fft.transforms;
     for (guint sample = 0; sample < SAMPLES; sample++)
-        check_sample(bench, batch, br_sample_index(sample, transforms));
+        check_sample(bench, batch, br_sample_index(bench, sample, transforms));
 
     const BrBuffer *out = br_buffer(bench, transforms * pair_bytes(batch));
     br_poison(bench, out);

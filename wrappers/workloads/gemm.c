@@ -121,7 +121,7 @@ static void check_samples(BrBench *bench, const BrGemm *gemm)
 {
     g_autofree gpointer entry = g_malloc0(gemm->real_bytes);
     for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
-        const guint64 index = br_sample_index(sample, (guint64)gemm->m * gemm->n);
+        const guint64 index = br_sample_index(bench, sample, (guint64)gemm->m * gemm->n);
         br_download(bench, gemm->c, index * gemm->real_bytes, entry, gemm->real_bytes);
         br_expect_near(bench, br_real_get(entry, gemm->real_bytes, 0),
                        expected_entry(gemm, index % gemm->m, index / gemm->m), entry_tolerance(gemm), "entry",

@@ -220,7 +220,8 @@ static void check_scores(BrBench *bench, const Tracker *tracker, const float *sc
         for (; blended <= earlier; blended += size->blend_period)
             blend_template(size, template, patch_at(tracker, blended, tracked(tracker, blended, point)),
                            blended > 0 ? old_share : 0);
-        const guint offset = (guint)br_sample_index(point * SCORED_SAMPLES + sample, OFFSETS * OFFSETS);
+        const guint offset =
+            (guint)br_sample_index(bench, point * SCORED_SAMPLES + sample, OFFSETS * OFFSETS);
         const Pixel from = tracked(tracker, earlier, point);
         const Pixel middle = {from.x + offset % OFFSETS - REACH, from.y + offset / OFFSETS - REACH};
         const guint index = (earlier * size->points + point) * OFFSETS * OFFSETS + offset;

@@ -55,6 +55,7 @@ static void poison(BrBench *bench, gpointer state)
 {
     Latency *latency = state;
     br_fill_word(bench, latency->counts, 0);
+    br_output_part(bench, latency->counts, 0, latency->counts->size, BR_ELEMENT_WORD);
     latency->launches = 0;
 }
 

@@ -102,7 +102,7 @@ static void check(BrBench *bench, gpointer state)
         br_expect_near(bench, tried[group], (double)keys_of_group(search, group), 0,
                        "the number of keys tried by group", group);
     for (guint sample = 0; sample < SAMPLE_GROUPS && br_ok(bench); sample++) {
-        const guint64 group = br_sample_index(sample, groups);
+        const guint64 group = br_sample_index(bench, sample, groups);
         br_expect(bench, sums[group] == host_sum(search, group),
                   "the digests of group %" G_GUINT64_FORMAT " have the wrong sum", group);
     }
@@ -129,7 +129,7 @@ static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
         .space = choose_space(bench), .keys = 1, .md5 = md5, .found = br_buffer(bench, sizeof(Match))};
     for (guint i = 0; i < search.space.length; i++)
         search.keys *= search.space.values;
-    search.sought = br_sample_index(SOUGHT_SAMPLE, search.keys);
+    search.sought = br_sample_index(bench, SOUGHT_SAMPLE, search.keys);
     host_digest(&search, search.sought, search.digest);
     br_define(bench, "LENGTH=%u VALUES=%u", search.space.length, search.space.values);
 

@@ -129,7 +129,7 @@ static void check(BrBench *bench, gpointer state)
     br_expect(bench, fabs(price - exact) <= STANDARD_ERRORS * standard_error,
               "the price is %.4f, but the closed form gives %.4f", price, exact);
     for (guint sample = 0; sample < REPLAYED_PATHS && br_ok(bench); sample++) {
-        const guint64 path = br_sample_index(sample, simulation->paths);
+        const guint64 path = br_sample_index(bench, sample, simulation->paths);
         const double end = replay(simulation, (guint32)path);
         br_expect_near(bench, ends[path], end, path_tolerance * end, "the end of path", path);
     }

@@ -88,7 +88,7 @@ static void check(BrBench *bench, gpointer state)
     br_expect_written(bench, s3d->rates, s3d->real_bytes);
     guint8 *rates = br_pinned(bench, BR_SPECIES * size);
     for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
-        const guint64 point = br_sample_index(sample, s3d->points);
+        const guint64 point = br_sample_index(bench, sample, s3d->points);
         for (guint i = 0; i < BR_SPECIES; i++)
             br_enqueue_download(bench, s3d->rates, (i * s3d->points + point) * size, rates + i * size, size);
         br_finish(bench);

@@ -83,7 +83,7 @@ static void check(BrBench *bench, gpointer state)
     const guint real_bytes = scan->kind->real_bytes;
     gpointer sum = br_pageable(bench, real_bytes);
     for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
-        const guint64 index = br_sample_index(sample, tiles * scan->tile_terms);
+        const guint64 index = br_sample_index(bench, sample, tiles * scan->tile_terms);
         br_download(bench, scan->out, index * real_bytes, sum, real_bytes);
         br_expect_near(bench, br_real_get(sum, real_bytes, 0), br_noise(SEED, index) >> scan->kind->shift, 0,
                        "sum", index);

@@ -97,7 +97,7 @@ static void check(BrBench *bench, gpointer state)
     br_expect_written(bench, spmv->problem.y, matrix->real_bytes);
     gconstpointer y = br_fetch(bench, spmv->problem.y);
     for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
-        const guint row = (guint)br_sample_index(sample, matrix->rows);
+        const guint row = (guint)br_sample_index(bench, sample, matrix->rows);
         const double expected = br_sparse_row_times(matrix, row, &spmv->elements);
         br_expect_near(bench, br_real_get(y, matrix->real_bytes, row), expected, tolerance * expected, "row",
                        row);

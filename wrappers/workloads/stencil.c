@@ -149,7 +149,7 @@ static void check_neighbours(BrBench *bench, const Stencil *stencil)
     const guint64 row_bytes = (guint64)stencil->side * real_bytes;
     gpointer row = br_pageable(bench, row_bytes);
     for (guint sample = 0; sample < SAMPLE_ROWS; sample++) {
-        const guint64 first = (br_sample_index(sample, stencil->side) + 1) * stencil->pitch + MARGIN;
+        const guint64 first = (br_sample_index(bench, sample, stencil->side) + 1) * stencil->pitch + MARGIN;
         br_download(bench, stencil->grids[1], first * real_bytes, row, row_bytes);
         for (guint i = 0; i < stencil->side && br_ok(bench); i++)
             br_expect_near(bench, br_real_get(row, real_bytes, i),

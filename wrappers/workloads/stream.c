@@ -90,7 +90,7 @@ static void check_dot(BrBench *bench, const Stream *stream)
         return;
     /* All terms are positive, and the rounding errors of n of them grow as the root of n. */
     for (guint sample = 0; sample < SAMPLES; sample++) {
-        const guint64 group = br_sample_index(sample, groups);
+        const guint64 group = br_sample_index(bench, sample, groups);
         double expected = 0;
         for (guint64 i = group * stream->group_elements; i < (group + 1) * stream->group_elements; i++)
             expected += br_real_at(&stream->x_reals, i) * br_real_at(&stream->y_reals, i);
@@ -113,7 +113,7 @@ static void check(BrBench *bench, gpointer state)
         check_dot(bench, stream);
     for (guint sample = 0; !stream->operation->is_dot && sample < SAMPLES; sample++)
         check_elements(bench, stream,
-                       br_sample_index(sample, stream->grid.groups[0]) * stream->group_elements);
+                       br_sample_index(bench, sample, stream->grid.groups[0]) * stream->group_elements);
 }
 
 static BrBuffer *random_array(BrBench *bench, guint64 bytes, const BrReals *reals)

@@ -199,11 +199,11 @@ static void poison_product(BrBench *bench, gpointer state)
     br_poison(bench, ((TensorProduct *)state)->gemm.c);
 }
 
-static double *sampled_lines(const BrTensorGemm *gemm, guint32 seed)
+static double *sampled_lines(const BrBench *bench, const BrTensorGemm *gemm, guint32 seed)
 {
     double *lines = g_new(double, (gsize)SAMPLED_LINES * gemm->n);
     for (guint i = 0; i < SAMPLED_LINES; i++)
-        br_packed_operands(gemm->operand, seed, br_sample_index(i, gemm->n) * gemm->n, gemm->n,
+        br_packed_operands(gemm->operand, seed, br_sample_index(bench, i, gemm->n) * gemm->n, gemm->n,
                            lines + (gsize)i * gemm->n);
     return lines;
 }
@@ -214,13 +214,14 @@ static void check_product(BrBench *bench, gpointer state)
     const BrTensorGemm *gemm = &product->gemm;
     const gsize n = gemm->n, bytes = br_packed_bytes(gemm->result);
     br_expect_written(bench, gemm->c, (guint)MAX(bytes, sizeof(guint32)));
-    g_autofree double *rows = sampled_lines(gemm, SEED_A), *columns = sampled_lines(gemm, SEED_B);
+    g_autofree double *rows = sampled_lines(bench, gemm, SEED_A),
+                      *columns = sampled_lines(bench, gemm, SEED_B);
     g_autofree gpointer output = g_malloc0(n * bytes);
     for (guint j = 0; j < SAMPLED_LINES && br_ok(bench); j++) {
-        const guint64 first = br_sample_index(j, n) * n;
+        const guint64 first = br_sample_index(bench, j, n) * n;
         br_download(bench, gemm->c, first * bytes, output, n * bytes);
         for (guint i = 0; i < SAMPLED_LINES; i++) {
-            const guint64 row = br_sample_index(i, n);
+            const guint64 row = br_sample_index(bench, i, n);
             expect_dot(bench, product->type, br_packed_at(gemm->result, output, row), rows + i * n,
                        columns + j * n, gemm->n, first + row);
         }

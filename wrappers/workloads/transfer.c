@@ -1,6 +1,4 @@
 /* Transfers between the host and the device, from pinned and from pageable memory. */
-#include <string.h>
-
 #include "wrappers/measure/data.h"
 
 enum {
@@ -48,9 +46,9 @@ static void poison(BrBench *bench, gpointer state)
 {
     const BusTransfer *transfer = state;
     if (transfer->up.buffer)
-        br_poison(bench, transfer->up.buffer);
+        br_output(bench, transfer->up.buffer, BR_ELEMENT_WORD);
     if (transfer->down.buffer)
-        memset(transfer->down.host, 0, transfer->bytes);
+        br_host_output(bench, transfer->down.host, transfer->bytes, BR_ELEMENT_WORD);
 }
 
 static void check(BrBench *bench, gpointer state)

@@ -1,7 +1,5 @@
 /* SHOC's Triad, which is a test of the bus: C = A + 1.75 B on vectors in pinned host memory, streamed through
  * the device in blocks. Blocks take the lanes in turn, so that one's upload overlaps another's download. */
-#include <string.h>
-
 #include "wrappers/measure/data.h"
 
 enum {
@@ -57,7 +55,7 @@ static void step(BrBench *bench, gpointer state)
 static void poison(BrBench *bench, gpointer state)
 {
     const Triad *triad = state;
-    memset(triad->c, 0xFF, triad->count * sizeof(float));
+    br_host_output(bench, triad->c, triad->count * sizeof(float), BR_ELEMENT_FLOAT);
     for (guint lane = 0; lane < BR_LANES; lane++)
         br_poison(bench, triad->lanes[lane].c);
 }

@@ -44,7 +44,7 @@ static void step(BrBench *bench, gpointer state)
 
 static void poison(BrBench *bench, gpointer state)
 {
-    br_poison(bench, ((Memory *)state)->out);
+    br_output(bench, ((Memory *)state)->out, BR_ELEMENT_WORD);
 }
 
 static void check(BrBench *bench, gpointer state)
