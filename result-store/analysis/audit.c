@@ -58,9 +58,23 @@ static void check_throttled(Identity *counts, const BrRow *row, const BrValue *v
                     throttling ? throttling : "");
 }
 
+static void check_shared(Identity *counts, const BrRow *row, const BrValue *value)
+{
+    if (!br_value_has_flag(value, BR_FLAG_SHARED_DEVICE))
+        return;
+    const json_t *trials = json_object_get(counts->identity->details, "trials");
+    const char *sign = NULL;
+    for (gsize i = 0; !sign && i < json_array_size(trials); i++)
+        if (g_strcmp0(br_json_get_text(json_array_get(trials, i), "test"), row->test) == 0)
+            sign = br_json_get_text(json_array_get(trials, i), "shared_with");
+    br_findings_add(counts->findings, BR_FINDING_SHARED_DEVICE, counts->identity, row,
+                    "another process used the device in at least one trial%s%s%s", sign ? " (" : "",
+                    sign ? sign : "", sign ? ")" : "");
+}
+
 static void check_trials(const BrResult *result, const BrIdentity *identity, BrFindings *findings)
 {
-    static const Check checks[] = {check_failed, check_noisy, check_throttled};
+    static const Check checks[] = {check_failed, check_noisy, check_throttled, check_shared};
     Identity counts = {.identity = identity, .findings = findings};
     for (guint i = 0; i < result->rows->len; i++) {
         const BrValue *value = br_row_value(result->rows->pdata[i], identity);

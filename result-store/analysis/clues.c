@@ -163,6 +163,8 @@ static void add_sensors(BrFinding *finding, const BrSensorLog *log, const double
     g_autofree char *throttling = br_sensor_log_throttling(log);
     if (throttling || (value && br_value_has_flag(value, BR_FLAG_THROTTLED)))
         br_finding_add_clue(finding, "%s: %s", test, throttling ? throttling : "throttled");
+    if (value && br_value_has_flag(value, BR_FLAG_SHARED_DEVICE))
+        br_finding_add_clue(finding, "%s: another process used the device", test);
 }
 
 static const Peer *peer_of(const BrClues *clues, const BrIdentity *identity)

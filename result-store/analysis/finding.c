@@ -107,7 +107,7 @@ void br_finding_add_clue(BrFinding *finding, const char *format, ...)
 const char *br_finding_kind_name(BrFindingKind kind)
 {
     static const char *const names[BR_FINDING_KIND_COUNT] = {
-        "impossible", "underreported", "failed", "noisy", "throttled", "slow", "step",
+        "impossible", "underreported", "failed", "noisy", "throttled", BR_FLAG_SHARED_DEVICE, "slow", "step",
     };
     return names[kind];
 }

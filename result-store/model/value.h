@@ -19,6 +19,7 @@ typedef enum {
 /* Flags that benchrun sets. Other flags are kept as they are. */
 #define BR_FLAG_IMPOSSIBLE "impossible"       /* above 105% of the limit */
 #define BR_FLAG_THROTTLED "throttled"         /* in at least one trial */
+#define BR_FLAG_SHARED_DEVICE "shared-device" /* with another process, in at least one trial */
 #define BR_FLAG_FAILED_TRIALS "failed-trials" /* the figure comes from the trials that did not fail */
 #define BR_FLAG_WRONG_ANSWER "wrong-answer"   /* the output check failed */
 

@@ -7,6 +7,7 @@
 #include "runner/terminal/output.h"
 #include "runner/trial/hooks.h"
 #include "runner/trial/program.h"
+#include "runner/trial/sharing.h"
 
 #define SIGNAL_LAG_US (G_TIME_SPAN_SECOND / 4)
 
@@ -19,6 +20,7 @@ typedef struct {
     /* For each job, the processes (BrProcess) that its hooks have left running. It is NULL before the job's
      * pre.sh and after its post.sh. */
     GPtrArray **lingering;
+    gboolean told_of_sharing;
 } ProcessExecutor;
 
 static BrHooks hooks_of(const ProcessExecutor *self, guint index, GString *log)
@@ -64,31 +66,56 @@ static BrValue *begin(BrExecutor *executor, const BrTrialRequest *request, GStri
     return objection;
 }
 
-/* A server that a hook has left running may be on the device, and must not count as another user of it. */
-static void check_sensors(const ProcessExecutor *self, const BrHooks *hooks)
+static void show_sensor_warnings(const ProcessExecutor *self, BrSampler *sampler)
 {
-    if (hooks->lingering->len == 0)
-        br_sampler_survey(hooks->stage->sampler);
-    for (char *warning; (warning = br_sampler_take_warning(hooks->stage->sampler)); g_free(warning)) {
+    for (char *warning; (warning = br_sampler_take_warning(sampler)); g_free(warning)) {
         br_display_wipe(self->display);
         br_print_warning("%s", warning);
     }
 }
 
+static void warn_of_sharing(ProcessExecutor *self, const char *sign)
+{
+    if (!sign || self->told_of_sharing)
+        return;
+    self->told_of_sharing = TRUE;
+    br_display_wipe(self->display);
+    br_print_warning("another process is using the device (%s), so rates may be too low and power too high; "
+                     "such trials are flagged " BR_FLAG_SHARED_DEVICE,
+                     sign);
+}
+
+typedef struct {
+    const BrDisplay *display;
+    BrSharing *sharing;
+} Watch;
+
+static void tick(gconstpointer data)
+{
+    const Watch *watch = data;
+    br_display_tick(watch->display);
+    br_sharing_poll(watch->sharing);
+}
+
 static gboolean measure(BrExecutor *executor, const BrTrialRequest *request, BrTrial *trial, GString *log,
                         GError **error)
 {
-    const ProcessExecutor *self = (ProcessExecutor *)executor;
+    ProcessExecutor *self = (ProcessExecutor *)executor;
     const BrHooks hooks = hooks_of(self, request->job_index, log);
-    const BrProgramRun run = {hooks.stage, request, log, br_display_tick, self->display};
-    check_sensors(self, &hooks);
+    g_auto(BrSharing) sharing = br_sharing_begin(hooks.stage, request->device, hooks.lingering->len > 0);
+    warn_of_sharing(self, sharing.sign);
+    show_sensor_warnings(self, hooks.stage->sampler);
+    const BrProgramRun run = {hooks.stage, request, log, tick, &(Watch){self->display, &sharing}};
     if (!br_interrupt_signal() && !br_program_measure(&run, trial, error))
         return FALSE;
     /* Slurm signals a job's processes one by one, so the program can die before benchrun is told to stop. */
     if (trial->status == BR_STATUS_FAILED && g_getenv("SLURM_JOB_ID"))
         g_usleep(SIGNAL_LAG_US);
-    if (!br_interrupt_signal())
-        check_sensors(self, &hooks);
+    if (br_interrupt_signal())
+        return TRUE;
+    br_sharing_end(&sharing, trial);
+    warn_of_sharing(self, sharing.sign);
+    show_sensor_warnings(self, hooks.stage->sampler);
     return TRUE;
 }
 

@@ -48,7 +48,11 @@ typedef struct {
     } value;
 } BrNvmlField;
 
-typedef struct BrNvmlProcess BrNvmlProcess; /* they are only counted */
+typedef struct {
+    unsigned pid;
+    unsigned long long usedGpuMemory;
+    unsigned gpuInstanceId, computeInstanceId;
+} BrNvmlProcess;
 
 /* Name and parameters. Each returns an unsigned status. */
 #define BR_NVML_FUNCTIONS(F)                                                                                 \
@@ -67,4 +71,5 @@ typedef struct BrNvmlProcess BrNvmlProcess; /* they are only counted */
     F(nvmlDeviceGetCurrentClocksEventReasons, BrNvmlDevice, unsigned long long *)                            \
     F(nvmlDeviceGetCurrentClocksThrottleReasons, BrNvmlDevice, unsigned long long *)                         \
     F(nvmlDeviceGetUtilizationRates, BrNvmlDevice, BrNvmlUtilization *)                                      \
+    F(nvmlDeviceGetGraphicsRunningProcesses_v3, BrNvmlDevice, unsigned *, BrNvmlProcess *)                   \
     F(nvmlDeviceGetComputeRunningProcesses_v3, BrNvmlDevice, unsigned *, BrNvmlProcess *)

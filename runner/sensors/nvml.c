@@ -82,13 +82,35 @@ static void nvml_read(BrProbe *probe, BrSample *sample)
     sample->throttle = read_throttle(nvml);
 }
 
+/* Display servers and browsers may hold a compute context beside their graphics one. They are left out here,
+ * and show by their load when they work. */
+static guint count_computing(const Nvml *nvml)
+{
+    enum {
+        MOST = 256
+    };
+    BrNvmlProcess computing[MOST], drawing[MOST];
+    unsigned count = MOST, drawing_count = MOST;
+    const unsigned status =
+        STATUS(nvml, nvmlDeviceGetComputeRunningProcesses_v3, nvml->own, &count, computing);
+    if (status != BR_NVML_SUCCESS || count == 0)
+        return status == BR_NVML_ERROR_INSUFFICIENT_SIZE ? count : 0;
+    if (!GOT(nvml, nvmlDeviceGetGraphicsRunningProcesses_v3, nvml->own, &drawing_count, drawing))
+        return count;
+    guint only_computing = 0;
+    for (unsigned i = 0; i < count; i++) {
+        gboolean draws = FALSE;
+        for (unsigned other = 0; other < drawing_count; other++)
+            draws |= drawing[other].pid == computing[i].pid;
+        only_computing += !draws;
+    }
+    return only_computing;
+}
+
 static void nvml_read_usage(BrProbe *probe, BrDeviceUse *usage)
 {
     const Nvml *nvml = (Nvml *)probe;
-    unsigned count = 0;
-    if (nvml->own && STATUS(nvml, nvmlDeviceGetComputeRunningProcesses_v3, nvml->own, &count, NULL) ==
-                         BR_NVML_ERROR_INSUFFICIENT_SIZE)
-        usage->processes = count;
+    usage->processes = nvml->own ? count_computing(nvml) : 0;
     BrNvmlUtilization rates = {0};
     if (nvml->own == nvml->card && GOT(nvml, nvmlDeviceGetUtilizationRates, nvml->card, &rates))
         usage->busy_percent = rates.gpu;

@@ -31,7 +31,7 @@ typedef struct {
 
 /* What else is on a device. */
 typedef struct {
-    guint processes;     /* that have a compute context on it, as far as can be seen */
+    guint processes;     /* that compute on it and draw nothing, as far as can be seen */
     double busy_percent; /* over the last second at most; NAN when unknown */
 } BrDeviceUse;
 

@@ -36,41 +36,57 @@ static void say(const BrSamplerMessage *message)
         _exit(EXIT_SUCCESS);
 }
 
+/* What has been seen of the device's use since the last trial began. */
+typedef struct {
+    gboolean idle; /* at some moment */
+    guint most_processes;
+} Sightings;
+
+static BrDeviceUse look(BrProbe *probe, Sightings *seen)
+{
+    const BrDeviceUse usage = br_probe_usage(probe);
+    seen->idle |= !(usage.busy_percent >= BUSY_PERCENT);
+    seen->most_processes = MAX(seen->most_processes, usage.processes);
+    return usage;
+}
+
 /* Returns when the next one is due. */
-static gint64 send_sample(BrProbe *probe)
+static gint64 send_sample(BrProbe *probe, Sightings *seen)
 {
     const gint64 due_us = g_get_monotonic_time() + BR_SAMPLE_INTERVAL_MS * G_TIME_SPAN_MILLISECOND;
     say(&(BrSamplerMessage){.kind = BR_SAMPLER_SAMPLE, .sample = br_probe_read(probe)});
+    look(probe, seen);
     return due_us;
 }
 
 /* Nothing of benchrun's is on the device now, so there is no need to tell processes apart by their ids, which
- * in a container are not the driver's. A container may also hide other processes altogether; their load still
- * shows, but only before benchrun has added its own. */
-static BrDeviceUse survey(BrProbe *probe, gboolean untouched)
+ * in a container are not the driver's. A container may also hide other processes altogether, but their load
+ * still shows. A device that was never idle, not even while our program started, is given time to show
+ * whether the load was ours. */
+static BrDeviceUse survey(BrProbe *probe, Sightings *seen)
 {
-    BrDeviceUse usage = br_probe_usage(probe);
-    const gboolean busy = untouched && usage.busy_percent >= BUSY_PERCENT;
-    if (usage.processes > 0 || busy) {
-        g_usleep((usage.processes > 0 ? PROCESS_FADES_MS : LOAD_FADES_MS) * G_TIME_SPAN_MILLISECOND);
-        const gboolean waited_for_load = usage.processes == 0;
-        usage = br_probe_usage(probe);
-        if (waited_for_load && usage.busy_percent >= BUSY_PERCENT)
-            return usage;
+    BrDeviceUse usage = look(probe, seen);
+    for (int waited_ms = 0;
+         usage.processes > 0 ? waited_ms < PROCESS_FADES_MS : !seen->idle && waited_ms < LOAD_FADES_MS;
+         waited_ms += BR_SAMPLE_INTERVAL_MS) {
+        g_usleep(BR_SAMPLE_INTERVAL_MS * G_TIME_SPAN_MILLISECOND);
+        usage = look(probe, seen);
     }
-    usage.busy_percent = NAN;
+    if (seen->idle)
+        usage.busy_percent = NAN;
     return usage;
 }
 
 static void serve(BrProbe *probe)
 {
-    gboolean sampling = FALSE, untouched = TRUE;
+    gboolean sampling = FALSE;
+    Sightings seen = {0};
     for (gint64 due_us = 0;;) {
         const gint64 wait_us = MAX(due_us - g_get_monotonic_time(), 0);
         const struct timespec wait = {.tv_nsec = wait_us * 1000};
         const int ready = ppoll(&(struct pollfd){SOCKET, POLLIN, 0}, 1, sampling ? &wait : NULL, NULL);
         if (ready == 0)
-            due_us = send_sample(probe);
+            due_us = send_sample(probe, &seen);
         if (ready == 0 || (ready < 0 && errno == EINTR))
             continue;
         char order = 0;
@@ -78,13 +94,16 @@ static void serve(BrProbe *probe)
             return;
         BrSamplerMessage done = {.kind = BR_SAMPLER_DONE};
         if (order == BR_SAMPLER_SURVEY) {
-            done.others = survey(probe, untouched);
+            done.others = survey(probe, &seen);
+            done.most_processes = seen.most_processes;
+            seen.most_processes = 0;
         } else {
             sampling = order == BR_SAMPLER_START;
-            untouched = FALSE;
-            if (sampling)
+            if (sampling) {
                 br_probe_restart(probe);
-            due_us = send_sample(probe);
+                seen = (Sightings){0};
+            }
+            due_us = send_sample(probe, &seen);
         }
         say(&done);
     }

@@ -16,8 +16,9 @@ typedef struct {
         BR_SAMPLER_DONE, /* also sent once the probe is open */
     } kind;
     BrSample sample;
-    BrDeviceUse others; /* in answer to a survey; `busy_percent` is NAN unless it shows another user */
-    const char *source; /* static, so it holds across the fork; NULL when there is no sensor */
+    BrDeviceUse others;   /* in answer to a survey; `busy_percent` is NAN unless it shows another user */
+    guint most_processes; /* likewise: at one time since the last survey, with ours */
+    const char *source;   /* static, so it holds across the fork; NULL when there is no sensor */
     double power_lag_s;
 } BrSamplerMessage;
 

@@ -25,7 +25,6 @@ struct BrSampler {
     BrSamplerMessage greeting;
     BrRecording *recording; /* of the trial under way */
     gboolean had_power;
-    gboolean told_of_others;
     gboolean told_of_power;
     GQueue warnings;
 };
@@ -155,23 +154,17 @@ static gboolean ask(BrSampler *sampler, BrSamplerOrder order, BrSamplerMessage *
     return await_answer(sampler, answer);
 }
 
-void br_sampler_survey(BrSampler *sampler)
+char *br_sampler_survey(BrSampler *sampler, guint own_processes)
 {
     open_once(sampler);
     BrSamplerMessage answer;
-    if (sampler->told_of_others || !ask(sampler, BR_SAMPLER_SURVEY, &answer))
-        return;
-    const BrDeviceUse *others = &answer.others;
-    g_autofree char *sign =
-        others->processes > 0          ? g_strdup_printf("%u with a compute context", others->processes)
-        : !isnan(others->busy_percent) ? g_strdup_printf("it is %.0f%% busy", others->busy_percent)
-                                       : NULL;
-    sampler->told_of_others = sign != NULL;
-    if (sign)
-        g_queue_push_tail(&sampler->warnings,
-                          g_strdup_printf("another process is using the device (%s), so rates may be too low "
-                                          "and power too high",
-                                          sign));
+    if (!ask(sampler, BR_SAMPLER_SURVEY, &answer))
+        return NULL;
+    if (answer.others.processes > 0)
+        return g_strdup_printf("%u with a compute context", answer.others.processes);
+    if (!isnan(answer.others.busy_percent))
+        return g_strdup_printf("it is %.0f%% busy", answer.others.busy_percent);
+    return answer.most_processes > own_processes ? g_strdup("one came and went during the trial") : NULL;
 }
 
 void br_sampler_start(BrSampler *sampler)

@@ -11,8 +11,10 @@ typedef struct BrSampler BrSampler;
 BrSampler *br_sampler_acquire(const json_t *device);
 void br_sampler_release(BrSampler *sampler);
 
-/* Looks for other users of the device. Call it only while nothing that benchrun has started can be one. */
-void br_sampler_survey(BrSampler *sampler);
+/* The sign that another process is using the device, or has been since the last survey; NULL when there is
+ * none. Call it only while nothing that benchrun has started can be on the device. `own_processes` is the
+ * most that it can have had there at one time. */
+char *br_sampler_survey(BrSampler *sampler, guint own_processes);
 
 /* Call these just before a program starts, often while it runs, and when it has ended. The last returns NULL
  * when there is no sensor, or it has stopped answering. */

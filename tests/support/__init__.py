@@ -42,6 +42,7 @@ class Benchrun:
             BENCHRUN_HOME=str(self.home),
             BENCHRUN_PROFILE_PATH=str(folder / "profiles"),
             BENCHRUN_OPENBENCHMARKING_URL="off",
+            BENCHRUN_PRESENCE_FILE=str(folder),  # tests that run side by side must not see each other
             XDG_CACHE_HOME=str(CACHE),
             **SANITIZER_OPTIONS,
         )

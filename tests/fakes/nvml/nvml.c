@@ -163,14 +163,46 @@ unsigned nvmlDeviceGetCurrentClocksThrottleReasons(BrNvmlDevice device, unsigned
     return status;
 }
 
+static void put(const char *name, unsigned number)
+{
+    char path[BUFSIZ];
+    snprintf(path, sizeof path, "%s/%s", getenv("FAKE_NVML"), name);
+    FILE *file = fopen(path, "w");
+    if (file) {
+        fprintf(file, "%u\n", number);
+        fclose(file);
+    }
+}
+
+/* With "busy_readings", the load fades after that many. */
 unsigned nvmlDeviceGetUtilizationRates(BrNvmlDevice device, BrNvmlUtilization *rates)
 {
+    unsigned left = 0;
+    if (get("busy_readings", &left) == BR_NVML_SUCCESS && left > 0) {
+        put("busy_readings", left - 1);
+        if (left == 1)
+            put("busy_percent", 0);
+    }
     return of_card(device, "busy_percent", &rates->gpu);
+}
+
+/* The processes of either kind have the ids 1, 2, ... */
+static unsigned list_processes(BrNvmlDevice device, const char *name, unsigned *count, BrNvmlProcess *list)
+{
+    const unsigned room = *count;
+    if (of_card(device, name, count) != BR_NVML_SUCCESS)
+        return NOT_SUPPORTED;
+    for (unsigned i = 0; i < *count && i < room; i++)
+        list[i] = (BrNvmlProcess){.pid = i + 1};
+    return *count > room ? BR_NVML_ERROR_INSUFFICIENT_SIZE : BR_NVML_SUCCESS;
+}
+
+unsigned nvmlDeviceGetGraphicsRunningProcesses_v3(BrNvmlDevice device, unsigned *count, BrNvmlProcess *list)
+{
+    return list_processes(device, "drawing_processes", count, list);
 }
 
 unsigned nvmlDeviceGetComputeRunningProcesses_v3(BrNvmlDevice device, unsigned *count, BrNvmlProcess *list)
 {
-    if (list || of_card(device, "processes", count) != BR_NVML_SUCCESS)
-        return NOT_SUPPORTED;
-    return *count > 0 ? BR_NVML_ERROR_INSUFFICIENT_SIZE : BR_NVML_SUCCESS;
+    return list_processes(device, "processes", count, list);
 }

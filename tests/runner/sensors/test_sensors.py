@@ -9,11 +9,12 @@ from pathlib import Path
 import pytest
 
 from support import BUILD, FIXTURES, ROOT
-from support.runner import device, json_rows, machine, only_value, printing, profile, values
+from support.runner import device, json_rows, machine, only_value, printing, profile, script, values
 
 CARD = {"uuid": "2222", "pci": "0000:02:00.0"}
 READINGS = {"instant_mw": 70500, "temperature_c": 41, "core_mhz": 345, "memory_mhz": 2619, "bytes": 1 << 30}
 ON_DEVICE = {"RequiresDevice": "opencl"}
+FADE = 'echo 4 > "$FAKE_NVML/busy_readings"'  # a driver reports a load for a while after its end
 LINE = printing({"key": "rate", "value": 1e9})
 
 # Each stage has a key or None, a length, and the files to write. A counter is a file that rises at a rate and wraps.
@@ -148,9 +149,67 @@ def test_another_user_of_the_device_is_warned_of_once(benchrun, sign):
 def test_our_own_processes_are_no_strangers(benchrun):
     nvidia(benchrun, processes=0, busy_percent=0)
     on, off = (f'echo {count} > "$FAKE_NVML/processes"' for count in (1, 0))
-    simple(benchrun, f'{on}; echo 100 > "$FAKE_NVML/busy_percent"; sleep 0.2; {off}')
+    simple(benchrun, f'{on}; echo 100 > "$FAKE_NVML/busy_percent"; sleep 0.2; {off}; {FADE}')
     simple(benchrun, name="served", pre=f"{on}; sleep 60 &", post=off)
     assert "another process" not in run(benchrun, "served", trials=2)[2]
+
+
+def is_shared(result):
+    return "shared-device" in only_value(result).get("flags", [])
+
+
+@pytest.mark.parametrize(
+    ("signs", "shared"),
+    [
+        ({"processes": 1, "busy_percent": 0}, True),
+        ({"processes": 0, "busy_percent": 80}, True),  # a process that a container hides
+        ({"processes": 1, "drawing_processes": 1, "busy_percent": 80}, True),  # a game
+        ({"processes": 2, "drawing_processes": 1, "busy_percent": 0}, True),
+        ({"processes": 1, "drawing_processes": 2, "busy_percent": 3}, False),  # an idle display server
+        ({"processes": 0, "busy_percent": 0}, False),
+    ],
+)
+def test_a_trial_beside_another_user_of_the_device_is_flagged(benchrun, signs, shared):
+    nvidia(benchrun, **signs)
+    simple(benchrun)
+    assert is_shared(run(benchrun)[0]) == shared
+    assert [each["kind"] for each in benchrun.json("audit", "t")["findings"]] == ["shared-device"] * shared
+    for form in ("html", "markdown", "svg"):
+        assert ("shared-device" in benchrun("export", "t", "--format", form).stdout) == shared, form
+
+
+def test_a_hidden_load_that_begins_later_is_flagged_but_our_own_fading_load_is_not(benchrun):
+    nvidia(benchrun, processes=0, busy_percent=0)
+    simple(benchrun, 'echo 100 > "$FAKE_NVML/busy_percent"')
+    assert is_shared(run(benchrun, trials=2)[0])
+    write_files(benchrun, "nvml", {"busy_percent": 0})
+    simple(benchrun, f'echo 100 > "$FAKE_NVML/busy_percent"; {FADE}')
+    assert not is_shared(run(benchrun, "--save", "own", trials=3)[0])
+
+
+@pytest.mark.parametrize(("processes", "shared"), [(1, False), (2, True)])
+def test_a_process_that_comes_and_goes_during_a_built_in_test_is_flagged(benchrun, processes, shared):
+    nvidia(benchrun, processes=0, busy_percent=0)
+    folder = profile(benchrun, "t", None, json_rows("rate"), {"Executable": "benchrun-kernels"}, ON_DEVICE)
+    visit = f'echo {processes} > "$FAKE_NVML/processes"; sleep 1; echo 0 > "$FAKE_NVML/processes"'
+    script(benchrun, folder / "benchrun-kernels", f"{visit}\n{LINE}")
+    assert is_shared(run(benchrun)[0]) == shared
+
+
+@pytest.mark.parametrize(("second", "shared"), [("0", True), ("1", False)])
+def test_two_benchruns_on_one_device_notice_each_other(benchrun, second, shared):
+    machine(benchrun, device(0, "Any card", pci="0000:01:00.0"), device(1, "Any card", pci="0000:02:00.0"))
+    meet = (
+        f'touch {benchrun.folder}/$$.here; until [ "$(ls {benchrun.folder}/*.here | wc -l)" = 2 ]; do sleep 0.05; done'
+    )
+    simple(benchrun, f"{meet}; sleep 1")
+    runs = [
+        benchrun.start("run", "t", "--trials", 1, "--device", index, "--format", "json", env={"BENCHRUN_HOME": home})
+        for index, home in [("0", str(benchrun.folder / "one")), (second, str(benchrun.folder / "two"))]
+    ]
+    assert [is_shared(json.loads(each.communicate(timeout=60)[0])) for each in runs] == [shared, shared]
+    simple(benchrun)
+    assert not is_shared(run(benchrun, "--device", 0)[0])
 
 
 @pytest.mark.parametrize(("fault", "words"), [("hang", "hangs"), ("crash", "crashed")])
