@@ -1,38 +1,23 @@
 #include "runner/cli/findings.h"
 
-#include <malloc.h>
-
 #include "runner/cli/source.h"
 #include "runner/terminal/output.h"
 #include "runner/terminal/table.h"
 
 void br_findings_request_clear(BrFindingsRequest *request)
 {
-    /* The process is about to end, and freeing a fleet piece by piece adds 4% to `outliers`. It stays
-     * reachable, so that leak checkers still see real leaks. */
-    static BrResult *volatile left_to_exit;
-    br_result_free(left_to_exit);
-    left_to_exit = request->result;
+    br_result_free(request->result);
 }
 
-gboolean br_findings_request_read(BrFindingsRequest *request, const BrCommand *command, char **argv,
-                                  const char *threshold_help, GError **error)
+gboolean br_findings_request_read(BrFindingsRequest *request, const BrCall *call, const char *threshold,
+                                  GError **error)
 {
-    g_autofree char *threshold = NULL;
-    const GOptionEntry entries[] = {
-        BR_OPTION_TEXT("threshold", 0, &threshold, "PERCENT", threshold_help),
-        BR_OPTION_END,
-    };
     double percent = 100 * request->threshold;
-    g_auto(GStrv) sources =
-        br_command_parse_text_or_json(command, argv, threshold_help ? entries : NULL, &request->json, error);
-    if (!sources || !br_option_number("--threshold", threshold, 0, 99, &percent, error))
+    request->json = call->json;
+    if (!br_option_number("--threshold", threshold, 0, 99, &percent, error))
         return FALSE;
     request->threshold = percent / 100;
-#ifdef M_MXFAST
-    mallopt(M_MXFAST, 0); /* glibc keeps sweeping its fast bins, which adds 2.5% on a fleet of 1,000 runs */
-#endif
-    request->result = br_source_load_all_to_depth(sources, BR_DEPTH_SUMMARIES, error);
+    request->result = br_source_load_all_to_depth(call->operands, BR_DEPTH_SUMMARIES, error);
     return request->result != NULL;
 }
 
@@ -47,8 +32,7 @@ static BrStyle style_of(const BrFinding *finding)
 
 static void add_heading(BrTable *table, const BrIdentity *identity)
 {
-    const char *const facts[] = {br_json_get_text(identity->device, "name"),
-                                 br_json_get_text(identity->details, "host"), identity->timestamp};
+    const char *const facts[] = {identity->device->name, identity->host, identity->timestamp};
     g_autoptr(GString) heading = g_string_new(NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(facts); i++)
         if (facts[i] && !g_str_equal(facts[i], identity->id))

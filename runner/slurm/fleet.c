@@ -14,13 +14,13 @@
 
 #define MAX_JOBS 1000000
 
-void br_fleet_options_clear(BrFleetOptions *options)
-{
-    g_free(options->nodelist);
-    g_free(options->partition);
-    g_strfreev(options->sbatch);
-    g_free(options->max_jobs);
-}
+const BrCommandOption br_fleet_options[] = {
+    BR_OPTION(BrFleetOptions, sbatch, "sbatch", "OPTION",
+              "Slurm: one for sbatch, such as --time=30; may be repeated"),
+    BR_OPTION(BrFleetOptions, max_jobs, "max-jobs", "N", "Slurm: keep at most N jobs in the queue"),
+    BR_OPTION(BrFleetOptions, no_wait, "no-wait", NULL, "Slurm: return once the jobs are submitted"),
+    {0},
+};
 
 gboolean br_fleet_options_given(const BrFleetOptions *options)
 {
@@ -145,8 +145,7 @@ static gboolean want_missing(BrBatch *batch, const BrResult *result, const char 
     br_node_status_read_all(batch, result);
     for (guint i = 0; i < batch->nodes->len; i++) {
         BrNode *node = batch->nodes->pdata[i];
-        node->wanted =
-            node->lack && (!id || (node == only && json_object_get(chosen->details, "incomplete")));
+        node->wanted = node->lack && (!id || (node == only && chosen->incomplete));
         if (node->wanted && !id) /* else `result` lacks the node's other identities */
             br_print_note("Resuming %s: %s", node->name, node->lack);
         any |= node->wanted;

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "result-store/formats/common/figure.h"
-#include "result-store/formats/phoronix/text.h"
 #include "result-store/model/error.h"
 
 #define BLANKS " \t"
@@ -101,8 +100,8 @@ BrValue *br_text_entry_value(const BrTextEntry *entry, GError **error)
     }
     if (match_series(entry->figure, numbers)) {
         BrValue *value = br_value_new(numbers[1]);
-        br_json_set_number(br_value_details(value), "min", numbers[0]);
-        br_json_set_number(value->details, "max", numbers[2]);
+        value->min = numbers[0];
+        value->max = numbers[2];
         return value;
     }
     g_autofree char *word = g_strndup(entry->figure, (gsize)(end - entry->figure));

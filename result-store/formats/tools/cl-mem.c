@@ -5,8 +5,6 @@
 #define TEST "(write|read|copy)"
 #define RATE "[0-9]{1,9} GB in " BR_SCAN_FIGURE " ms(?: \\(|: )(" BR_SCAN_FIGURE ") GB/s"
 
-extern const BrFormat br_format_cl_mem;
-
 static const BrTool tool = {"cl-mem", "cl-mem"};
 
 typedef struct {
@@ -18,9 +16,8 @@ static void put(BrRuns *runs, const char *test, BrValue *value)
     g_autofree char *description = g_strdup_printf("Benchmark: %c%s", g_ascii_toupper(*test), test + 1);
     g_autofree char *quantity = g_strconcat("memory-", test, NULL);
     /* It divides a count of 2^30-byte sweeps by their time. */
-    g_autoptr(json_t) details = json_pack("{s:s}", BR_DETAIL_TRUE_UNIT, "GiB/s");
     br_runs_put(runs,
-                &(BrToolRow){test, description, "GB/s", BR_PROPORTION_HIB, quantity, .details = details},
+                &(BrToolRow){test, description, "GB/s", BR_PROPORTION_HIB, quantity, .true_unit = "GiB/s"},
                 value);
 }
 
@@ -69,7 +66,7 @@ static BrResult *read_log(const BrInput *input, GError **error)
 {
     BrRuns *runs = br_runs_new(&tool);
     ClMemLog log = {0};
-    br_scan(&br_format_cl_mem, input, rules, runs, &log);
+    br_scan(input, rules, runs, &log);
     end_test(runs, &log);
     return br_runs_finish(runs, error);
 }
@@ -79,4 +76,5 @@ const BrFormat br_format_cl_mem = {
     .summary = "what cl-mem prints",
     .detect = detect,
     .read = read_log,
+    .skips_other_text = TRUE,
 };

@@ -8,8 +8,6 @@
 #define BANDWIDTH                                                                                            \
     "(Memory|PCIe) Bandwidth \\( ?(coalesced|misaligned|) ?(read|write|send|receive|bidirectional) ?\\)"
 
-extern const BrFormat br_format_opencl_benchmark;
-
 static const BrTool tool = {"opencl-benchmark", "OpenCL-Benchmark"};
 
 static const char *const quantities[][2] = {
@@ -44,7 +42,7 @@ static void on_device(const BrScan *scan)
 {
     br_runs_open(scan->runs);
     br_scan_device(scan);
-    br_runs_set_text(scan->runs->about->device, "api", "opencl");
+    br_runs_set_device(scan->runs->about, "api", "opencl");
 }
 
 static void on_driver(const BrScan *scan)
@@ -55,8 +53,8 @@ static void on_driver(const BrScan *scan)
 
 static void on_compute_units(const BrScan *scan)
 {
-    br_runs_set_number(scan->runs->about->device, "compute_units", scan->group[1]);
-    br_runs_set_number(scan->runs->about->device, "clock_mhz", scan->group[2]);
+    br_runs_set_number(scan->runs->about->device->json, "compute_units", scan->group[1]);
+    br_runs_set_number(scan->runs->about->device->json, "clock_mhz", scan->group[2]);
     br_runs_set_text(scan->runs->about->hardware, "Cores", scan->group[3]);
 }
 
@@ -148,7 +146,7 @@ static BrResult *read_log(const BrInput *input, GError **error)
 {
     BrRuns *runs = br_runs_new(&tool);
     OpenclBenchmarkLog log = {0};
-    br_scan(&br_format_opencl_benchmark, input, rules, runs, &log);
+    br_scan(input, rules, runs, &log);
     return br_runs_finish(runs, error);
 }
 
@@ -157,4 +155,5 @@ const BrFormat br_format_opencl_benchmark = {
     .summary = "what ProjectPhysX's OpenCL-Benchmark prints",
     .detect = detect,
     .read = read_log,
+    .skips_other_text = TRUE,
 };

@@ -7,8 +7,6 @@
 #define RESULT "result for ([a-z0-9_]{1,60}):"
 #define BANNER "Welcome To The SHOC Benchmark Suite"
 
-extern const BrFormat br_format_shoc_driver;
-
 typedef struct {
     BrShocSetup setup;
     json_t *devices;   /* names by index, of the chosen platform */
@@ -79,19 +77,19 @@ static void on_device(const BrScan *scan)
         return;
     const gboolean quoted = *scan->group[2] != '\0';
     br_runs_set_text(log->devices, scan->group[1], quoted ? scan->group[2] : scan->rest);
-    br_runs_set_text(scan->runs->about->device, "api", quoted ? "cuda" : "opencl");
+    br_runs_set_device(scan->runs->about, "api", quoted ? "cuda" : "opencl");
     if (g_str_equal(scan->group[1], "0"))
-        br_runs_set_text(scan->runs->about->device, "name", br_json_get_text(log->devices, "0"));
+        br_runs_set_device(scan->runs->about, "name", br_json_get_text(log->devices, "0"));
 }
 
 static void on_device_choice(const BrScan *scan)
 {
     ShocLog *log = in_opening(scan);
-    json_t *device = scan->runs->about->device;
+    BrIdentity *about = scan->runs->about;
     log->setup.devices = whole(scan->group[1]);
-    json_object_del(device, "name");
-    br_runs_set_text(device, "name", br_json_get_text(log->devices, scan->group[2]));
-    br_runs_set_number(device, log->setup.devices > 1 ? "count" : "index",
+    br_device_set_text(about->device, "name", NULL);
+    br_runs_set_device(about, "name", br_json_get_text(log->devices, scan->group[2]));
+    br_runs_set_number(about->device->json, log->setup.devices > 1 ? "count" : "index",
                        scan->group[log->setup.devices > 1 ? 1 : 2]);
 }
 
@@ -130,7 +128,7 @@ static void on_result(const BrScan *scan)
         br_runs_warn(scan->runs, "this run does not give its size class; the default, 1, is assumed");
     log->has_size = TRUE;
     g_clear_pointer(&log->running, g_free);
-    br_runs_set_text(scan->runs->about->device, "api", br_shoc_api_of(name));
+    br_runs_set_device(scan->runs->about, "api", br_shoc_api_of(name));
     BrValue *value = br_shoc_driver_value(scan->runs, scan->group[*scan->group[2] ? 2 : 3]);
     br_shoc_put_driver_row(scan->runs, &log->setup, name, scan->group[4], value);
 }
@@ -166,7 +164,7 @@ static BrResult *read_log(const BrInput *input, GError **error)
     BrRuns *runs = br_runs_new(&br_tool_shoc);
     g_autoptr(json_t) devices = json_object();
     ShocLog log = {.devices = devices, .listing = TRUE};
-    br_scan(&br_format_shoc_driver, input, rules, runs, &log);
+    br_scan(input, rules, runs, &log);
     end_benchmark(runs, &log);
     return br_runs_finish(runs, error);
 }
@@ -176,4 +174,5 @@ const BrFormat br_format_shoc_driver = {
     .summary = "what SHOC's shocdriver prints",
     .detect = detect,
     .read = read_log,
+    .skips_other_text = TRUE,
 };

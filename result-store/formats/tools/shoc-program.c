@@ -15,8 +15,6 @@
 /* SHOC marks a trial that did not run with FLT_MAX, which leaks into means. */
 #define NOT_RUN (FLT_MAX / 1e3)
 
-extern const BrFormat br_format_shoc_program;
-
 enum {
     MEDIAN,
     MEAN,
@@ -36,10 +34,10 @@ static void on_device(const BrScan *scan)
     Table *table = scan->state;
     table->in_table = FALSE;
     br_runs_open(scan->runs);
-    json_t *device = scan->runs->about->device;
-    br_runs_set_text(device, "name", scan->group[1]);
-    br_runs_set_number(device, "index", scan->group[2]);
-    br_runs_set_text(device, "api", *scan->group[3] ? "opencl" : "cuda");
+    BrIdentity *about = scan->runs->about;
+    br_runs_set_device(about, "name", scan->group[1]);
+    br_runs_set_number(about->device->json, "index", scan->group[2]);
+    br_runs_set_device(about, "api", *scan->group[3] ? "opencl" : "cuda");
 }
 
 static void on_wrong_answer(const BrScan *scan)
@@ -86,6 +84,7 @@ static BrValue *read_summary(BrRuns *runs, char **cells)
     if (value->status == BR_STATUS_OK) {
         br_runs_set_number(br_value_details(value), "min", cells[LOWEST]);
         br_runs_set_number(br_value_details(value), "max", cells[HIGHEST]);
+        br_value_read_details(value);
     }
     return value;
 }
@@ -130,7 +129,7 @@ static BrResult *read_output(const BrInput *input, GError **error)
 {
     BrRuns *runs = br_runs_new(&br_tool_shoc);
     Table table = {0};
-    br_scan(&br_format_shoc_program, input, rules, runs, &table);
+    br_scan(input, rules, runs, &table);
     return br_runs_finish(runs, error);
 }
 
@@ -139,4 +138,5 @@ const BrFormat br_format_shoc_program = {
     .summary = "the table of a single SHOC program, with its trials",
     .detect = detect,
     .read = read_output,
+    .skips_other_text = TRUE,
 };

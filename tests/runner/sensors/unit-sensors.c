@@ -101,6 +101,7 @@ UNIT_TEST(a_fleet_is_read_without_curves)
     json_object_set_new(trial->details, "sensors", br_recording_to_json(recording));
     BrValue *reading = br_value_new(1);
     reading->details = json_pack("{s:b, s:{s:i}}", "cached", TRUE, "trial", "watts", 500);
+    br_value_read_details(reading);
     br_trial_add_reading(trial, 0, br_row_new("test", "row", "GB/s", BR_PROPORTION_HIB), reading);
     g_autoptr(json_t) plan = json_pack("{s:[{s:s}]}", "jobs", "test", "test");
     for (int whole = 0; whole <= 1; whole++) {
@@ -143,7 +144,7 @@ UNIT_TEST(rapl_sums_the_packages_through_their_wraps)
         write_zone(root, zones[i][0], "max_energy_range_uj", "10000000");
         write_zone(root, zones[i][0], "energy_uj", "9000000");
     }
-    g_autoptr(BrProbe) probe = br_probe_open(NULL);
+    g_autoptr(BrProbe) probe = br_probe_open_processors();
     assert_near(br_probe_read(probe).energy_j, 18, 1e-6);
     write_zone(root, "intel-rapl:0", "energy_uj", "2000000");
     assert_near(br_probe_read(probe).energy_j, 21, 1e-6);
