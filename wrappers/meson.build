@@ -54,7 +54,7 @@ kernels = [
   'measure/data.cl', 'measure/mismatch.cl', 'measure/noise.cl',
   'workloads/common/group-sum.cl', 'workloads/common/neighbours.cl', 'workloads/common/projection.cl',
   'workloads/common/sparse-matrix.cl', 'workloads/common/streaming.cl', 'workloads/common/tile-sums.cl',
-  'workloads/common/unrolled.cl', 'workloads/common/warp.cl',
+  'workloads/common/mma.cl', 'workloads/common/unrolled.cl', 'workloads/common/warp.cl',
 ]
 
 rows = []
