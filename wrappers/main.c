@@ -77,7 +77,7 @@ static gboolean parse(Options *options, int *argc, char ***argv, GError **error)
          NULL},
         {"seed", 0, 0, text, &options->seed, "Repeat the random choices of the checks and the faults", "N"},
         {"fault", 0, 0, text, &options->faults,
-         "Test the checks: plant each of these faults, which must give a wrong answer", "nan,value"},
+         "Test the checks: plant each of these faults, which must give a wrong answer", "nan,value,group"},
         {"verbose", 0, 0, flag, &request->verbose, "Tune again, and print each variant's rate", NULL},
         {0},
     };
@@ -175,7 +175,8 @@ static gboolean read_faults(BrRequest *request, const char *text, GError **error
         while (fault < BR_FAULTS && !g_str_equal(*name, br_fault_names[fault]))
             fault++;
         if (fault == BR_FAULTS)
-            return br_kernels_fail(error, BR_KERNELS_FAILED, "--fault takes nan or value, not '%s'", *name);
+            return br_kernels_fail(error, BR_KERNELS_FAILED, "--fault takes nan, value or group, not '%s'",
+                                   *name);
         request->faults |= 1U << fault;
     }
     return TRUE;
@@ -213,6 +214,9 @@ static gboolean complete_request(Options *options, char **keys, GError **error)
     if (!read_seed(request, options->seed, error) ||
         (options->faults && !read_faults(request, options->faults, error)))
         return FALSE;
+    if (options->binary && request->faults & 1U << BR_FAULT_GROUP)
+        return br_kernels_fail(error, BR_KERNELS_FAILED,
+                               "--fault group needs the kernels' source, not --binary");
     if (options->binary && !load_binary(request, options->binary, error))
         return FALSE;
     return *request->keys || br_kernels_fail(error, BR_KERNELS_FAILED, "run needs keys; 'list' names them");

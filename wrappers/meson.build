@@ -31,8 +31,9 @@ sources = [
   'workloads.c',
   'device/cache.c', 'device/device.c', 'device/error.c', 'device/info.c', 'device/library.c',
   'device/nvidia.c', 'device/opencl-drivers.c', 'device/opencl-list.c', 'device/opencl.c',
-  'measure/bench.c', 'measure/cases.c', 'measure/commands.c', 'measure/corrupt.c', 'measure/data.c',
-  'measure/fault.c', 'measure/load.c', 'measure/measure.c', 'measure/outputs.c',
+  'measure/bench.c', 'measure/cases.c', 'measure/commands.c', 'measure/corrupt.c', 'measure/cut.c',
+  'measure/data.c', 'measure/fault.c', 'measure/instrument.c',
+  'measure/load.c', 'measure/measure.c', 'measure/outputs.c',
   'measure/programs.c', 'measure/report.c', 'measure/sizes.c', 'measure/source.c',
   'measure/mismatch.c', 'measure/timer.c', 'measure/tune.c', 'measure/variants.c',
   'vendor/clblast.c', 'vendor/vendor.c',
@@ -51,7 +52,7 @@ sources += cuda.found() ? cuda_sources : []
 
 kernels = [
   'device/prelude.cl',
-  'measure/data.cl', 'measure/mismatch.cl', 'measure/noise.cl',
+  'measure/data.cl', 'measure/instrument.cl', 'measure/mismatch.cl', 'measure/noise.cl',
   'workloads/common/group-sum.cl', 'workloads/common/neighbours.cl', 'workloads/common/projection.cl',
   'workloads/common/sparse-matrix.cl', 'workloads/common/streaming.cl', 'workloads/common/tile-sums.cl',
   'workloads/common/mma.cl', 'workloads/common/unrolled.cl', 'workloads/common/warp.cl',

@@ -164,7 +164,9 @@ gpointer br_kernel_uncached(BrBench *bench, const char *name, guint32 nonce);
 /* ---- Outputs (outputs.c) ----
  *
  * A task's `poison` declares what its step writes. The check must notice a change in any one element of it,
- * which `benchrun-kernels run KEY --quick --fault nan,value` tests. */
+ * which `benchrun-kernels run KEY --quick --fault nan,value,group` tests. The last of those makes one group
+ * of a timed kernel skip work (cut.h), so `poison` must also spoil what one kernel of the step hands to the
+ * next. It may be called several times. */
 
 typedef enum {
     BR_ELEMENT_BYTE, /* integers, or any bits that are compared exactly, of 8, 16, 32 and 64 bits */

@@ -14,6 +14,7 @@ BrBench *br_bench_new(BrOpenDevice *device, const BrRequest *request)
     bench->request = request;
     bench->programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     bench->kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bench->origins = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_strfreev);
     bench->deferred = g_array_new(FALSE, FALSE, sizeof(BrDeferred));
     bench->defines = g_string_new(NULL);
     bench->details = json_object();
@@ -28,6 +29,7 @@ void br_bench_free(BrBench *bench)
         return;
     g_hash_table_unref(bench->programs);
     g_hash_table_unref(bench->kernels);
+    g_hash_table_unref(bench->origins);
     g_array_unref(bench->deferred);
     g_string_free(bench->defines, TRUE);
     json_decref(bench->details);

@@ -1,4 +1,5 @@
 /* The device's memory and commands, with sticky errors and allocations that belong to the case. */
+#include <string.h>
 #include <sys/mman.h>
 
 #include "wrappers/measure/state.h"
@@ -104,10 +105,26 @@ gpointer br_pageable(BrBench *bench, guint64 bytes)
     return memory;
 }
 
+static void send_range(BrBench *bench, BrTransfer transfer, guint64 start, guint64 end)
+{
+    transfer.offset += start;
+    transfer.host = (guint8 *)transfer.host + start;
+    transfer.size = end - start;
+    if (br_ok(bench) && end > start)
+        bench->device->backend->transfer(bench->device, &transfer, &bench->error);
+}
+
 static void enqueue_transfer(BrBench *bench, const BrTransfer *transfer)
 {
-    if (br_ok(bench))
-        bench->device->backend->transfer(bench->device, transfer, &bench->error);
+    BrCut *cut = bench->cut;
+    guint64 start = 0;
+    if (cut && cut->active && ++cut->transfers == cut->transfer) {
+        cut->lost_bytes = (guint)MIN(64, transfer->size);
+        const guint64 gap = (guint64)(cut->place * (double)(transfer->size - cut->lost_bytes));
+        send_range(bench, *transfer, 0, gap);
+        start = gap + cut->lost_bytes;
+    }
+    send_range(bench, *transfer, start, transfer->size);
 }
 
 void br_enqueue_upload(BrBench *bench, const BrBuffer *buffer, guint64 offset, gconstpointer host,
@@ -151,19 +168,44 @@ void br_use_lane(BrBench *bench, guint lane)
     bench->device->lane = lane % BR_LANES;
 }
 
+/* The launch itself, unless the cut has chosen its kernel: then that of the twin, with its arguments in
+ * `room`. */
+static BrLaunch launch_under_cut(BrBench *bench, const BrLaunch *launch, BrArgument room[BR_MAX_ARGUMENTS])
+{
+    BrCut *cut = bench->cut;
+    if (!cut || !cut->active || !br_own_kernel_name(bench, launch->kernel))
+        return *launch;
+    guint index = cut->seen->len;
+    if (!g_ptr_array_find(cut->seen, launch->kernel, &index))
+        g_ptr_array_add(cut->seen, launch->kernel);
+    if (index + 1 != cut->kernel && !cut->every_kernel)
+        return *launch;
+    g_assert(launch->argument_count < BR_MAX_ARGUMENTS);
+    memcpy(room, launch->arguments, launch->argument_count * sizeof *room);
+    room[launch->argument_count] = BR_BUFFER(cut->record);
+    cut->name = br_own_kernel_name(bench, launch->kernel);
+    return (BrLaunch){br_kernel_twin(bench, launch->kernel), launch->grid, room, launch->argument_count + 1};
+}
+
 void br_enqueue_launch(BrBench *bench, const BrLaunch *launch)
 {
     g_assert(launch->argument_count <= BR_MAX_ARGUMENTS);
     const guint items = launch->grid.items[0] * launch->grid.items[1];
+    BrArgument room[BR_MAX_ARGUMENTS];
+    const BrLaunch sent = launch_under_cut(bench, launch, room);
     if (br_require(bench, items <= br_info(bench)->max_group_items, "the device has no groups of %u items",
                    items))
-        bench->device->backend->launch(bench->device, launch, &bench->error);
+        bench->device->backend->launch(bench->device, &sent, &bench->error);
 }
 
 BrLaunchDelay br_time_launches(BrBench *bench, const BrLaunch *launches, guint count)
 {
+    g_autofree BrLaunch *sent = g_new(BrLaunch, count);
+    g_autofree BrArgument *room = g_new(BrArgument, (gsize)count * BR_MAX_ARGUMENTS);
+    for (gsize i = 0; i < count; i++)
+        sent[i] = launch_under_cut(bench, &launches[i], room + i * BR_MAX_ARGUMENTS);
     BrLaunchDelay delay = {0};
     if (br_ok(bench))
-        bench->device->backend->time_launches(bench->device, launches, count, &delay, &bench->error);
+        bench->device->backend->time_launches(bench->device, sent, count, &delay, &bench->error);
     return delay;
 }

@@ -3,8 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "wrappers/measure/data.h"
+
 enum {
-    NEIGHBOURS = 256 /* the elements that show the typical magnitude */
+    NEIGHBOURS = 256, /* the elements that show the typical magnitude */
+    PIECE_WORDS = 64,
 };
 
 /* `fraction_bits` is 0 for an integer. */
@@ -108,4 +111,20 @@ void br_corrupt_element(BrBench *bench, BrFault fault, GRand *random, GString *s
     if (wrong == right)
         br_kernels_fail(&bench->error, BR_KERNELS_FAILED, "the fault changed nothing");
     move_bytes(bench, output, TRUE, index * layout.bytes, &(guint64){GUINT64_TO_LE(wrong)}, layout.bytes);
+}
+
+void br_poison_piece(BrBench *bench, GRand *random, GString *story)
+{
+    const BrOutput *output = choose_output(bench, random, story);
+    guint32 piece[PIECE_WORDS] = {0}, poison[PIECE_WORDS];
+    for (guint i = 0; i < PIECE_WORDS; i++)
+        poison[i] = BR_POISON;
+    const guint64 bytes = MIN(sizeof piece, output->bytes), pieces = output->bytes / bytes;
+    const guint64 offset = (guint64)(g_rand_double(random) * (double)pieces) * bytes;
+    move_bytes(bench, output, FALSE, offset, piece, bytes);
+    if (memcmp(piece, poison, bytes) == 0)
+        br_kernels_fail(&bench->error, BR_KERNELS_FAILED, "the fault changed nothing");
+    move_bytes(bench, output, TRUE, offset, poison, bytes);
+    g_string_append_printf(story, "%" G_GUINT64_FORMAT " bytes at %" G_GUINT64_FORMAT " kept their poison",
+                           bytes, offset);
 }

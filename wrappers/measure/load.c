@@ -1,16 +1,12 @@
 #include "wrappers/measure/load.h"
 
 #include <math.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "wrappers/measure/fault.h"
 #include "wrappers/measure/timer.h"
 
 enum {
     LEAST_POINTS = 2,
-    STALL_S = 120, /* with no check passed */
 };
 
 /* A turn is far shorter than a device takes to heat up or to change its clock. */
@@ -20,14 +16,6 @@ static const double check_period_s = 0.5;
 typedef struct {
     double work, seconds;
 } LoadSums;
-
-/* The runner's timeout must allow for the longest duration, so it would not notice a hang for hours. */
-static void give_up(G_GNUC_UNUSED int signal_number)
-{
-    static const char message[] = "the device stopped answering under load\n";
-    G_GNUC_UNUSED const gssize written = write(STDERR_FILENO, message, sizeof message - 1);
-    _exit(EXIT_FAILURE);
-}
 
 static void take_turn(BrBench *bench, const BrLoad *load, gboolean checked, LoadSums *tally)
 {
@@ -40,7 +28,8 @@ static void take_turn(BrBench *bench, const BrLoad *load, gboolean checked, Load
 /* Ends with a turn of each load whose output is spoiled before and checked after. */
 static void run_until(BrBench *bench, const BrLoadRates *curves, LoadSums *tallies, guint count, double end_s)
 {
-    alarm(STALL_S);
+    /* The runner's timeout must allow for the longest duration, so it would not notice a hang for hours. */
+    br_watch_for_stall(TRUE);
     while (br_ok(bench) && br_now_s() + count * turn_s < end_s)
         for (guint i = 0; i < count; i++)
             take_turn(bench, &curves[i].load, FALSE, &tallies[i]);
@@ -48,7 +37,7 @@ static void run_until(BrBench *bench, const BrLoadRates *curves, LoadSums *talli
     for (guint i = 0; i < count && br_ok(bench); i++)
         take_turn(bench, &curves[i].load, TRUE, &tallies[i]);
     br_release_since(bench, allocated);
-    alarm(0);
+    br_watch_for_stall(FALSE);
 }
 
 guint br_sustain(BrBench *bench, BrLoadRates *curves, guint count, double seconds)
@@ -60,7 +49,6 @@ guint br_sustain(BrBench *bench, BrLoadRates *curves, guint count, double second
     const double period_s = seconds / points / checks_per_point, start_s = br_now_s();
     if (!br_ok(bench))
         return 0;
-    signal(SIGALRM, give_up);
     guint checks = 0;
     double busy_s = 0;
     for (guint point = 0; point < points && br_ok(bench); point++) {

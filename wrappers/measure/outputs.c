@@ -23,3 +23,10 @@ void br_host_output(BrBench *bench, gpointer host, guint64 bytes, BrElement elem
     const BrOutput output = {.host = host, .bytes = bytes, .element = element};
     g_array_append_val(bench->outputs, output);
 }
+
+void br_poison_outputs(BrBench *bench, const BrTask *task, gpointer state)
+{
+    g_array_set_size(bench->outputs, 0);
+    if (task->poison && br_ok(bench))
+        task->poison(bench, state);
+}

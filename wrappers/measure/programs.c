@@ -1,6 +1,13 @@
 /* Builds each program once, and finds its kernels. */
+#include "wrappers/measure/instrument.h"
 #include "wrappers/measure/source.h"
 #include "wrappers/measure/state.h"
+
+enum {
+    ORIGIN_SOURCE,
+    ORIGIN_DEFINES,
+    ORIGIN_NAME
+};
 
 void br_define(BrBench *bench, const char *format, ...)
 {
@@ -47,7 +54,31 @@ static gpointer kernel_from_source(BrBench *bench, const char *source, const cha
     if (bench->request->binary)
         return kernel_of(bench, "", &(BrBuild){.binary = bench->request->binary}, name);
     g_autofree char *text = assemble(bench, source, defines);
-    return kernel_of(bench, text, &(BrBuild){.source = text, .uncached = uncached}, name);
+    gpointer kernel = kernel_of(bench, text, &(BrBuild){.source = text, .uncached = uncached}, name);
+    if (kernel && !g_str_has_prefix(name, "br_") && !g_hash_table_contains(bench->origins, kernel))
+        g_hash_table_insert(bench->origins, kernel,
+                            g_strdupv((char *[]){(char *)source, (char *)defines, (char *)name, NULL}));
+    return kernel;
+}
+
+const char *br_own_kernel_name(const BrBench *bench, gconstpointer kernel)
+{
+    char **origin = g_hash_table_lookup(bench->origins, kernel);
+    return origin ? origin[ORIGIN_NAME] : NULL;
+}
+
+gpointer br_kernel_twin(BrBench *bench, gconstpointer kernel)
+{
+    char **origin = g_hash_table_lookup(bench->origins, kernel);
+    g_autofree char *head = assemble(bench, "instrument.cl", origin[ORIGIN_DEFINES]);
+    g_autofree char *source =
+        br_source_expand(bench->request->kernel_folder, origin[ORIGIN_SOURCE], &bench->error);
+    if (!br_ok(bench))
+        return NULL;
+    /* NVIDIA's matrix instructions need their operands in registers, and so their loops unrolled. */
+    g_autofree char *rewritten = br_instrument(source, br_info(bench)->nvidia_arch > 0);
+    g_autofree char *text = g_strconcat(head, rewritten, NULL);
+    return kernel_of(bench, text, &(BrBuild){.source = text}, origin[ORIGIN_NAME]);
 }
 
 gpointer br_kernel_from(BrBench *bench, const char *source, const char *defines, const char *name)

@@ -52,3 +52,10 @@ char *br_source_assemble(const char *folder, const char *name, const char *defin
     append(program, folder, name, 0, error);
     return g_string_free(program, *error != NULL);
 }
+
+char *br_source_expand(const char *folder, const char *name, GError **error)
+{
+    GString *text = g_string_new(NULL);
+    append(text, folder, name, 0, error);
+    return g_string_free(text, *error != NULL);
+}

@@ -6,6 +6,7 @@
 typedef enum {
     BR_FAULT_NAN,
     BR_FAULT_VALUE,
+    BR_FAULT_GROUP,
     BR_FAULTS
 } BrFault;
 
@@ -48,11 +49,31 @@ typedef struct {
     GString *story; /* what it did */
 } BrPlant;
 
+/* How the commands of one step are changed under --fault group. They are counted from 1, and 0 chooses none.
+ */
+typedef struct {
+    void (*step)(BrBench *bench, gpointer state);
+    gboolean active; /* the step is running */
+
+    GPtrArray *seen; /* the workload's kernels, in the order of their first launch */
+    guint kernels;
+    guint kernel; /* the one whose rewritten twin is launched */
+    gboolean every_kernel;
+    const BrBuffer *record; /* a BrCutRecord */
+    const char *name;       /* of the last twin */
+
+    guint transfers;
+    guint transfer; /* the one that leaves out a piece */
+    double place;   /* of the piece, from 0 to 1 */
+    guint lost_bytes;
+} BrCut;
+
 struct BrBench {
     BrOpenDevice *device;
     const BrRequest *request;
     GHashTable *programs; /* by whole source */
     GHashTable *kernels;  /* by program and name */
+    GHashTable *origins;  /* by kernel: its source, macros and name, from which its twin is built */
     gboolean warm;        /* the device has been under load */
 
     /* The case that is running: */
@@ -66,6 +87,7 @@ struct BrBench {
     guint checks;    /* and how many batches checked */
     GArray *outputs; /* BrOutput, of the last of those */
     BrPlant plant;
+    BrCut *cut; /* or NULL */
     guint back_offs;
     gboolean can_back_off;
     guint forced_variant;   /* under every_variant: the index to take */
@@ -96,5 +118,14 @@ void br_report_fault(const json_t *clean_lines, const char *fault, const char *s
 
 /* The whole text that br_kernel() would compile now, less the variant's macros. NULL on error. */
 char *br_program_text(BrBench *bench);
+
+/* The name of a kernel that is the workload's own; NULL for the bench's, such as those of data.h. */
+const char *br_own_kernel_name(const BrBench *bench, gconstpointer kernel);
+
+/* The same kernel, rewritten as instrument.h describes. NULL on error. */
+gpointer br_kernel_twin(BrBench *bench, gconstpointer kernel);
+
+/* Calls the task's `poison`, and leaves what it declares in `outputs`. */
+void br_poison_outputs(BrBench *bench, const BrTask *task, gpointer state);
 
 gboolean br_is_beyond_cache(const BrBench *bench, guint64 bytes);

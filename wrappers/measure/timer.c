@@ -1,10 +1,14 @@
 #include "wrappers/measure/timer.h"
 
 #include <math.h>
+#include <signal.h>
+#include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
-    MAX_BATCH = 2000
+    MAX_BATCH = 2000,
+    STALL_S = 120
 };
 
 double br_now_s(void)
@@ -12,6 +16,19 @@ double br_now_s(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static void give_up(G_GNUC_UNUSED int signal_number)
+{
+    static const char message[] = "the device stopped answering under load\n";
+    G_GNUC_UNUSED const gssize written = write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(EXIT_FAILURE);
+}
+
+void br_watch_for_stall(gboolean watch)
+{
+    signal(SIGALRM, give_up);
+    alarm(watch ? STALL_S : 0);
 }
 
 gboolean br_is_untimed(const BrBench *bench)

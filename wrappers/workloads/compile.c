@@ -8,10 +8,10 @@ enum {
 };
 
 typedef struct {
-    gpointer kernel;
     guint32 nonce;
     BrBuffer *in;
     BrBuffer *out;
+    gboolean checked; /* the last repeat has begun */
 } Compile;
 
 static double prepare(G_GNUC_UNUSED BrBench *bench, G_GNUC_UNUSED gpointer state)
@@ -23,20 +23,25 @@ static void step(BrBench *bench, gpointer state)
 {
     Compile *compile = state;
     compile->nonce = g_random_int();
-    compile->kernel = br_kernel_uncached(bench, "add_vectors", compile->nonce);
+    const double start_s = br_now_s();
+    gpointer kernel = br_kernel_uncached(bench, "add_vectors", compile->nonce);
+    br_add_seconds(bench, br_now_s() - start_s);
+    if (compile->checked)
+        br_launch(bench, kernel, BR_GRID(WORDS / GROUP, GROUP), BR_BUFFER(compile->out),
+                  BR_BUFFER(compile->in));
 }
 
 static void poison(BrBench *bench, gpointer state)
 {
-    br_poison(bench, ((Compile *)state)->out);
+    Compile *compile = state;
+    br_output(bench, compile->out, BR_ELEMENT_WORD);
+    compile->checked = TRUE;
 }
 
 /* Only a kernel that was really built from the last source knows its nonce. */
 static void check(BrBench *bench, gpointer state)
 {
     const Compile *compile = state;
-    br_launch(bench, compile->kernel, BR_GRID(WORDS / GROUP, GROUP), BR_BUFFER(compile->out),
-              BR_BUFFER(compile->in));
     const guint32 *out = br_fetch(bench, compile->out);
     for (guint i = 0; br_ok(bench) && i < WORDS; i++)
         br_expect(bench, out[i] == br_noise(SEED, i) + br_noise(SEED, i ^ 1) + compile->nonce,
@@ -50,7 +55,7 @@ static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
     br_fill_noise(bench, compile.in, SEED, BR_NOISE_BITS);
     br_define(bench, "GROUP=%d", GROUP);
     const BrTask task = {
-        .clock = BR_CLOCK_HOST, .prepare = prepare, .step = step, .poison = poison, .check = check};
+        .clock = BR_CLOCK_OWN, .prepare = prepare, .step = step, .poison = poison, .check = check};
     br_report(bench, br_key(bench), br_measure(bench, &task, &compile).seconds, BR_LIMIT_NONE);
 }
 

@@ -56,8 +56,11 @@ static void poison(BrBench *bench, gpointer state)
 {
     const Triad *triad = state;
     br_host_output(bench, triad->c, triad->count * sizeof(float), BR_ELEMENT_FLOAT);
-    for (guint lane = 0; lane < BR_LANES; lane++)
+    for (guint lane = 0; lane < BR_LANES; lane++) {
+        br_poison(bench, triad->lanes[lane].a);
+        br_poison(bench, triad->lanes[lane].b);
         br_poison(bench, triad->lanes[lane].c);
+    }
 }
 
 static void check(BrBench *bench, gpointer state)

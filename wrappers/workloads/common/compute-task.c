@@ -98,7 +98,10 @@ static double prepare(BrBench *bench, gpointer state)
 
 static void poison(BrBench *bench, gpointer state)
 {
-    br_poison(bench, ((Compute *)state)->out);
+    const Compute *compute = state;
+    static const BrElement lanes[] = {
+        [1] = BR_ELEMENT_BYTE, [2] = BR_ELEMENT_SHORT, [4] = BR_ELEMENT_WORD, [8] = BR_ELEMENT_LONG};
+    br_output(bench, compute->out, lanes[compute->arithmetic->lane_bytes]);
 }
 
 static guint64 replay(const Compute *compute, guint class, gboolean fused)
@@ -116,14 +119,16 @@ static guint64 lane_at(const Compute *compute, const guint8 *out, guint64 lane)
 {
     guint64 value = 0;
     memcpy(&value, out + lane * compute->arithmetic->lane_bytes, compute->arithmetic->lane_bytes);
-    return GUINT64_FROM_LE(value) & compute->arithmetic->compared;
+    return GUINT64_FROM_LE(value);
 }
 
-/* The first lane that differs from the replay, or the number of lanes. */
+/* The first lane that differs from the replay, or the number of lanes. Lanes of one class must agree even in
+ * the bits that the device may choose. */
 static guint64 first_wrong_lane(const Compute *compute, const guint8 *out, gboolean fused)
 {
     guint64 lane = 0;
-    while (lane < CLASSES && lane_at(compute, out, lane) == replay(compute, (guint)lane, fused))
+    while (lane < CLASSES && (lane_at(compute, out, lane) & compute->arithmetic->compared) ==
+                                 replay(compute, (guint)lane, fused))
         lane++;
     const guint lane_bytes = compute->arithmetic->lane_bytes;
     if (lane == CLASSES &&
