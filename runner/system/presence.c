@@ -3,19 +3,19 @@
 #include "runner/system/presence.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "runner/system/devices.h"
 
 /* Two drivers of one card agree on its address but not on its UUID. MIG instances share the address. */
-static const char *name_of(const json_t *device)
+static const char *name_of(const BrDevice *device)
 {
     if (!device || br_device_is_cpu(device))
         return "the processor";
-    const char *pci = br_json_get_text(device, "pci"), *uuid = br_json_get_text(device, "uuid");
-    if (pci && !(uuid && br_device_mentions(device, "name", "MIG")))
-        return pci;
-    return uuid ? uuid : br_json_get_text(device, "selector");
+    if (device->pci && !(device->uuid && strstr(device->name, "MIG")))
+        return device->pci;
+    return device->uuid ? device->uuid : device->selector;
 }
 
 static struct flock lock_of(const BrPresence *presence, short type)
@@ -23,7 +23,7 @@ static struct flock lock_of(const BrPresence *presence, short type)
     return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = presence->place, .l_len = 1};
 }
 
-BrPresence br_presence_show(const json_t *device)
+BrPresence br_presence_show(const BrDevice *device)
 {
     const char *path = g_getenv("BENCHRUN_PRESENCE_FILE");
     const BrPresence presence = {open(path ? path : "/dev/null", O_RDONLY | O_CLOEXEC),

@@ -2,7 +2,7 @@
  * Nothing waits, and nothing is left behind when a process dies. */
 #pragma once
 
-#include "result-store/model/json.h"
+#include "result-store/model/device.h"
 
 typedef struct {
     int file; /* -1 when no presence could be shown */
@@ -10,7 +10,7 @@ typedef struct {
 } BrPresence;
 
 /* Shows that this process works on `device`, or on the processor for NULL, until the presence is cleared. */
-BrPresence br_presence_show(const json_t *device);
+BrPresence br_presence_show(const BrDevice *device);
 void br_presence_clear(BrPresence *presence);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BrPresence, br_presence_clear)
 

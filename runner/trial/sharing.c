@@ -7,7 +7,7 @@ static void survey(BrSharing *sharing, guint own_processes)
         sharing->sign = br_sampler_survey(sharing->stage->sampler, own_processes);
 }
 
-BrSharing br_sharing_begin(const BrStage *stage, const json_t *device, gboolean has_server)
+BrSharing br_sharing_begin(const BrStage *stage, const BrDevice *device, gboolean has_server)
 {
     BrSharing sharing = {.stage = stage, .surveys = !has_server, .presence = br_presence_show(device)};
     survey(&sharing, G_MAXUINT);

@@ -17,7 +17,7 @@ typedef struct {
 /* Call these just before the program starts, often while it runs, and when it has ended. The last flags the
  * trial's figures if there was a sign. With `has_server`, a hook has left a process running, which may be on
  * the device and cannot be told from a stranger. */
-BrSharing br_sharing_begin(const BrStage *stage, const json_t *device, gboolean has_server);
+BrSharing br_sharing_begin(const BrStage *stage, const BrDevice *device, gboolean has_server);
 void br_sharing_poll(BrSharing *sharing);
 void br_sharing_end(BrSharing *sharing, BrTrial *trial);
 
