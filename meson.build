@@ -33,6 +33,25 @@ libarchive = dependency('libarchive', include_type: 'system')
 
 embed = executable('embed', 'scripts/embed.c', native: true, override_options: ['b_sanitize=none'])
 
+# The variables that steer drivers. A run records them, and tuned shapes are kept apart by them. Left out are those
+# that only choose a device or a cache, or that may hold a secret.
+driver_prefixes = [
+  'POCL_', 'OCL_', 'OPENCL_LAYERS', 'OPENCL_VENDOR_PATH', 'CL_CONFIG_', 'CLVK_', 'OCLGRIND_',
+  'CUDA_', 'CUBLAS', 'NVRTC_', 'NVIDIA_TF32_', '__NV_', '__GL_',
+  'AMD_', 'GPU_', 'HSA_', 'HIP_', 'ROC_', 'ROCR_',
+  'IGC_', 'NEO_', 'NEOReadDebugKeys', 'ZE_', 'ZES_',
+  'RUSTICL_', 'MESA_', 'RADV_', 'ACO_', 'GALLIUM_', 'LP_', 'INTEL_DEBUG',
+  'LD_LIBRARY_PATH', 'LD_PRELOAD',
+]
+not_recorded = [
+  'VISIBLE_DEVICES', 'DEVICE_ORD', 'AFFINITY_MASK', 'CACHE_(DIR|PATH)', '_DIRECTORY', '^CUDA_VERSION',
+  'KEY(_|$)', 'TOKEN', 'SECRET', 'PASSW', 'CREDENTIAL',
+]
+configure_file(
+  output: 'driver-variables.h',
+  configuration: {'BR_DRIVER_VARIABLES': '"^(?!.*(@0@))(@1@)"'.format('|'.join(not_recorded), '|'.join(driver_prefixes))},
+)
+
 subdir('result-store')
 subdir('runner')
 subdir('wrappers')

@@ -25,7 +25,7 @@ sources = [
   'slurm/node-job.c', 'slurm/node-status.c', 'slurm/script.c', 'slurm/slurm-output.c', 'slurm/slurm.c',
   'system/capture.c', 'system/describe.c', 'system/device-choice.c', 'system/devices.c',
   'system/gpu-drivers.c', 'system/host.c', 'system/interrupt.c', 'system/keeper.c', 'system/memory.c',
-  'system/pci.c', 'system/presence.c', 'system/scratch.c', 'system/supervisor.c',
+  'system/pci.c', 'system/presence.c', 'system/scratch.c', 'system/supervisor.c', 'system/variables.c',
   'terminal/comparison-table.c', 'terminal/option.c', 'terminal/output.c', 'terminal/result-table.c',
   'terminal/shell.c', 'terminal/suggest.c', 'terminal/table.c',
   'trial/conditions.c', 'trial/hooks.c', 'trial/json-lines.c', 'trial/monitor.c', 'trial/program.c',

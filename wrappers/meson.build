@@ -29,7 +29,7 @@ workloads = [
 
 sources = [
   'workloads.c',
-  'device/cache.c', 'device/device.c', 'device/error.c', 'device/info.c', 'device/library.c',
+  'device/cache.c', 'device/device.c', 'device/error.c', 'device/fingerprint.c', 'device/info.c', 'device/library.c',
   'device/nvidia.c', 'device/opencl-drivers.c', 'device/opencl-list.c', 'device/opencl.c',
   'measure/bench.c', 'measure/cases.c', 'measure/commands.c', 'measure/corrupt.c', 'measure/cut.c',
   'measure/data.c', 'measure/fault.c', 'measure/instrument.c',

@@ -83,6 +83,12 @@ BrSecrets *br_secrets_find(const BrResult *result)
         static const char *const parts[] = {"details", "device", "hardware", "software"};
         for (gsize part = 0; part < G_N_ELEMENTS(parts); part++)
             find_secrets(secrets, KIND_COUNT, json_object_get(identity, parts[part]));
+        /* Only --env can have recorded such a variable. */
+        const char *name;
+        json_t *value, *variables = ((const BrIdentity *)result->identities->pdata[i])->variables;
+        json_object_foreach (variables, name, value)
+            if (g_regex_match_simple("KEY(_|$)|TOKEN|SECRET|PASSW|CREDENTIAL", name, G_REGEX_CASELESS, 0))
+                find_secrets(secrets, KIND_SERIAL, value);
     }
     return secrets;
 }

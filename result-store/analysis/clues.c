@@ -76,6 +76,7 @@ static BrIdentity *describe(const BrIdentity *identity)
     }
     json_object_update(described->hardware, identity->hardware);
     json_object_update(described->software, identity->software);
+    described->variables = json_incref(identity->variables);
     return described;
 }
 

@@ -58,6 +58,26 @@ static void find_variants(BrTrait *trait, const GPtrArray *identities)
     }
 }
 
+static void collect_variables(Collector *collector, const GPtrArray *identities)
+{
+    const guint first = collector->traits->len;
+    for (guint i = 0; i < identities->len; i++) {
+        const BrIdentity *identity = identities->pdata[i];
+        const char *name;
+        json_t *text;
+        json_object_foreach (identity->variables, name, text)
+            collect(collector, identity, name,
+                    json_string_length(text) > 0 ? json_string_value(text) : "(empty)");
+    }
+    for (guint trait = first; trait < collector->traits->len; trait++) {
+        GHashTable *texts = ((BrTrait *)collector->traits->pdata[trait])->texts;
+        for (guint i = 0; i < identities->len; i++)
+            if (((const BrIdentity *)identities->pdata[i])->variables &&
+                !g_hash_table_contains(texts, identities->pdata[i]))
+                g_hash_table_insert(texts, identities->pdata[i], (gpointer) "(not set)");
+    }
+}
+
 /* Tuning a kernel moves its figure, so benchrun's own version matters where runs differ in it. */
 static void collect_releases(Collector *collector, const GPtrArray *identities)
 {
@@ -87,9 +107,12 @@ GPtrArray *br_traits(const BrResult *result)
     for (guint i = 0; i < result->identities->len; i++)
         collect(&collector, identities[i], "Driver", identities[i]->device->driver);
     for (guint i = 0; i < result->identities->len; i++)
+        collect(&collector, identities[i], "Driver library", identities[i]->device->library);
+    for (guint i = 0; i < result->identities->len; i++)
         collect_components(&collector, identities[i], identities[i]->hardware);
     for (guint i = 0; i < result->identities->len; i++)
         collect_components(&collector, identities[i], identities[i]->software);
+    collect_variables(&collector, result->identities);
     collect_releases(&collector, result->identities);
     for (guint i = 0; i < collector.traits->len; i++)
         find_variants(collector.traits->pdata[i], result->identities);

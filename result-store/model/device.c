@@ -36,6 +36,7 @@ void br_device_update(BrDevice *device, const json_t *members)
         .api = br_json_get_text(json, "api"),
         .driver = br_json_get_text(json, "driver"),
         .version = br_json_get_text(json, "version"),
+        .library = br_json_get_text(json, "library"),
         .uuid = br_json_get_text(json, "uuid"),
         .pci = br_json_get_text(json, "pci"),
         .type = br_json_get_text(json, "type"),

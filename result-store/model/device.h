@@ -8,6 +8,7 @@
 typedef struct {
     json_t *json; /* every member, in order; those with no field are only carried, and may be set in place */
     const char *name, *vendor, *api, *driver, *version, *uuid, *pci;
+    const char *library;       /* the driver's: its path and its build */
     const char *type;          /* "gpu", "accelerator" or "cpu" */
     json_int_t platform_index; /* -1 when the API has no platforms */
     json_int_t device_index;   /* within its platform */

@@ -19,6 +19,7 @@ typedef struct {
     gboolean incomplete; /* the run has not finished */
     char *batch;         /* a token that the runs of one command on several devices share */
     char *concurrency;   /* of those runs: "parallel" or "sequential" */
+    json_t *variables;   /* text by name: those that steer drivers, and --env's; NULL when not recorded */
     /* Where it was read from, and its id there; NULL outside br_source_load(). Never stored. */
     char *origin;
     char *origin_id;

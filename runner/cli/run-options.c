@@ -17,6 +17,10 @@ const BrCommandOption br_run_options[] = {
     BR_OPTION(BrRunOptions, quick, "quick", NULL, "Small sizes and 2 trials; never compared with a full run"),
     BR_OPTION(BrRunOptions, power, "power", NULL,
               "Keep each kernel running for 2 s, long enough to read its power"),
+    BR_OPTION(BrRunOptions, variables, "env", "NAME=VALUE",
+              "Set a variable for the tests, and record it; may be repeated"),
+    BR_OPTION(BrRunOptions, retune, "retune", NULL,
+              "Try the kernels' variants again, whatever was remembered"),
     {0},
 };
 
@@ -28,7 +32,9 @@ gboolean br_run_options_read(const BrRunOptions *options, BrPlanSettings *settin
                                  .needs_device = options->device != NULL,
                                  .defaults = options->defaults,
                                  .quick = options->quick,
-                                 .power = options->power};
+                                 .power = options->power,
+                                 .variables = options->variables,
+                                 .retune = options->retune};
     return br_option_count(options->trials ? "--trials" : "FORCE_TIMES_TO_RUN",
                            br_option_or_variable(options->trials, "FORCE_TIMES_TO_RUN"), 1, BR_MAX_TRIALS,
                            &settings->trials, error) &&

@@ -6,8 +6,8 @@
 
 typedef struct {
     char *save, *id, *device, *api, *trials, *timeout;
-    GStrv options;
-    gboolean parallel, defaults, quick, power;
+    GStrv options, variables;
+    gboolean parallel, defaults, quick, power, retune;
 } BrRunOptions;
 
 extern const BrCommandOption br_run_options[];

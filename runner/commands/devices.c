@@ -49,8 +49,8 @@ static void list_api(const char *api, json_t *devices, json_t *problems)
 {
     g_autoptr(GError) unusable = NULL;
     g_autoptr(GError) no_default = NULL;
-    g_autoptr(GPtrArray) listed = br_devices_list(api, &unusable);
-    const BrDevice *usual = br_device_default(listed, api, unusable, &no_default);
+    g_autoptr(GPtrArray) listed = br_devices_list(api, NULL, &unusable);
+    const BrDevice *usual = br_device_default(listed, api, NULL, unusable, &no_default);
     if (no_default)
         br_json_set_text(problems, api, no_default->message);
     for (gsize i = 0; listed && i < listed->len; i++) {

@@ -2,6 +2,7 @@
 
 #include "runner/profile/catalog.h"
 #include "runner/profile/requirements.h"
+#include "runner/system/variables.h"
 
 BrJob *br_job_new(BrProfile *profile)
 {
@@ -73,6 +74,9 @@ static void plan_clear(gpointer data)
     BrPlan *plan = data;
     g_free(plan->api);
     g_free(plan->directory);
+    g_free(plan->retune);
+    json_decref(plan->given_variables);
+    json_decref(plan->variables);
     g_ptr_array_unref(plan->jobs);
 }
 
@@ -124,8 +128,11 @@ json_t *br_plan_to_json(const BrPlan *plan)
     json_t *jobs = json_array();
     for (guint i = 0; i < plan->jobs->len; i++)
         json_array_append_new(jobs, job_to_json(plan->jobs->pdata[i]));
-    return json_pack("{s:s?, s:b, s:b, s:o, s:o}", "api", plan->api, "quick", plan->quick, "power",
-                     plan->power, "directory", br_json_text(plan->directory), "jobs", jobs);
+    json_t *json = json_pack("{s:s?, s:b, s:b, s:o, s:s*, s:o}", "api", plan->api, "quick", plan->quick,
+                             "power", plan->power, "directory", br_json_text(plan->directory), "retune",
+                             plan->retune, "jobs", jobs);
+    br_json_set_filled(json, "variables", plan->given_variables);
+    return json;
 }
 
 /* From where it was, or else by name: benchrun and its profiles may have been moved. */
@@ -214,6 +221,9 @@ BrPlan *br_plan_from_json(const json_t *json, GError **error)
     plan->quick = json_is_true(json_object_get(json, "quick"));
     plan->power = json_is_true(json_object_get(json, "power"));
     plan->directory = g_strdup(directory ? directory : "/");
+    plan->retune = g_strdup(br_json_get_text(json, "retune"));
+    plan->given_variables = json_incref(json_object_get(json, "variables"));
+    plan->variables = br_variables_in_force(plan->given_variables);
     g_autoptr(GHashTable) profiles =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)br_profile_unref);
     const json_t *jobs = json_object_get(json, "jobs");

@@ -5,6 +5,7 @@
 #include "result-store/model/result.h"
 #include "runner/plan/combination.h"
 #include "runner/system/devices.h"
+#include "runner/system/variables.h"
 #include "runner/terminal/output.h"
 
 #define MAX_COMBINATIONS 50000
@@ -264,6 +265,11 @@ BrPlan *br_plan_make(const BrSelection *selection, const BrPlanSettings *setting
     plan->quick = settings->quick;
     plan->power = settings->power;
     plan->directory = g_get_current_dir();
+    plan->retune = settings->retune ? g_uuid_string_random() : NULL;
+    plan->given_variables = br_variables_parse(settings->variables, error);
+    if (!plan->given_variables)
+        return NULL;
+    plan->variables = br_variables_in_force(plan->given_variables);
     g_autoptr(BrChoices) choices = br_choices_new(settings->options, settings->presets, error);
     if (!choices || !choose_api(plan, selection, settings, error))
         return NULL;

@@ -14,6 +14,8 @@ typedef struct {
     double timeout_s;
     gboolean quick;
     gboolean power;
+    gboolean retune;
+    char *const *variables; /* "NAME=VALUE"; may be NULL */
 } BrPlanSettings;
 
 BrPlan *br_plan_make(const BrSelection *selection, const BrPlanSettings *settings, GError **error);

@@ -123,8 +123,8 @@ static void set_for_installed(GStrv *environment, const BrProfile *profile)
 
 GStrv br_profile_environment(const BrProfile *profile)
 {
-    static const char *const cleared[] = {"LC_ALL",   "LC_CTYPE",       "LC_MESSAGES",  "LC_TIME",
-                                          "LANGUAGE", "BENCHRUN_QUICK", "BENCHRUN_KEYS"};
+    static const char *const cleared[] = {"LC_ALL",   "LC_CTYPE",       "LC_MESSAGES",   "LC_TIME",
+                                          "LANGUAGE", "BENCHRUN_QUICK", "BENCHRUN_KEYS", "BENCHRUN_RETUNE"};
     GStrv environment = g_get_environ();
     for (gsize i = 0; i < G_N_ELEMENTS(cleared); i++)
         environment = g_environ_unsetenv(environment, cleared[i]);

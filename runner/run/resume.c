@@ -25,8 +25,12 @@ static gboolean check_processor(const BrIdentity *began, GError **error)
 BrSession *br_resume_session(BrIdentityFolder *folder, GError **error)
 {
     g_autoptr(BrPlan) plan = br_plan_from_json(json_object_get(folder->content, "plan"), error);
+    if (plan && folder->identity->variables) {
+        json_decref(plan->variables);
+        plan->variables = json_incref(folder->identity->variables);
+    }
     g_autoptr(BrDevice) device =
-        plan && plan->api ? br_device_find_again(folder->identity->device, error) : NULL;
+        plan && plan->api ? br_device_find_again(folder->identity->device, plan->variables, error) : NULL;
     if (!device && (!plan || plan->api || !check_processor(folder->identity, error))) {
         g_autofree char *label = br_identity_folder_label(folder);
         g_prefix_error(error, "cannot resume %s: ", label);

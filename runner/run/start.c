@@ -10,7 +10,7 @@
 
 int br_start_run(const BrOrder *order, BrPlan *plan, gboolean json, GError **error)
 {
-    g_autoptr(GPtrArray) devices = br_device_choose_many(plan->api, order->device, error);
+    g_autoptr(GPtrArray) devices = br_device_choose_many(plan->api, order->device, plan->variables, error);
     if (!devices)
         return BR_EXIT_FAILED;
     g_autofree char *host = br_host_short_name();
@@ -28,7 +28,9 @@ int br_start_dry_run(const BrOrder *order, const BrPlan *plan, gboolean json, GE
 {
     g_autoptr(GError) cause = NULL;
     g_autoptr(GPtrArray) devices =
-        plan->api ? br_device_choose_many(plan->api, order->device, order->device ? error : &cause) : NULL;
+        plan->api
+            ? br_device_choose_many(plan->api, order->device, plan->variables, order->device ? error : &cause)
+            : NULL;
     if (cause)
         br_print_warning("%s", cause->message);
     if (*error)

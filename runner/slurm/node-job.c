@@ -10,13 +10,13 @@
 #include "runner/terminal/output.h"
 
 /* By default, every GPU. The CPU stands in only where neither Slurm nor the PCI bus knows of a GPU. */
-static GPtrArray *choose_devices(const BrBatch *batch, const BrNode *node, GError **error)
+static GPtrArray *choose_devices(const BrBatch *batch, const BrNode *node, const BrPlan *plan, GError **error)
 {
-    const char *api = batch->api;
+    const char *api = plan->api;
     if (!br_batch_wants_all_gpus(batch))
-        return br_device_choose_many(api, batch->order.device, error);
-    g_autoptr(GPtrArray) all =
-        br_device_choose_many(api, batch->order.device ? batch->order.device : BR_DEVICE_ALL, error);
+        return br_device_choose_many(api, batch->order.device, plan->variables, error);
+    g_autoptr(GPtrArray) all = br_device_choose_many(
+        api, batch->order.device ? batch->order.device : BR_DEVICE_ALL, plan->variables, error);
     if (!all)
         return NULL;
     guint gpus = 0;
@@ -94,7 +94,7 @@ int br_node_job_run(const BrBatch *batch, const BrNode *node, GError **error)
     g_autoptr(GError) trouble = NULL;
     /* A node that cannot see the profiles should leave no identities. */
     g_autoptr(BrPlan) plan = br_plan_from_json(batch->plan, &trouble);
-    g_autoptr(GPtrArray) devices = plan ? choose_devices(batch, node, &trouble) : NULL;
+    g_autoptr(GPtrArray) devices = plan ? choose_devices(batch, node, plan, &trouble) : NULL;
     g_autoptr(GPtrArray) sessions = br_sessions_new();
     if (devices)
         gather_sessions(batch, node, plan, devices, sessions, &trouble);

@@ -79,10 +79,11 @@ static void fail_no_device(const char *api, const GError *unusable, GError **err
             unusable ? unusable->message : "no driver offers one");
 }
 
-BrDevice *br_device_default(const GPtrArray *devices, const char *api, const GError *unusable, GError **error)
+BrDevice *br_device_default(const GPtrArray *devices, const char *api, json_t *variables,
+                            const GError *unusable, GError **error)
 {
     BrDevice *best = strongest(devices, NULL);
-    if (!br_gpu_drivers_check(devices, best, api, error)) {
+    if (!br_gpu_drivers_check(devices, best, api, variables, error)) {
         if (unusable)
             g_prefix_error(error, "%s\n", unusable->message);
         return NULL;
@@ -148,16 +149,16 @@ static GPtrArray *only(const BrDevice *device)
     return devices;
 }
 
-GPtrArray *br_device_choose_many(const char *api, const char *wanted, GError **error)
+GPtrArray *br_device_choose_many(const char *api, const char *wanted, json_t *variables, GError **error)
 {
     if (!api)
         return only(NULL);
     g_autoptr(GError) unusable = NULL;
-    g_autoptr(GPtrArray) devices = br_devices_list(api, &unusable);
+    g_autoptr(GPtrArray) devices = br_devices_list(api, variables, &unusable);
     const gboolean named = wanted && !br_device_means_many(wanted);
     BrDevice *device = NULL;
     if (!named)
-        device = br_device_default(devices, api, unusable, error);
+        device = br_device_default(devices, api, variables, unusable, error);
     else if (devices)
         device = find_wanted(devices, api, wanted, error);
     else
@@ -196,20 +197,24 @@ gssize br_device_index_of(const GPtrArray *devices, const BrDevice *description)
     return best;
 }
 
-BrDevice *br_device_find_again(const BrDevice *description, GError **error)
+BrDevice *br_device_find_again(const BrDevice *description, json_t *variables, GError **error)
 {
     const char *api = description->api, *name = description->name, *uuid = description->uuid;
-    g_autoptr(GPtrArray) devices = br_devices_list(api ? api : br_apis[0], error);
+    g_autoptr(GPtrArray) devices = br_devices_list(api ? api : br_apis[0], variables, error);
     if (!devices)
         return NULL;
     const gssize index = br_device_index_of(devices, description);
     const BrDevice *device = index >= 0 ? devices->pdata[index] : NULL;
-    if (device && (!device->driver || br_device_text_is(description->driver, device->driver)))
+    const gboolean same_version =
+        device && (!device->driver || br_device_text_is(description->driver, device->driver));
+    if (same_version &&
+        (!description->library || !device->library || g_str_equal(description->library, device->library)))
         return br_device_ref(device);
     g_autofree char *choices = listing(devices);
     if (device)
         br_fail(error, BR_ERROR_SYSTEM, "it began on %s with driver %s, which is now %s; start a new run",
-                name, description->driver, device->driver);
+                name, same_version ? description->library : description->driver,
+                same_version ? device->library : device->driver);
     else
         br_fail(error, BR_ERROR_SYSTEM,
                 "it began on %s%s%s and cannot go on with a different device. The %s devices here:%s", name,

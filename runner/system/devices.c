@@ -7,6 +7,7 @@
 #include "runner/system/capture.h"
 #include "runner/system/host.h"
 #include "runner/system/supervisor.h"
+#include "runner/system/variables.h"
 #include "runner/terminal/output.h"
 
 #define KERNELS "benchrun-kernels"
@@ -57,8 +58,9 @@ static GPtrArray *read_devices(const GString *output, GPtrArray *warnings)
 static GPtrArray *list_sound_drivers(BrProcessOptions launch, GPtrArray *warnings)
 {
     char seconds[BR_NUMBER_SIZE];
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "BENCHRUN_PROBE_SECONDS",
-                                                 br_number_exact(launch.timeout_s / 2, seconds), TRUE);
+    g_auto(GStrv) environment =
+        g_environ_setenv(g_strdupv((GStrv)launch.environment), "BENCHRUN_PROBE_SECONDS",
+                         br_number_exact(launch.timeout_s / 2, seconds), TRUE);
     launch.environment = environment;
     g_autoptr(BrProcess) process = br_process_run(&launch, NULL);
     if (!process)
@@ -79,14 +81,16 @@ static void fail_by_driver(const BrProcess *process, const GPtrArray *warnings, 
                 reason->str);
 }
 
-GPtrArray *br_devices_list(const char *api, GError **error)
+GPtrArray *br_devices_list(const char *api, json_t *variables, GError **error)
 {
     g_autofree char *program = br_companion_path(KERNELS);
     if (!program) {
         br_fail(error, BR_ERROR_SYSTEM, KERNELS " is missing from %s", br_host()->program_folder);
         return NULL;
     }
-    BrProcessOptions launch = {.argv = (const char *const[]){program, "devices", "--api", api, NULL}};
+    g_auto(GStrv) environment = br_variables_apply(g_get_environ(), variables);
+    BrProcessOptions launch = {.argv = (const char *const[]){program, "devices", "--api", api, NULL},
+                               .environment = environment};
     const char *timeout = g_getenv("BENCHRUN_DEVICES_TIMEOUT");
     if (!timeout || !br_number_parse(timeout, &launch.timeout_s))
         launch.timeout_s = DEFAULT_LIST_TIMEOUT_S;

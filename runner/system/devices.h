@@ -16,8 +16,9 @@ char *br_companion_path(const char *program);
 #define BR_DRIVER_ERROR g_quark_from_static_string("benchrun-driver-error")
 
 /* The API's devices (BrDevice), which may be empty. An OpenCL driver that crashes or hangs is left out with
- * a warning. Fails when the API is unusable, or no sound driver has a device. */
-GPtrArray *br_devices_list(const char *api, GError **error);
+ * a warning. Fails when the API is unusable, or no sound driver has a device. The drivers see `variables`, as
+ * br_variables_apply() sets them. */
+GPtrArray *br_devices_list(const char *api, json_t *variables, GError **error);
 
 /* An empty array that owns a reference to each of its devices. */
 GPtrArray *br_devices_new(void);

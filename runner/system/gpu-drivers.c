@@ -27,12 +27,16 @@ static const Vendor vendors[] = {
 };
 
 /* A mask that names some GPUs is no excuse for finding none: those may be dead. */
-static gboolean is_hidden(const Vendor *vendor)
+static gboolean is_hidden(const Vendor *vendor, const json_t *variables)
 {
     static const char *const nothing[] = {"", "-1", "none", "void", "NoDevFiles", NULL};
-    for (const char *const *mask = vendor->masks; *mask; mask++)
-        if (g_getenv(*mask) && g_strv_contains(nothing, g_getenv(*mask)))
+    for (const char *const *mask = vendor->masks; *mask; mask++) {
+        const char *value = json_object_get(variables, *mask)
+                                ? json_string_value(json_object_get(variables, *mask))
+                                : g_getenv(*mask);
+        if (value && g_strv_contains(nothing, value))
             return TRUE;
+    }
     return FALSE;
 }
 
@@ -63,12 +67,13 @@ static const BrPciDevice *find_unoffered(const GArray *bus, const GPtrArray *dev
                 return NULL;
         first = gpu;
     }
-    return is_hidden(vendor) ? NULL : first;
+    return first;
 }
 
 /* `vendors` is in order of how likely a GPU is the one meant: many a processor has an idle one built in. So
  * once a vendor's GPU is the default, the later vendors' missing drivers cost only a warning. */
-gboolean br_gpu_drivers_check(const GPtrArray *devices, const BrDevice *best, const char *api, GError **error)
+gboolean br_gpu_drivers_check(const GPtrArray *devices, const BrDevice *best, const char *api,
+                              const json_t *variables, GError **error)
 {
     g_autoptr(GArray) bus = br_pci_list();
     gboolean outranked = FALSE;
@@ -76,7 +81,7 @@ gboolean br_gpu_drivers_check(const GPtrArray *devices, const BrDevice *best, co
         outranked |= best && is_made_by(best, vendor);
         const gboolean serves_api = vendor->id == BR_PCI_NVIDIA || !g_str_equal(api, "cuda");
         const BrPciDevice *gpu = serves_api ? find_unoffered(bus, devices, vendor) : NULL;
-        if (!gpu)
+        if (!gpu || is_hidden(vendor, variables))
             continue;
         g_autofree char *name = br_pci_name(gpu);
         g_autofree char *problem = g_strdup_printf("%s is on the PCI bus at %s, but no %s driver offers it",

@@ -3,6 +3,7 @@
 #include "runner/profile/environment.h"
 #include "runner/profile/install.h"
 #include "runner/system/devices.h"
+#include "runner/system/variables.h"
 
 #define SUSTAIN_VARIABLE "BENCHRUN_SUSTAIN_SECONDS"
 #define SUSTAIN_FOR_POWER "2"
@@ -64,10 +65,13 @@ BrStage *br_stage_new(const BrProfile *profile, const BrPlan *plan, const BrDevi
     find_program(stage);
     if (!stage->program)
         stage->failure = program_missing(stage);
-    GStrv environment = br_device_set_environment(br_profile_environment(profile), device);
+    GStrv environment = br_device_set_environment(
+        br_variables_apply(br_profile_environment(profile), plan->variables), device);
+    if (plan->retune)
+        environment = g_environ_setenv(environment, "BENCHRUN_RETUNE", plan->retune, TRUE);
     environment = g_environ_setenv(environment, "BENCHRUN_SCRATCH", stage->scratch, TRUE);
     environment = g_environ_setenv(environment, "BENCHRUN_CALLER_DIR", plan->directory, TRUE);
-    stage->reads_power = plan->power || g_getenv(SUSTAIN_VARIABLE);
+    stage->reads_power = plan->power || g_environ_getenv(environment, SUSTAIN_VARIABLE);
     if (plan->power)
         environment = g_environ_setenv(environment, SUSTAIN_VARIABLE, SUSTAIN_FOR_POWER, TRUE);
     stage->environment =

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "wrappers/device/fingerprint.h"
+
 extern const BrBackend br_backend_opencl;
 extern const BrBackend br_backend_cuda;
 
@@ -45,6 +47,7 @@ static BrDeviceInfo *take_selected(GPtrArray *infos, const char *selector)
 BrOpenDevice *br_device_open(const char *selector, GError **error)
 {
     g_autofree char *api = selector ? g_strndup(selector, strcspn(selector, ":")) : g_strdup("opencl");
+    const guint own_libraries = br_libraries_count();
     g_autoptr(GPtrArray) infos = br_device_list(api, error);
     BrDeviceInfo *info = infos ? take_selected(infos, selector) : NULL;
     if (!info) {
@@ -54,7 +57,9 @@ BrOpenDevice *br_device_open(const char *selector, GError **error)
     }
     br_device_info_complete(info);
     BrOpenDevice *device = find_backend(api, NULL)->open(info, error);
-    if (!device)
+    if (device)
+        info->fingerprint = br_driver_fingerprint(own_libraries);
+    else
         br_device_info_free(info);
     return device;
 }

@@ -10,6 +10,8 @@ void br_device_info_free(BrDeviceInfo *info)
     g_free(info->name);
     g_free(info->vendor);
     g_free(info->driver);
+    g_free(info->library);
+    g_free(info->fingerprint);
     g_free(info->version);
     g_free(info->platform);
     g_free(info->uuid);
@@ -117,6 +119,8 @@ json_t *br_device_info_to_json(const BrDeviceInfo *info)
                              "api", info->api, "selector", info->selector, "vendor", info->vendor, "type",
                              type_names[info->type], "uuid", info->uuid, "pci", info->pci, "driver",
                              info->driver, "version", info->version, "platform", info->platform);
+    if (info->library)
+        json_object_set_new(json, "library", json_string(info->library));
     if (info->platform)
         json_object_set_new(json, "platform_index", json_integer(info->platform_index));
     json_object_set_new(json, "device_index", json_integer(info->device_index));

@@ -39,6 +39,7 @@ typedef struct {
     char *name;
     char *vendor;
     char *driver;
+    char *library;  /* the driver's, as br_library_describe() gives it; or NULL */
     char *version;  /* of the API */
     char *platform; /* OpenCL only, with platform_index */
     guint platform_index;
@@ -62,6 +63,7 @@ typedef struct {
 
     double limits[BR_LIMIT_COUNT]; /* per second, in operations or bytes; 0 when unknown */
     json_t *environment;           /* variables that a program needs in order to see this device, or NULL */
+    char *fingerprint;             /* see fingerprint.h; NULL until the device is open */
 } BrDeviceInfo;
 
 void br_device_info_free(BrDeviceInfo *info);

@@ -1,8 +1,10 @@
 #include "wrappers/device/opencl-list.h"
 
+#include <dlfcn.h>
 #include <string.h>
 
 #include "wrappers/device/error.h"
+#include "wrappers/device/fingerprint.h"
 #include "wrappers/device/info.h"
 #include "wrappers/device/opencl-drivers.h"
 
@@ -114,9 +116,19 @@ static BrDeviceInfo *describe(cl_device_id device)
 
 static char *platform_text(cl_platform_id platform, cl_platform_info query)
 {
-    char text[1024] = {0};
+    char text[16384] = {0};
     clGetPlatformInfo(platform, query, sizeof text - 1, text, NULL);
     return g_utf8_make_valid(g_strstrip(text), -1);
+}
+
+/* An object of an installable driver starts with the address of its table of functions, of which the second
+ * is clGetPlatformInfo(). Any other driver is linked in the loader's place. */
+static char *library_of(cl_platform_id platform)
+{
+    g_autofree char *extensions = platform_text(platform, CL_PLATFORM_EXTENSIONS);
+    gconstpointer *const *table = (gconstpointer *const *)platform;
+    return br_library_describe(
+        strstr(extensions, "cl_khr_icd") && *table ? (*table)[1] : dlsym(RTLD_DEFAULT, "clGetPlatformInfo"));
 }
 
 static void list_platform(GPtrArray *infos, cl_platform_id platform, guint platform_index,
@@ -133,6 +145,7 @@ static void list_platform(GPtrArray *infos, cl_platform_id platform, guint platf
         info->selector = g_strdup_printf("opencl:%u:%u", platform_index, i);
         info->platform = platform_text(platform, CL_PLATFORM_NAME);
         info->version = platform_text(platform, CL_PLATFORM_VERSION);
+        info->library = library_of(platform);
         info->platform_index = platform_index;
         info->device_index = i;
         info->environment = vendors ? json_pack("{s:s}", BR_OPENCL_VENDORS_VARIABLE, vendors) : NULL;

@@ -88,7 +88,8 @@ static char *cache_key(BrBench *bench, const char *variants)
     g_string_append_printf(key, "%s\n%s\n%s\n%s\n%u %d %u %u %u\n%s\n%s\n", BR_VERSION, info->api, info->name,
                            info->driver, info->compute_units, br_scale(bench), br_size_class(bench),
                            bench->back_offs, bench->tasks, bench->current->keys, variants);
-    g_string_append_printf(key, "%" G_GUINT64_FORMAT "\n", bench->request->least_bytes);
+    g_string_append_printf(key, "%s\n%s%" G_GUINT64_FORMAT "\n", info->library ? info->library : "",
+                           info->fingerprint, bench->request->least_bytes);
     g_autoptr(GList) names =
         g_list_sort(g_hash_table_get_keys(bench->request->settings), (GCompareFunc)g_strcmp0);
     for (const GList *name = names; name; name = name->next)
@@ -96,17 +97,21 @@ static char *cache_key(BrBench *bench, const char *variants)
     return g_string_free(key, FALSE);
 }
 
+/* An entry has two lines: the variant, and the word of the retuning that chose it, if one did. */
 static const char *choose(BrBench *bench, const BrTask *task, gpointer state, const GPtrArray *variants)
 {
+    const char *retune = bench->request->retune;
     g_autofree char *key = cache_key(bench, notation(bench, task));
     g_autoptr(GBytes) cached = bench->request->verbose ? NULL : br_cache_get(CACHE_KIND, key);
+    g_auto(GStrv) lines = g_strsplit(cached ? g_bytes_get_data(cached, NULL) : "", "\n", 2);
     guint index = 0;
-    if (cached && g_ptr_array_find_with_equal_func((GPtrArray *)variants, g_bytes_get_data(cached, NULL),
-                                                   g_str_equal, &index))
+    if (lines[0] && (!retune || g_strcmp0(lines[1], retune) == 0) &&
+        g_ptr_array_find_with_equal_func((GPtrArray *)variants, lines[0], g_str_equal, &index))
         return variants->pdata[index];
     const char *fastest = br_ok(bench) ? find_fastest(bench, task, state, variants) : NULL;
-    if (fastest)
-        br_cache_put(CACHE_KIND, key, fastest, strlen(fastest));
+    g_autofree char *entry = fastest ? g_strjoin("\n", fastest, retune, NULL) : NULL;
+    if (entry)
+        br_cache_put(CACHE_KIND, key, entry, strlen(entry));
     return fastest;
 }
 

@@ -136,7 +136,18 @@ void br_page_problems(const BrPage *page)
 static char *command_of(const BrIdentity *identity)
 {
     const char *command = br_json_get_text(identity->details, "command");
-    return g_strdup(command ? command : "");
+    GString *line = g_string_new(NULL);
+    const char *name;
+    json_t *value, *variables = command ? identity->variables : NULL;
+    json_object_foreach (variables, name, value) {
+        g_autofree char *given = g_strconcat("--env[ =]'?", name, "=", NULL);
+        const gboolean is_name = g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*\\z", name, 0, 0);
+        if (!is_name || !json_is_string(value) || g_regex_match_simple(given, command, 0, 0))
+            continue;
+        g_autofree char *word = g_shell_quote(json_string_value(value));
+        g_string_append_printf(line, "%s=%s ", name, word);
+    }
+    return g_string_free(g_string_append(line, command ? command : ""), FALSE);
 }
 
 void br_page_commands(const BrPage *page)

@@ -45,6 +45,7 @@ static BrOpenDevice *open_device(const BrDeviceInfo *info, GError **error)
 {
     CudaDevice *device = g_new0(CudaDevice, 1);
     device->base = (BrOpenDevice){.backend = &br_backend_cuda, .info = info};
+    br_cuda_open_compiler(NULL); /* now, so that it is part of the driver's fingerprint */
     CUresult status = br_cuda.cuDevicePrimaryCtxRetain(&device->context, GPOINTER_TO_INT(info->handle));
     if (status == CUDA_SUCCESS)
         status = br_cuda.cuCtxSetCurrent(device->context);

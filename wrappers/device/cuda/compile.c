@@ -4,6 +4,7 @@
 
 #include "wrappers/device/cache.h"
 #include "wrappers/device/error.h"
+#include "wrappers/device/fingerprint.h"
 #include "wrappers/device/library.h"
 
 // clang-format off
@@ -17,7 +18,7 @@ static struct {
     FUNCTIONS(BR_FUNCTION_MEMBER)
 } nvrtc;
 
-static gboolean open_nvrtc(GError **error)
+gboolean br_cuda_open_compiler(GError **error)
 {
 #define ROW(function) BR_SYMBOL(nvrtc, function),
     const BrSymbol symbols[] = {FUNCTIONS(ROW)};
@@ -73,7 +74,7 @@ static GBytes *compile(const char *source, const char *target, gboolean native, 
 
 GBytes *br_cuda_compile(const char *source, guint arch, gboolean uncached, GError **error)
 {
-    if (!open_nvrtc(error))
+    if (!br_cuda_open_compiler(error))
         return NULL;
     const guint nearest = nearest_arch(arch);
     if (nearest == 0) {
@@ -87,7 +88,9 @@ GBytes *br_cuda_compile(const char *source, guint arch, gboolean uncached, GErro
     const gboolean native = nearest == arch;
     g_autofree char *target = g_strdup_printf("--gpu-architecture=%s_%u%s", native ? "sm" : "compute",
                                               nearest, arch == 90 && native && version() >= 1200 ? "a" : "");
-    g_autofree char *key = g_strdup_printf("%d %s\n%s", version(), target, source);
+    g_autofree char *compiler = br_library_describe(BR_FUNCTION_ADDRESS(nvrtc.nvrtcVersion));
+    g_autofree char *key =
+        g_strdup_printf("%d %s %s\n%s", version(), compiler ? compiler : "", target, source);
     GBytes *image = uncached ? NULL : br_cache_get("cuda", key);
     if (image)
         return image;

@@ -1,6 +1,7 @@
 #include "wrappers/device/cuda/driver.h"
 
 #include "wrappers/device/error.h"
+#include "wrappers/device/fingerprint.h"
 #include "wrappers/device/info.h"
 
 BrCudaDriver br_cuda;
@@ -45,6 +46,7 @@ static BrDeviceInfo *describe(CUdevice device, guint index)
         .name = g_utf8_make_valid(name, -1),
         .vendor = g_strdup("NVIDIA Corporation"),
         .driver = g_strdup(release), /* until NVML tells the driver's own */
+        .library = br_library_describe(BR_FUNCTION_ADDRESS(br_cuda.cuInit)),
         .version = release,
         .device_index = index,
         .uuid = br_device_uuid_text((const guint8 *)uuid.bytes),
