@@ -26,6 +26,7 @@ enum {
     }
 
 static char handle;
+static uintptr_t handles; /* for those that must differ */
 
 SUCCEEDS(cuInit)
 SUCCEEDS(cuCtxSetCurrent)
@@ -50,8 +51,8 @@ GIVES(cuEventElapsedTime, float, 10)
 GIVES(cuDevicePrimaryCtxRetain, void *, &handle)
 GIVES(cuStreamCreate, void *, &handle)
 GIVES(cuEventCreate, void *, &handle)
-GIVES(cuModuleLoadData, void *, &handle)
-GIVES(cuModuleGetFunction, void *, &handle)
+GIVES(cuModuleLoadData, uintptr_t, ++handles)
+GIVES(cuModuleGetFunction, uintptr_t, ++handles)
 GIVES(cuArrayCreate_v2, void *, &handle)
 GIVES(cuTexObjectCreate, uint64_t, 1)
 

@@ -79,7 +79,7 @@ static double cut_kernel(BrBench *bench, const BrTask *task, gpointer state, BrC
         g_string_append(story, "lost every other item");
     else
         g_string_append_printf(story, "skipped every other %u turns of the loop at line %u",
-                               1U << record.shift, record.lines[record.loop]);
+                               1U << record.shift, record.loop % BR_FILE_LINES);
     return seconds;
 }
 

@@ -7,11 +7,11 @@
 #define DECLARATOR "\\w+(?:\\[[^]\\n]*\\])*"
 
 /* Each replaces the matches of `pattern`, and takes `text`. No rewriting adds a line. */
-static char *rewrite(char *text, const char *pattern, GRegexEvalCallback write)
+static char *rewrite(char *text, const char *pattern, GRegexEvalCallback write, gpointer data)
 {
     g_autofree char *taken = text;
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    return g_regex_replace_eval(regex, taken, -1, 0, 0, write, NULL, NULL);
+    return g_regex_replace_eval(regex, taken, -1, 0, 0, write, data, NULL);
 }
 
 static char *replace(char *text, const char *pattern, const char *replacement)
@@ -37,7 +37,7 @@ static gboolean write_body(const GMatchInfo *match, GString *out, G_GNUC_UNUSED 
     g_autofree char *body =
         rewrite(g_match_info_fetch(match, 0),
                 "^ +(?!return |else |goto )\\w+(?:\\([^()]*\\))? (" DECLARATOR "(?:, " DECLARATOR ")*);",
-                write_declaration);
+                write_declaration, NULL);
     g_string_append(out, body);
     return FALSE;
 }
@@ -67,15 +67,25 @@ static gboolean write_function(const GMatchInfo *match, GString *out, G_GNUC_UNU
     return FALSE;
 }
 
+/* NVRTC has no __COUNTER__, so loops are known by their lines. */
+static gboolean write_line_mark(const GMatchInfo *match, GString *out, gpointer data)
+{
+    guint *marks = data;
+    g_autofree char *line = g_match_info_fetch(match, 1);
+    g_string_append_printf(out, "#line %u",
+                           (guint)g_ascii_strtoull(line, NULL, 10) + BR_FILE_LINES * (*marks)++);
+    return FALSE;
+}
+
 char *br_instrument(const char *source, gboolean unroll)
 {
-    char *text = rewrite(g_strdup(source), "^\\{\\n(?s:.*?)^\\}$", write_body);
-    text =
-        rewrite(text, "^(FUNCTION (?:[\\w *]|\\([^()]*\\))*?[ *])(\\w+)" BALANCED "\\n\\{$", write_function);
+    char *text = rewrite(g_strdup(source), "^\\{\\n(?s:.*?)^\\}$", write_body, NULL);
+    text = rewrite(text, "^#line (\\d+)", write_line_mark, &(guint){0});
+    text = rewrite(text, "^(FUNCTION (?:[\\w *]|\\([^()]*\\))*?[ *])(\\w+)" BALANCED "\\n\\{$",
+                   write_function, NULL);
     text = replace(
         text, "(\\bKERNEL\\w*" BALANCED "[\\s\\\\]+[\\w#]+\\((?:[^()]++|" BALANCED ")*)(\\)[\\s\\\\]*\\{)",
         "\\1, __global BrCutRecord *br_record\\4 BR_BEGIN_CUT");
-    text =
-        replace(text, "\\bfor ?" BALANCED, "\\0 if (br_skips_turn(BR_CUT, __COUNTER__, __LINE__)) {} else");
+    text = replace(text, "\\bfor ?" BALANCED, "\\0 if (br_skips_turn(BR_CUT, __LINE__)) {} else");
     return unroll ? text : replace(text, "^#pragma unroll.*|\\b(?:_Pragma|PRAGMA|UNROLL_BY)" BALANCED, "");
 }

@@ -2,12 +2,12 @@
  * and skip some of them. */
 
 /* As in instrument.h. */
-#define BR_MOST_LOOPS 1024
+#define BR_MOST_LOOPS 32000
 #define BR_LOSE_ITEMS BR_MOST_LOOPS
 typedef struct {
     uint place, loop, shift;
     uint group, visits;
-    uint turns[BR_MOST_LOOPS], lines[BR_MOST_LOOPS];
+    uint turns[BR_MOST_LOOPS];
 } BrCutRecord;
 
 /* An item's own state. */
@@ -37,12 +37,11 @@ FUNCTION void br_begin_cut(BrItemCut *cut, __global BrCutRecord *record)
 }
 
 /* Items that take the same turns skip the same ones, so barriers and shuffles stay legal. */
-FUNCTION bool br_skips_turn(BrItemCut *cut, uint loop, uint line)
+FUNCTION bool br_skips_turn(BrItemCut *cut, uint loop)
 {
     if (!cut || !cut->chosen || loop >= BR_MOST_LOOPS)
         return false;
-    if (atomic_inc(&cut->record->turns[loop]) == 0)
-        cut->record->lines[loop] = line;
+    atomic_inc(&cut->record->turns[loop]);
     return loop == cut->loop && (cut->turn++ >> cut->shift & 1) == 0;
 }
 

@@ -3,8 +3,10 @@
 
 #include <glib.h>
 
+/* A loop's number is its line plus a multiple of BR_FILE_LINES, which tells the files apart. */
 enum {
-    BR_MOST_LOOPS = 1024,
+    BR_FILE_LINES = 1000,
+    BR_MOST_LOOPS = 32000,
     BR_LOSE_ITEMS = BR_MOST_LOOPS, /* in place of a loop: every other item leaves out its work */
     BR_LOSE_NOTHING,
 };
@@ -19,7 +21,6 @@ typedef struct {
     guint32 group;                /* its number */
     guint32 visits;               /* how many items entered the kernel, over all launches */
     guint32 turns[BR_MOST_LOOPS]; /* how many they came to in each `for` loop */
-    guint32 lines[BR_MOST_LOOPS]; /* and where that loop is written */
 } BrCutRecord;
 
 /* `source` is formatted as scripts/lint leaves it, and the result must follow instrument.cl. A function that
