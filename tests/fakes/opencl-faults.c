@@ -2,23 +2,35 @@
  *   half-launch     a workload's kernels run only half of their groups
  *   half-upload     large uploads move only half of their bytes; half-download likewise
  *   small-memory    buffers above 4 MiB cannot be had
- *   no-compiler     every build fails */
+ *   no-compiler     every build fails
+ *   timer=0.8       the device's timer runs at that share of the true rate
+ *   lengths=0.8     it runs true, but each command's end is stamped at that share of its length
+ *   late-wakeup     the timer is honest, but the host learns 30 ms late that the device has finished */
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define REAL(function) ((__typeof__(function) *)dlsym(RTLD_NEXT, #function))
 
 enum {
     LARGE_TRANSFER = 1 << 16,
-    SMALL_MEMORY = 4 << 20
+    SMALL_MEMORY = 4 << 20,
+    LATE_US = 30000
 };
 
 static int has_fault(const char *name)
 {
     const char *fault = getenv("OPENCL_FAULT");
     return fault && strcmp(fault, name) == 0;
+}
+
+/* The number after `prefix`, or 1 under any other fault. */
+static double fault_factor(const char *prefix)
+{
+    const char *fault = getenv("OPENCL_FAULT");
+    return fault && strncmp(fault, prefix, strlen(prefix)) == 0 ? strtod(fault + strlen(prefix), NULL) : 1;
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the header's names differ between its
@@ -67,6 +79,28 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
 {
     options = has_fault("no-compiler") ? "-D__kernel=@" : options;
     return REAL(clBuildProgram)(program, count, devices, options, notify, data);
+}
+
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t size, void *value,
+                               size_t *written)
+{
+    cl_ulong start = 0, *stamp = value;
+    REAL(clGetEventProfilingInfo)(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+    const cl_int status = REAL(clGetEventProfilingInfo)(event, name, size, value, written);
+    if (status != CL_SUCCESS)
+        return status;
+    if (name == CL_PROFILING_COMMAND_END)
+        *stamp = start + (cl_ulong)((double)(*stamp - start) * fault_factor("lengths="));
+    *stamp = (cl_ulong)((long double)*stamp * fault_factor("timer="));
+    return status;
+}
+
+cl_int clFinish(cl_command_queue queue)
+{
+    const cl_int status = REAL(clFinish)(queue);
+    if (has_fault("late-wakeup"))
+        usleep(LATE_US);
+    return status;
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

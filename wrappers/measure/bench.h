@@ -236,6 +236,11 @@ guint br_parameter(const BrBench *bench, const char *name, guint fallback);
 /* The time of one step, after one to warm up: for a `prepare` that fits its work to the device. */
 double br_time_step(BrBench *bench, void (*step)(BrBench *, gpointer), gpointer state);
 
+/* For a figure that takes the device's times from elsewhere than br_measure(): runs steps until the host's
+ * clock shows whether the device's timer is right. If it is not, br_time_step() uses the host's clock from
+ * then on. */
+gboolean br_confirm_timer(BrBench *bench, void (*step)(BrBench *, gpointer), gpointer state);
+
 /* The monotonic clock, for steps with BR_CLOCK_OWN. */
 double br_now_s(void);
 void br_add_seconds(BrBench *bench, double seconds);

@@ -48,6 +48,7 @@ static void clear_case(BrBench *bench)
     json_object_clear(bench->details);
     bench->tasks = 0;
     bench->checks = 0;
+    bench->host_timed = FALSE;
     bench->can_back_off = FALSE;
 }
 

@@ -33,6 +33,9 @@ static void run_until(BrBench *bench, const BrLoadRates *curves, LoadSums *talli
     while (br_ok(bench) && br_now_s() + count * turn_s < end_s)
         for (guint i = 0; i < count; i++)
             take_turn(bench, &curves[i].load, FALSE, &tallies[i]);
+    if (br_hold_timer(bench, &curves[0].load.task, curves[0].load.state) == 0)
+        br_kernels_fail(br_error(bench), BR_KERNELS_FAILED,
+                        "the device's timer stopped agreeing with the host's clock");
     const guint allocated = bench->deferred->len;
     for (guint i = 0; i < count && br_ok(bench); i++)
         take_turn(bench, &curves[i].load, TRUE, &tallies[i]);

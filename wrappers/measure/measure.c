@@ -43,31 +43,55 @@ static BrTiming summarize(GArray *repeats, double work)
     return timing;
 }
 
-/* Whether `done` repeats, and the last one that follows the poisoning, are enough. */
-static gboolean is_enough(const BrBench *bench, const Schedule *schedule, guint done)
+static const Schedule *schedule_of(const BrBench *bench)
 {
+    return &schedules[br_is_untimed(bench) ? BR_SCALE_TINY : br_scale(bench)];
+}
+
+/* Whether `done` repeats, and the last one that follows the poisoning, are enough. */
+static gboolean is_enough(const BrBench *bench, guint done)
+{
+    const Schedule *schedule = schedule_of(bench);
     const double elapsed_s = br_now_s() - bench->region_s[0];
     return done + 1 >= schedule->least_repeats && elapsed_s >= bench->request->sustain_s &&
            (done + 1 >= schedule->most_repeats || elapsed_s >= schedule->budget_s);
 }
 
-static GArray *time_repeats(BrBench *bench, const BrTask *task, gpointer state)
+/* All but the last, in place of those that `repeats` holds. */
+static void time_unchecked_repeats(BrBench *bench, const BrTask *task, gpointer state, guint steps,
+                                   GArray *repeats)
 {
-    const Schedule *schedule = &schedules[br_is_untimed(bench) ? BR_SCALE_TINY : br_scale(bench)];
-    guint steps = 1;
-    if (!br_is_untimed(bench)) {
-        steps = br_find_batch(bench, task, state, schedule->batch_s);
-        br_warm_up(bench, task, state, steps);
-    }
-    GArray *repeats = g_array_new(FALSE, FALSE, sizeof(double));
+    g_array_set_size(repeats, 0);
     bench->region_s[0] = br_now_s();
-    for (gboolean last = FALSE; !last;) {
-        last = !br_ok(bench) || is_enough(bench, schedule, repeats->len);
-        bench->region_s[1] = br_now_s();
-        const double seconds = (last ? br_checked_batch : br_time_batch)(bench, task, state, steps);
+    while (br_ok(bench) && !is_enough(bench, repeats->len)) {
+        const double seconds = br_time_batch(bench, task, state, steps);
         g_array_append_val(repeats, seconds);
     }
-    return repeats;
+    bench->region_s[1] = br_now_s();
+}
+
+static GArray *time_repeats(BrBench *bench, const BrTask *task, gpointer state)
+{
+    guint steps = 1;
+    bench->evidence = (BrTimerEvidence){0};
+    if (!br_is_untimed(bench)) {
+        steps = br_find_batch(bench, task, state, schedule_of(bench)->batch_s);
+        br_warm_up(bench, task, state, steps);
+    }
+    /* Only where the repeats are too few must the warm-up help to vouch for the timer. */
+    if (schedule_of(bench)->least_repeats > 2)
+        bench->evidence = (BrTimerEvidence){0};
+    GArray *repeats = g_array_new(FALSE, FALSE, sizeof(double));
+    time_unchecked_repeats(bench, task, state, steps, repeats);
+
+    /* Batches that are too short for the host to confirm give no figure, if they can be made longer. */
+    const guint agreed_steps = br_hold_timer(bench, task, state);
+    if (agreed_steps == 0 || (agreed_steps > steps && !task->reset)) {
+        steps = MAX(steps, agreed_steps);
+        time_unchecked_repeats(bench, task, state, steps, repeats);
+    }
+    const double seconds = br_checked_batch(bench, task, state, steps);
+    return g_array_append_val(repeats, seconds);
 }
 
 BrTiming br_measure(BrBench *bench, const BrTask *task, gpointer state)

@@ -81,8 +81,11 @@ static json_t *figure(BrBench *bench, double value, BrLimit kind)
     const double limit = cached ? 0 : br_info(bench)->limits[kind];
     if (limit > 0)
         json_object_set_new(members, "limit", json_real(limit));
-    if (limit > 0 && value > impossible_share * limit)
-        json_object_set_new(members, "flags", json_pack("[s]", "impossible"));
+    const gboolean impossible = limit > 0 && value > impossible_share * limit;
+    if (impossible || bench->host_timed)
+        json_object_set_new(
+            members, "flags",
+            json_pack("[s*, s*]", impossible ? "impossible" : NULL, bench->host_timed ? "host-timed" : NULL));
     return members;
 }
 

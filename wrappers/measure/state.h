@@ -68,13 +68,23 @@ typedef struct {
     guint lost_bytes;
 } BrCut;
 
+/* What the host's clock says of the regions that the device has timed. */
+typedef struct {
+    guint agreeing;
+    guint too_long;          /* the device gave more time than passed */
+    double device_s, host_s; /* the last one */
+} BrTimerEvidence;
+
 struct BrBench {
     BrOpenDevice *device;
     const BrRequest *request;
     GHashTable *programs; /* by whole source */
     GHashTable *kernels;  /* by program and name */
     GHashTable *origins;  /* by kernel: its source, macros and name, from which its twin is built */
-    gboolean warm;        /* the device has been under load */
+    BrTimerEvidence evidence;
+    double host_delay_s;     /* the longest that was seen while the timer was found right */
+    gboolean timer_is_wrong; /* so the host's clock takes its place */
+    gboolean warm;           /* the device has been under load */
 
     /* The case that is running: */
     const BrWorkload *workload;
@@ -92,6 +102,7 @@ struct BrBench {
     gboolean can_back_off;
     guint forced_variant;   /* under every_variant: the index to take */
     gboolean more_variants; /* and whether a task has one after it */
+    gboolean host_timed;    /* in place of the device */
     double own_seconds;
     double last_batch_s;
     double region_s[2]; /* the last task's timed repeats, on the monotonic clock */

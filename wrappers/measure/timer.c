@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -11,11 +12,19 @@ enum {
     STALL_S = 120
 };
 
-double br_now_s(void)
+/* How far the device's time for a region may lie from the host's, as a share. */
+static const double tolerance = 0.05;
+
+static double read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double br_now_s(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
 }
 
 static void give_up(G_GNUC_UNUSED int signal_number)
@@ -41,17 +50,90 @@ void br_add_seconds(BrBench *bench, double seconds)
     bench->own_seconds += seconds;
 }
 
-static double time_on_device(BrBench *bench, const BrTask *task, gpointer state, guint steps)
+/* With a task's reset, if it has one and `with_reset` is set, inside the region. The host's clock is read
+ * around the device's calls, and so adds nothing to the region. */
+static double time_region(BrBench *bench, const BrTask *task, gpointer state, guint steps,
+                          gboolean with_reset)
 {
     const BrBackend *backend = bench->device->backend;
+    const double start_s = read_clock(CLOCK_MONOTONIC_RAW);
     if (!br_ok(bench) || !backend->start_timer(bench->device, &bench->error))
         return 0;
-    for (guint i = 0; i < steps && br_ok(bench); i++)
+    for (guint i = 0; i < steps && br_ok(bench); i++) {
+        if (with_reset && task->reset)
+            task->reset(bench, state);
         task->step(bench, state);
-    double seconds = 0;
+    }
+    BrTimerEvidence *evidence = &bench->evidence;
     /* After an error too, so that it is stopped. */
-    backend->stop_timer(bench->device, &seconds, &bench->error);
-    return seconds;
+    backend->stop_timer(bench->device, &evidence->device_s, &bench->error);
+    evidence->host_s = read_clock(CLOCK_MONOTONIC_RAW) - start_s;
+    if (evidence->device_s > (1 + tolerance) * evidence->host_s)
+        evidence->too_long++;
+    else if (evidence->device_s + bench->host_delay_s >= (1 - tolerance) * evidence->host_s)
+        evidence->agreeing++;
+    return evidence->device_s;
+}
+
+static double time_on_device(BrBench *bench, const BrTask *task, gpointer state, guint steps)
+{
+    return time_region(bench, task, state, steps, FALSE);
+}
+
+/* The host's time exceeds an honest device's by the delays before the first command and after the last. A
+ * busy host can make those long, but they do not grow with the region. So regions are lengthened until two
+ * have agreed, or until the delays could explain no more than half of the tolerance: then this returns 0. */
+static guint steps_that_agree(BrBench *bench, const BrTask *task, gpointer state)
+{
+    const double least_s = 1, most_s = 16;
+    BrTimerEvidence *evidence = &bench->evidence;
+    double long_enough_s = least_s, length_s = 0, least_gap_s = INFINITY, most_gap_s = 0;
+    guint steps = 0;
+    while (br_ok(bench) && (evidence->agreeing < 2 || evidence->too_long > 0)) {
+        if (length_s >= MIN(long_enough_s, most_s) || steps > G_MAXUINT / 3)
+            return 0;
+        steps = MAX(3 * steps, 1);
+        /* A coarse timer overshoots short regions. */
+        if (evidence->too_long > 0)
+            *evidence = (BrTimerEvidence){0};
+        length_s = INFINITY;
+        for (guint i = 0; i < 2; i++) {
+            time_region(bench, task, state, steps, TRUE);
+            length_s = fmin(length_s, evidence->host_s);
+            least_gap_s = fmin(least_gap_s, evidence->host_s - evidence->device_s);
+            most_gap_s = fmax(most_gap_s, evidence->host_s - evidence->device_s);
+        }
+        if (steps <= 3)
+            long_enough_s = fmax(least_s, most_gap_s / (tolerance / 2));
+    }
+    /* A gap that comes and goes is the host's doing. A steady one may be time that the device leaves out. */
+    if (least_gap_s > 0 && most_gap_s > 3 * least_gap_s) {
+        bench->host_delay_s = fmax(bench->host_delay_s, most_gap_s);
+        return 1;
+    }
+    return MAX(steps, 1);
+}
+
+guint br_hold_timer(BrBench *bench, const BrTask *task, gpointer state)
+{
+    if (task->clock != BR_CLOCK_DEVICE || bench->timer_is_wrong || br_is_untimed(bench))
+        return 1;
+    const guint steps = steps_that_agree(bench, task, state);
+    if (steps == 0) {
+        fprintf(stderr,
+                "the device's timer gave %.3f s for %.3f s of the host's clock, which takes its place\n",
+                bench->evidence.device_s, bench->evidence.host_s);
+        bench->timer_is_wrong = TRUE;
+    }
+    bench->evidence = (BrTimerEvidence){0};
+    return steps;
+}
+
+gboolean br_confirm_timer(BrBench *bench, void (*step)(BrBench *, gpointer), gpointer state)
+{
+    bench->evidence = (BrTimerEvidence){0};
+    br_hold_timer(bench, &(BrTask){.step = step}, state);
+    return !bench->timer_is_wrong;
 }
 
 static double time_on_host(BrBench *bench, const BrTask *task, gpointer state, guint steps)
@@ -68,7 +150,8 @@ static double time_on_host(BrBench *bench, const BrTask *task, gpointer state, g
 double br_time_batch(BrBench *bench, const BrTask *task, gpointer state, guint steps)
 {
     double (*time)(BrBench *, const BrTask *, gpointer, guint) =
-        task->clock == BR_CLOCK_DEVICE ? time_on_device : time_on_host;
+        task->clock == BR_CLOCK_DEVICE && !bench->timer_is_wrong ? time_on_device : time_on_host;
+    bench->host_timed |= task->clock == BR_CLOCK_DEVICE && bench->timer_is_wrong;
     double seconds = task->reset ? 0 : time(bench, task, state, steps);
     for (guint i = 0; task->reset && i < steps && br_ok(bench); i++) {
         task->reset(bench, state);

@@ -78,7 +78,11 @@ static void run(BrBench *bench, gconstpointer data)
     latency.counts = br_buffer(bench, latency.grid.groups[0] * sizeof(guint32));
     const BrTask task = {
         .clock = delay->clock, .prepare = prepare, .step = delay->step, .poison = poison, .check = check};
-    br_report(bench, br_key(bench), br_measure(bench, &task, &latency).seconds, BR_LIMIT_NONE);
+    const BrTiming timing = br_measure(bench, &task, &latency);
+    if (delay->clock == BR_CLOCK_OWN && !br_confirm_timer(bench, step_round_trip, &latency))
+        br_kernels_fail(br_error(bench), BR_KERNELS_FAILED,
+                        "only the device's timer can measure this, and it disagrees with the host's clock");
+    br_report(bench, br_key(bench), timing.seconds, BR_LIMIT_NONE);
 }
 
 static const BrCase cases[] = {

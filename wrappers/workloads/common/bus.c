@@ -33,6 +33,7 @@ static void download(BrBench *bench, gpointer state)
 
 static double median_time(BrBench *bench, void (*step)(BrBench *, gpointer), Bus *bus)
 {
+    br_confirm_timer(bench, step, bus);
     double sum = 0, least = INFINITY, most = 0;
     for (guint i = 0; i < REPEATS; i++) {
         const double seconds = br_time_step(bench, step, bus);
