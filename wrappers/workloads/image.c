@@ -108,12 +108,14 @@ static void check_hopping(BrBench *bench, gpointer state)
     g_autofree guint32 *expected = g_new0(guint32, period);
     br_noise_words(words, side * side * CHANNELS, SEED, BR_NOISE_FLOATS);
     for (guint id = 0; id < period * items; id++) {
+        guint32 sum = 0;
         for (guint hop = 0, x = id % side, y = id / side % side; hop < image->hops; hop++) {
             const guint32 *texel = &words[(y * side + x) * CHANNELS];
-            expected[id / items] += texel[0] + texel[1] + texel[2] + texel[3];
+            sum = (sum ^ texel[0]) + texel[1] + texel[2] + texel[3];
             x = (x * 9 + 7) & (side - 1);
             y = (y * 5 + 3) & (side - 1);
         }
+        expected[id / items] += sum;
     }
     br_expect_repeating(bench, image->sums, expected, period);
 }

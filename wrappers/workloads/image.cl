@@ -20,8 +20,9 @@ KERNEL(GROUP, 1) image_read(__global uint *sums, IMAGE image, uint width)
     store_group_sum(sums, scratch, sum);
 }
 
-/* Each item hops about a small square image, which stays in the cache, by a linear congruence on each axis.
- */
+/* Each item hops about a small square image, which stays in the cache, by a linear congruence on each axis. One
+ * channel goes in by exclusive or: with additions alone, the result would not tell in which hop a texel was read,
+ * and one lap of the image could stand for all. */
 KERNEL(GROUP, 1) texture_cache(__global uint *sums, IMAGE image, uint side)
 {
     SHARED uint scratch[GROUP_SUM_WORDS];
@@ -30,7 +31,8 @@ KERNEL(GROUP, 1) texture_cache(__global uint *sums, IMAGE image, uint side)
     uint sum = 0;
 #pragma unroll 8
     for (uint hop = 0; hop < COUNT; hop++) {
-        sum += add_channels(read_texel(image, x, y));
+        const float4 texel = read_texel(image, x, y);
+        sum = (sum ^ as_uint(texel.x)) + as_uint(texel.y) + as_uint(texel.z) + as_uint(texel.w);
         x = (x * 9 + 7) & mask;
         y = (y * 5 + 3) & mask;
     }

@@ -1,4 +1,4 @@
-/* Local memory's bandwidth. Every group must arrive at the sum that the host has in closed form. */
+/* Local memory's bandwidth. Every group must arrive at the sum that the host expects of it. */
 #include "wrappers/measure/data.h"
 
 enum {
@@ -13,7 +13,8 @@ typedef struct {
 } Tile;
 
 typedef struct {
-    guint32 (*expected)(const Tile *tile);
+    guint32 (*first_sum)(const Tile *tile);
+    guint32 (*sum_growth)(const Tile *tile); /* from one group to the next; NULL for none */
     guint passes; /* over the tile in a round */
     const char *gpu_variants;
 } Access;
@@ -33,26 +34,54 @@ static guint32 start(const Tile *tile, guint slot, guint item, guint lane)
 
 static guint32 sum_of_reads(const Tile *tile)
 {
-    return tile->rounds * br_noise_sum(tile->slots * tile->items * tile->width, SEED, BR_NOISE_BITS);
+    const guint words = tile->items * tile->width; /* of a slot */
+    g_autofree guint32 *first = g_new(guint32, words), *others = g_new0(guint32, words);
+    g_autofree guint32 *sums = g_new0(guint32, words);
+    for (guint i = 0; i < words; i++) {
+        first[i] = br_noise(SEED, i);
+        for (guint slot = 1; slot < tile->slots; slot++)
+            others[i] += br_noise(SEED, slot * words + i);
+    }
+    for (guint round = 0; round < tile->rounds; round++)
+        for (guint i = 0, at = round % tile->items * tile->width; i < words; i++) {
+            sums[i] = (sums[i] ^ first[at]) + others[at];
+            at = at + 1 < words ? at + 1 : 0;
+        }
+    guint32 sum = 0;
+    for (guint i = 0; i < words; i++)
+        sum += sums[i];
+    return sum;
 }
 
-static guint32 sum_of_probes(const Tile *tile)
+static guint32 sum_read_back(const Tile *tile)
 {
     const guint32 growth = stride * (tile->rounds * (tile->rounds - 1) / 2);
     guint32 sum = 0;
-    for (guint item = 0; item < tile->items; item++)
+    for (guint item = 0; item < tile->items; item++) {
         sum += tile->rounds * start(tile, 0, item, item / 8 % tile->width) + growth;
+        for (guint lane = 0; lane < tile->width; lane++)
+            sum += tile->slots * (start(tile, 0, item, lane) + (tile->rounds - 1) * stride);
+    }
     return sum;
+}
+
+static guint32 words_read_back(const Tile *tile)
+{
+    return tile->items * (tile->rounds + tile->slots * tile->width);
 }
 
 static guint32 sum_after_exchanges(const Tile *tile)
 {
+    guint32 stamps = 0; /* of the items that a word passed on its way to `item` */
+    for (guint round = 0; round < tile->rounds; round++)
+        stamps += br_noise(SEED + 1, round % tile->items);
     guint32 sum = 0;
-    for (guint item = 0; item < tile->items; item++)
+    for (guint item = 0; item < tile->items; item++) {
+        const guint origin = (item + tile->rounds) % tile->items;
         for (guint word = 0; word < tile->slots * tile->width; word++)
-            sum += (2 * item + 1) *
-                   (start(tile, word / tile->width, (item + tile->rounds) % tile->items, word % tile->width) +
-                    tile->rounds * stride);
+            sum += (2 * item + 1) * (start(tile, word / tile->width, origin, word % tile->width) + stamps);
+        stamps += br_noise(SEED + 1, origin) - br_noise(SEED + 1, item);
+    }
     return sum;
 }
 
@@ -88,8 +117,14 @@ static void poison(BrBench *bench, gpointer state)
 static void check(BrBench *bench, gpointer state)
 {
     const Local *local = state;
-    const guint32 expected = local->access->expected(&local->tile);
-    br_expect_repeating(bench, local->sums, &expected, 1);
+    const Access *access = local->access;
+    const guint groups = (guint)local->grid.groups[0];
+    const guint32 first = access->first_sum(&local->tile);
+    const guint32 growth = access->sum_growth ? access->sum_growth(&local->tile) : 0;
+    g_autofree guint32 *expected = g_new(guint32, groups);
+    for (guint group = 0; group < groups; group++)
+        expected[group] = first + group * growth;
+    br_expect_repeating(bench, local->sums, expected, groups);
 }
 
 static void run(BrBench *bench, gconstpointer data)
@@ -108,9 +143,9 @@ static void run(BrBench *bench, gconstpointer data)
 }
 
 static const BrCase cases[] = {
-    {"local_read", run, &(Access){sum_of_reads, 1, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
-    {"local_write", run, &(Access){sum_of_probes, 1, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
-    {"local_exchange", run, &(Access){sum_after_exchanges, 2, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
+    {"local_read", run, &(Access){sum_of_reads, NULL, 1, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
+    {"local_write", run, &(Access){sum_read_back, words_read_back, 1, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
+    {"local_exchange", run, &(Access){sum_after_exchanges, NULL, 2, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
     {0},
 };
 

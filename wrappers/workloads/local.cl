@@ -21,7 +21,9 @@ FUNCTION uint add_lanes(Vector words)
     return sum;
 }
 
-/* Each round reads the whole tile, one column further on, so that no load can be kept for the next. */
+/* Each round reads the whole tile, one column further on, so that no load can be kept for the next. One slot
+ * goes in by exclusive or: with additions alone, the result would not tell in which round a column was read,
+ * and one lap of the tile could stand for all. */
 KERNEL(GROUP, 1) local_read(__global uint *sums, uint seed, uint rounds)
 {
     SHARED Vector tile[SLOTS * GROUP];
@@ -33,40 +35,48 @@ KERNEL(GROUP, 1) local_read(__global uint *sums, uint seed, uint rounds)
 
     Vector sum = ZERO(Vector);
     for (uint round = 0; round < rounds; round++) {
+        const uint column = (item + round) % GROUP;
+        sum ^= tile[column];
 #pragma unroll
-        for (uint slot = 0; slot < SLOTS; slot++)
-            sum += tile[slot * GROUP + (item + round) % GROUP];
+        for (uint slot = 1; slot < SLOTS; slot++)
+            sum += tile[slot * GROUP + column];
     }
     store_group_sum(sums, scratch, add_lanes(sum));
 }
 
-/* A store that nobody reads could be dropped unnoticed. So each round reads back one word, uncounted, from a
- * slot that the compiler cannot foresee. The lane is chosen so that a warp's words lie in different banks. */
+/* A store that nobody reads could be dropped unnoticed, but reading everything back would halve the rate. So in
+ * each round an item reads back one word, uncounted, and any SLOTS neighbours take different slots: that is a
+ * word of every line that was stored. The lane is chosen so that a warp's words lie in different banks. The last
+ * round is read back whole. Each group has words of its own, so what an earlier group left cannot pass. */
 KERNEL(GROUP, 1) local_write(__global uint *sums, uint seed, uint rounds)
 {
     SHARED Vector tile[SLOTS * GROUP];
     SHARED uint scratch[GROUP_SUM_WORDS];
     const uint item = get_local_id(0);
     __local const uint *probe = (__local const uint *)&tile[item] + item / 8 % WIDTH;
-    Vector words = start(seed, 0);
+    Vector words = start(seed, 0) + (uint)get_group_id(0);
     uint sum = 0;
     for (uint round = 0; round < rounds; round++) {
 #pragma unroll
         for (uint slot = 0; slot < SLOTS; slot++)
             tile[slot * GROUP + item] = words;
-        sum += probe[(seed + round) % SLOTS * (GROUP * WIDTH)];
+        sum += probe[(seed + item + round) % SLOTS * (GROUP * WIDTH)];
         words += STRIDE;
     }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint slot = 0; slot < SLOTS; slot++)
+        sum += add_lanes(tile[slot * GROUP + (item + 1) % GROUP]);
     store_group_sum(sums, scratch, sum);
 }
 
-/* Each round hands every item's vectors to its neighbour. The sum is weighted by item, so it tells where they
- * ended. */
+/* Each round hands every item's vectors to its neighbour, who adds a number of its own. So a word shows where
+ * it has been, and the sum, which is weighted by item, shows where it ended. */
 KERNEL(GROUP, 1) local_exchange(__global uint *sums, uint seed, uint rounds)
 {
     SHARED Vector tile[SLOTS * GROUP];
     SHARED uint scratch[GROUP_SUM_WORDS];
     const uint item = get_local_id(0);
+    const uint stamp = noise(seed + 1, item);
     Vector held[SLOTS];
 #pragma unroll
     for (uint slot = 0; slot < SLOTS; slot++)
@@ -79,7 +89,7 @@ KERNEL(GROUP, 1) local_exchange(__global uint *sums, uint seed, uint rounds)
         barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
         for (uint slot = 0; slot < SLOTS; slot++)
-            held[slot] = tile[slot * GROUP + (item + 1) % GROUP] + STRIDE;
+            held[slot] = tile[slot * GROUP + (item + 1) % GROUP] + stamp;
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 
