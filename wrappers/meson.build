@@ -53,6 +53,7 @@ sources += cuda.found() ? cuda_sources : []
 kernels = [
   'device/prelude.cl',
   'measure/data.cl', 'measure/instrument.cl', 'measure/mismatch.cl', 'measure/noise.cl',
+  'workloads/heartwall-check.cl', 'workloads/neuralnet-check.cl',
   'workloads/common/group-sum.cl', 'workloads/common/neighbours.cl', 'workloads/common/projection.cl',
   'workloads/common/sparse-matrix.cl', 'workloads/common/streaming.cl', 'workloads/common/tile-sums.cl',
   'workloads/common/mma.cl', 'workloads/common/unrolled.cl', 'workloads/common/warp.cl',

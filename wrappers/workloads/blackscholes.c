@@ -1,10 +1,12 @@
 /* The time to price five million European options by the closed form, as in FinanceBench. */
 #include "wrappers/measure/data.h"
+#include "wrappers/measure/mismatch.h"
 #include "wrappers/workloads/common/european.h"
 
 enum {
     SEED = 801,
-    SAMPLES = 16384,
+    SAMPLES = 16,
+    SAMPLE_OPTIONS = 64,
     FILL_GROUP = 64,
 };
 
@@ -31,6 +33,7 @@ static const double tolerance = 2e-4;
 
 typedef struct {
     guint count;
+    BrBuffer *ranges;
     BrBuffer *records;
     BrBuffer *prices;
     gpointer kernel;
@@ -50,7 +53,7 @@ static double prepare(BrBench *bench, gpointer state)
     book->grid = BR_GRID(br_divide_up(book->count, (guint64)items * width), items);
     br_launch(bench, br_kernel(bench, "make_options"),
               BR_GRID(br_divide_up(book->count, FILL_GROUP), FILL_GROUP), BR_BUFFER(book->records),
-              BR_BUFFER(br_buffer_from(bench, ranges, sizeof ranges)), BR_UINT(book->count), BR_UINT(SEED));
+              BR_BUFFER(book->ranges), BR_UINT(book->count), BR_UINT(SEED));
     return 1;
 }
 
@@ -63,19 +66,30 @@ static void step(BrBench *bench, gpointer state)
 
 static void poison(BrBench *bench, gpointer state)
 {
-    br_poison(bench, ((Book *)state)->prices);
+    br_output(bench, ((Book *)state)->prices, BR_ELEMENT_FLOAT);
 }
 
+static double exact_price(guint64 i)
+{
+    return br_european_price(&(BrEuropean){field(i, KIND) > 0, field(i, SPOT), field(i, STRIKE),
+                                           field(i, YIELD), field(i, RATE), field(i, YEARS),
+                                           field(i, VOLATILITY)});
+}
+
+/* The device prices every option again, and the host confirms samples with the exact normal distribution. */
 static void check(BrBench *bench, gpointer state)
 {
     const Book *book = state;
-    br_expect_written(bench, book->prices, sizeof(float));
-    const float *prices = br_fetch(bench, book->prices);
+    br_expect_no_mismatch(bench, "the price of option", br_kernel(bench, "check_prices"), book->grid,
+                          BR_BUFFER(book->prices), BR_BUFFER(book->ranges), BR_UINT(book->count),
+                          BR_UINT(SEED));
+    float prices[SAMPLE_OPTIONS] = {0};
     for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
-        const guint64 i = br_sample_index(bench, sample, book->count);
-        const BrEuropean option = {field(i, KIND) > 0, field(i, SPOT),  field(i, STRIKE),    field(i, YIELD),
-                                   field(i, RATE),     field(i, YEARS), field(i, VOLATILITY)};
-        br_expect_near(bench, prices[i], br_european_price(&option), tolerance, "the price of option", i);
+        const guint64 first = br_sample_index(bench, sample, book->count - SAMPLE_OPTIONS + 1);
+        br_download(bench, book->prices, first * sizeof *prices, prices, sizeof prices);
+        for (guint i = 0; i < SAMPLE_OPTIONS; i++)
+            br_expect_near(bench, prices[i], exact_price(first + i), tolerance, "the price of option",
+                           first + i);
     }
 }
 
@@ -83,6 +97,7 @@ static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
 {
     /* Multiples of the widest vector. */
     Book book = {.count = (guint)br_by_scale(bench, 592, 500000, 5000000)};
+    book.ranges = br_buffer_from(bench, ranges, sizeof ranges);
     book.records = br_buffer(bench, (guint64)book.count * RECORD_WORDS * sizeof(float));
     book.prices = br_buffer(bench, book.count * sizeof(float));
     br_define(bench, "RECORD_WORDS=%d FILL_GROUP=%d", RECORD_WORDS, FILL_GROUP);

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "wrappers/measure/data.h"
+#include "wrappers/measure/mismatch.h"
 
 enum {
     MATRIX_SEED = 821,
@@ -13,6 +14,7 @@ enum {
     GUESS_SEED,
     ITERATIONS = 10,
     FILL_GROUP = 64,
+    SAMPLED_ROWS = 16,
 };
 
 /* The diagonal, over the radius of the semicircle that the other entries' eigenvalues fill. */
@@ -75,30 +77,30 @@ static void step(BrBench *bench, gpointer state)
 static void poison(BrBench *bench, gpointer state)
 {
     const Solver *solver = state;
-    br_poison(bench, solver->solution);
+    br_output(bench, solver->solution, BR_ELEMENT_FLOAT);
     br_poison(bench, solver->residual);
     br_poison(bench, solver->direction);
     br_poison(bench, solver->product);
 }
 
-/* |b - A x| / |b|, from the host's own matrix. */
-static double relative_residual(const Solver *solver, const float *x)
+/* One row of b - A x, from the host's own matrix. */
+static double true_residual(const Solver *solver, const float *x, guint row)
 {
-    g_autofree double *product = g_new(double, solver->n);
-    for (guint row = 0; row < solver->n; row++) {
-        double sum = (double)solver->diagonal * x[row];
-        for (guint column = 0; column < row; column++) {
-            const guint32 index = br_noise(MATRIX_SEED, (guint64)row * solver->n + column);
-            const double entry = 2.0 * br_uniform(MATRIX_SEED, index) - 1;
-            sum += entry * x[column];
-            product[column] += entry * x[row];
-        }
-        product[row] = sum;
+    double residual = br_real_at(&solver->target_values, row);
+    for (guint column = 0; column < solver->n; column++) {
+        const guint32 index = br_noise(MATRIX_SEED, (guint64)MAX(row, column) * solver->n + MIN(row, column));
+        residual -= x[column] * (column == row ? solver->diagonal : 2.0 * br_uniform(MATRIX_SEED, index) - 1);
     }
+    return residual;
+}
+
+/* |r| / |b|. */
+static double relative_residual(const Solver *solver, const float *residuals)
+{
     double residual = 0, target = 0;
     for (guint row = 0; row < solver->n; row++) {
         const double b = br_real_at(&solver->target_values, row);
-        residual += (b - product[row]) * (b - product[row]);
+        residual += (double)residuals[row] * residuals[row];
         target += b * b;
     }
     return sqrt(residual / target);
@@ -111,13 +113,26 @@ static double expected_residual(void)
     return sinh(acosh(dominance)) / sinh((ITERATIONS + 1) * acosh(dominance));
 }
 
+/* The residual that the iterations carry along must be as small as their number makes it, and must be the
+ * solution's true one in every row. Any product that is wrong anywhere parts the two. Rounding parts them by
+ * less than a tenth of the tolerance, since b is at most 1 and a row's n roundings add up as their root. */
 static void check(BrBench *bench, gpointer state)
 {
     const Solver *solver = state;
-    const float *solution = br_fetch(bench, solver->solution);
+    const double tolerance = FLT_EPSILON * sqrt(solver->n);
+    br_expect_no_mismatch(bench, "the residual of row", br_kernel(bench, "check_residual"),
+                          BR_GRID(solver->n / FILL_GROUP, FILL_GROUP), BR_BUFFER(solver->residual),
+                          BR_BUFFER(solver->solution), BR_BUFFER(solver->target), BR_FLOAT(solver->diagonal),
+                          BR_UINT(MATRIX_SEED), BR_FLOAT(tolerance));
+    const float *solution = br_fetch(bench, solver->solution), *residuals = br_fetch(bench, solver->residual);
     if (!br_ok(bench))
         return;
-    const double residual = relative_residual(solver, solution);
+    for (guint sample = 0; sample < SAMPLED_ROWS; sample++) {
+        const guint row = (guint)br_sample_index(bench, sample, solver->n);
+        br_expect_near(bench, residuals[row], true_residual(solver, solution, row), tolerance,
+                       "the residual of row", row);
+    }
+    const double residual = relative_residual(solver, residuals);
     if (br_expect(bench, residual <= residual_margin * expected_residual(),
                   "the residual is %.3g, where %d iterations leave %.3g", residual, ITERATIONS,
                   expected_residual()))

@@ -1,5 +1,6 @@
 /* Conjugate gradients on a dense matrix of N rows. An iteration is two launches: the product, and one group
  * that does all the work on vectors, so that no scalar goes through the host. */
+#include "mismatch.cl"
 #include "noise.cl"
 #include "warp.cl"
 
@@ -11,11 +12,15 @@
 typedef VECTOR(float, WIDTH) Reals;
 
 /* Rows of plain noise differ by little but a constant, which would give the matrix a few huge eigenvalues. */
+FUNCTION float off_diagonal(uint row, uint column, uint seed)
+{
+    return 2 * uniform(seed, noise(seed, max(row, column) * N + min(row, column))) - 1;
+}
+
 KERNEL(FILL_GROUP, 1) make_matrix(__global float *matrix, float diagonal, uint seed)
 {
     const uint column = get_global_id(0), row = get_global_id(1);
-    const uint index = noise(seed, max(row, column) * N + min(row, column));
-    matrix[row * N + column] = row == column ? diagonal : 2 * uniform(seed, index) - 1;
+    matrix[row * N + column] = row == column ? diagonal : off_diagonal(row, column, seed);
 }
 
 /* ROW_ITEMS items share a row. Every other product runs `backwards`, and so starts with the part of the
@@ -97,4 +102,24 @@ advance(__global float *restrict solution, __global float *restrict residual,
         residual[i] = r[k];
         direction[i] = r[k] + beta * p[k];
     }
+}
+
+/* An item draws one row of the matrix again. It adds in blocks, and the diagonal last, to round little
+ * itself. */
+KERNEL(FILL_GROUP, 1)
+check_residual(__global Tally *tally, __global const float *residual, __global const float *solution,
+               __global const float *target, float diagonal, uint seed, float tolerance)
+{
+    const uint row = get_global_id(0);
+    float others = 0;
+    for (uint first = 0; first < N; first += FILL_GROUP) {
+        float block = 0;
+        for (uint column = first; column < first + FILL_GROUP; column++)
+            block += (column == row ? 0.0f : off_diagonal(row, column, seed)) * solution[column];
+        others += block;
+    }
+    Mismatches found = {0};
+    expect_near_float(&found, row, residual[row], fma(-diagonal, solution[row], target[row]) - others,
+                      tolerance);
+    add_to_tally(tally, &found);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "wrappers/measure/data.h"
+#include "wrappers/measure/mismatch.h"
 
 enum {
     SEED = 841,
@@ -16,7 +17,7 @@ enum {
     FILL_GROUP = 64,
     BATCH = 10, /* of frames */
     MOST_SIDE = 51,
-    SCORED_SAMPLES = 32, /* for each point */
+    SAMPLED_SCORES = 32,
 };
 
 static const double old_share = 0.87;    /* of a template, when the frame is blended into it */
@@ -157,7 +158,8 @@ static void poison(BrBench *bench, gpointer state)
     br_poison(bench, tracker->templates);
     br_poison(bench, tracker->moments);
     br_poison(bench, tracker->tracks);
-    br_poison(bench, tracker->scores);
+    br_host_output(bench, tracker->host_tracks, tracker->tracks->size, BR_ELEMENT_WORD);
+    br_output(bench, tracker->scores, BR_ELEMENT_FLOAT);
 }
 
 static Pixel tracked(const Tracker *tracker, guint frame, guint point)
@@ -171,7 +173,7 @@ static void check_track(BrBench *bench, const Tracker *tracker, guint point)
         const Motion motion = motion_at(&tracker->size, frame);
         const Pixel start = tracker->starts[point], found = tracked(tracker, frame, point);
         const double x = motion.scale * start.x + motion.x, y = motion.scale * start.y + motion.y;
-        br_expect(bench, hypot(found.x - x, found.y - y) <= track_tolerance,
+        br_expect(bench, hypot(found.x - x, found.y - y) <= (frame > 0 ? track_tolerance : 0),
                   "in frame %u, point %u is at (%u, %u), not (%.1f, %.1f)", frame, point, found.x, found.y, x,
                   y);
     }
@@ -208,38 +210,42 @@ static double correlation(const Geometry *size, const double *template, const gu
     return (area * tp - t * p) / sqrt((area * tt - t * t) * (area * pp - p * p));
 }
 
-/* A search of fewer offsets or pixels could find the same tracks, so seeded scores along each track, which is
- * sound by now, are computed again. */
-static void check_scores(BrBench *bench, const Tracker *tracker, const float *scores, guint point)
+static void check_score(BrBench *bench, const Tracker *tracker, guint index)
 {
     const Geometry *size = &tracker->size;
+    const guint offset = index % (OFFSETS * OFFSETS), search = index / (OFFSETS * OFFSETS);
+    const guint point = search % size->points, earlier = search / size->points;
     double template[MOST_SIDE * MOST_SIDE] = {0};
-    guint blended = 0; /* the next frame to go into the template */
-    for (guint sample = 0; sample < SCORED_SAMPLES; sample++) {
-        const guint earlier = sample * (size->frames - 2) / (SCORED_SAMPLES - 1);
-        for (; blended <= earlier; blended += size->blend_period)
-            blend_template(size, template, patch_at(tracker, blended, tracked(tracker, blended, point)),
-                           blended > 0 ? old_share : 0);
-        const guint offset =
-            (guint)br_sample_index(bench, point * SCORED_SAMPLES + sample, OFFSETS * OFFSETS);
-        const Pixel from = tracked(tracker, earlier, point);
-        const Pixel middle = {from.x + offset % OFFSETS - REACH, from.y + offset / OFFSETS - REACH};
-        const guint index = (earlier * size->points + point) * OFFSETS * OFFSETS + offset;
-        br_expect_near(bench, scores[index],
-                       correlation(size, template, patch_at(tracker, earlier + 1, middle)), score_tolerance,
-                       "score", index);
-    }
+    for (guint blended = 0; blended <= earlier; blended += size->blend_period)
+        blend_template(size, template, patch_at(tracker, blended, tracked(tracker, blended, point)),
+                       blended > 0 ? old_share : 0);
+    const Pixel from = tracked(tracker, earlier, point);
+    const Pixel middle = {from.x + offset % OFFSETS - REACH, from.y + offset / OFFSETS - REACH};
+    float score = 0;
+    br_download(bench, tracker->scores, index * sizeof score, &score, sizeof score);
+    br_expect_near(bench, score, correlation(size, template, patch_at(tracker, earlier + 1, middle)),
+                   score_tolerance, "score", index);
 }
 
+/* The tracks come first, since the rest reads the video where they lead. A search of fewer offsets or pixels
+ * could find the same tracks, so the device checks all scores, and the host confirms that on samples. */
 static void check(BrBench *bench, gpointer state)
 {
     const Tracker *tracker = state;
-    for (guint point = 0; point < tracker->size.points; point++)
+    const Geometry *size = &tracker->size;
+    for (guint point = 0; point < size->points; point++)
         check_track(bench, tracker, point);
-    br_expect_written(bench, tracker->scores, sizeof(float));
-    const float *scores = br_fetch(bench, tracker->scores);
-    for (guint point = 0; point < tracker->size.points && br_ok(bench); point++)
-        check_scores(bench, tracker, scores, point);
+    const BrBuffer *video = br_buffer_from(bench, tracker->video, size->frames * tracker->frame_bytes);
+    const BrBuffer *tracks = br_buffer_from(bench, tracker->host_tracks, tracker->tracks->size);
+    const BrGrid searches = BR_GRID((guint64)size->points * (size->frames - 1), SLICE_ITEMS);
+    br_expect_no_mismatch(bench, "the weighted sum of the scores in column", br_kernel(bench, "check_scores"),
+                          searches, BR_BUFFER(tracker->scores), BR_BUFFER(video), BR_BUFFER(tracks),
+                          BR_UINT(size->blend_period), BR_FLOAT(old_share));
+    br_expect_no_mismatch(bench, "the score of move", br_kernel(bench, "check_moves"), searches,
+                          BR_BUFFER(tracker->scores), BR_BUFFER(tracks));
+    for (guint sample = 0; sample < SAMPLED_SCORES && br_ok(bench); sample++)
+        check_score(bench, tracker,
+                    (guint)br_sample_index(bench, sample, tracker->scores->size / sizeof(float)));
 }
 
 static void allocate(BrBench *bench, Tracker *tracker)

@@ -249,3 +249,5 @@ KERNEL(GROUP, 1) locate(__global uint2 *restrict tracks, __global const float *r
             make_uint2(place.x + move % MOVES - MOST_MOVEMENT, place.y + move / MOVES - MOST_MOVEMENT);
     }
 }
+
+#include "heartwall-check.cl"

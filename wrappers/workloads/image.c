@@ -41,7 +41,7 @@ static void step(BrBench *bench, gpointer state)
 
 static void poison(BrBench *bench, gpointer state)
 {
-    br_poison(bench, ((Image *)state)->sums);
+    br_output(bench, ((Image *)state)->sums, BR_ELEMENT_WORD);
 }
 
 static double prepare_streaming(BrBench *bench, gpointer state)

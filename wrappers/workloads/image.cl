@@ -20,9 +20,9 @@ KERNEL(GROUP, 1) image_read(__global uint *sums, IMAGE image, uint width)
     store_group_sum(sums, scratch, sum);
 }
 
-/* Each item hops about a small square image, which stays in the cache, by a linear congruence on each axis. One
- * channel goes in by exclusive or: with additions alone, the result would not tell in which hop a texel was read,
- * and one lap of the image could stand for all. */
+/* Each item hops about a small square image, which stays in the cache, by a linear congruence on each axis.
+ * One channel goes in by exclusive or: with additions alone, the result would not tell in which hop a texel
+ * was read, and one lap of the image could stand for all. */
 KERNEL(GROUP, 1) texture_cache(__global uint *sums, IMAGE image, uint side)
 {
     SHARED uint scratch[GROUP_SUM_WORDS];

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     guint32 (*first_sum)(const Tile *tile);
     guint32 (*sum_growth)(const Tile *tile); /* from one group to the next; NULL for none */
-    guint passes; /* over the tile in a round */
+    guint passes;                            /* over the tile in a round */
     const char *gpu_variants;
 } Access;
 
@@ -111,7 +111,7 @@ static void step(BrBench *bench, gpointer state)
 
 static void poison(BrBench *bench, gpointer state)
 {
-    br_poison(bench, ((Local *)state)->sums);
+    br_output(bench, ((Local *)state)->sums, BR_ELEMENT_WORD);
 }
 
 static void check(BrBench *bench, gpointer state)

@@ -44,10 +44,11 @@ KERNEL(GROUP, 1) local_read(__global uint *sums, uint seed, uint rounds)
     store_group_sum(sums, scratch, add_lanes(sum));
 }
 
-/* A store that nobody reads could be dropped unnoticed, but reading everything back would halve the rate. So in
- * each round an item reads back one word, uncounted, and any SLOTS neighbours take different slots: that is a
- * word of every line that was stored. The lane is chosen so that a warp's words lie in different banks. The last
- * round is read back whole. Each group has words of its own, so what an earlier group left cannot pass. */
+/* A store that nobody reads could be dropped unnoticed, but reading everything back would halve the rate. So
+ * in each round an item reads back one word, uncounted, and any SLOTS neighbours take different slots: that
+ * is a word of every line that was stored. The lane is chosen so that a warp's words lie in different banks.
+ * The last round is read back whole. Each group has words of its own, so what an earlier group left cannot
+ * pass. */
 KERNEL(GROUP, 1) local_write(__global uint *sums, uint seed, uint rounds)
 {
     SHARED Vector tile[SLOTS * GROUP];

@@ -1,9 +1,10 @@
 /* SHOC's MD5Hash: an exhaustive search for the key that has a given digest. md5hash.cl numbers the keys. */
 #include "wrappers/measure/data.h"
+#include "wrappers/measure/mismatch.h"
 
 enum {
     SOUGHT_SAMPLE = 37,
-    SAMPLE_GROUPS = 8,
+    SAMPLED_GROUP = 2,
     DIGEST_WORDS = 4,
     MAX_LENGTH = 7,
     LARGE_GPU_UNITS = 64,
@@ -68,9 +69,9 @@ static void step(BrBench *bench, gpointer state)
 static void poison(BrBench *bench, gpointer state)
 {
     const KeySearch *search = state;
-    br_poison(bench, search->found);
-    br_poison(bench, search->tried);
-    br_poison(bench, search->sums);
+    br_output(bench, search->found, BR_ELEMENT_WORD);
+    br_output(bench, search->tried, BR_ELEMENT_WORD);
+    br_output(bench, search->sums, BR_ELEMENT_WORD);
 }
 
 static guint64 keys_of_group(const KeySearch *search, guint64 group)
@@ -88,6 +89,7 @@ static guint32 host_sum(const KeySearch *search, guint64 group)
     return sum;
 }
 
+/* MD5 has no invariant, so a second kernel hashes every key again. The host confirms one group meanwhile. */
 static void check(BrBench *bench, gpointer state)
 {
     const KeySearch *search = state;
@@ -96,16 +98,19 @@ static void check(BrBench *bench, gpointer state)
     br_expect(bench, (guint64)match.stem * search->space.values + match.first_byte == search->sought,
               "the search did not find key %" G_GUINT64_FORMAT, search->sought);
 
-    const guint64 groups = search->grid.groups[0];
-    const guint32 *tried = br_fetch(bench, search->tried), *sums = br_fetch(bench, search->sums);
+    const guint64 groups = search->grid.groups[0], sampled = br_sample_index(bench, SAMPLED_GROUP, groups);
+    guint32 sum = 0;
+    br_download(bench, search->sums, sampled * sizeof sum, &sum, sizeof sum);
+    const guint32 *tried = br_fetch(bench, search->tried);
+    BrMismatchTally tally = br_mismatch_tally(bench);
+    br_launch_check(bench, &tally, br_kernel(bench, "md5hash_check"), search->grid, BR_BUFFER(search->sums),
+                    BR_UINT(search->keys / search->space.values), BR_UINT(1));
     for (guint64 group = 0; group < groups && br_ok(bench); group++)
         br_expect_near(bench, tried[group], (double)keys_of_group(search, group), 0,
                        "the number of keys tried by group", group);
-    for (guint sample = 0; sample < SAMPLE_GROUPS && br_ok(bench); sample++) {
-        const guint64 group = br_sample_index(bench, sample, groups);
-        br_expect(bench, sums[group] == host_sum(search, group),
-                  "the digests of group %" G_GUINT64_FORMAT " have the wrong sum", group);
-    }
+    br_expect(bench, sum == host_sum(search, sampled),
+              "the digests of group %" G_GUINT64_FORMAT " have the wrong sum", sampled);
+    br_expect_clean_tally(bench, "the sum of the digests of group", &tally);
 }
 
 /* The search touches no memory, so the automatic size only has to fill the device and fit the time. */

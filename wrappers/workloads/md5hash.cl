@@ -3,6 +3,7 @@
  * A key's index has its bytes as digits, the first lowest. A stem is all of a key but its first byte. Each of
  * an item's WIDTH lanes takes one stem and runs through the first byte. */
 #include "group-sum.cl"
+#include "mismatch.cl"
 
 typedef VECTOR(uint, WIDTH) Words;
 
@@ -124,4 +125,58 @@ md5hash_search(__global uint *restrict found, __global uint *restrict tried, __g
         total += lane < lanes ? LANE(uint, sum, lane) : 0;
     store_group_sum(sums, scratch[0], total);
     store_group_sum(tried, scratch[1], rounds * lanes);
+}
+
+/* The second word of a digest, written apart from md5(): the block is laid out, and the state turns in place.
+ */
+FUNCTION Words second_digest_word(Words low, Words high, uint one)
+{
+    Words block[16], state[4];
+#pragma unroll
+    for (uint i = 0; i < 16; i++)
+        block[i] = i == 0 ? low : i == 1 ? high : (Words)(i == 14 ? LENGTH * 8u : 0u);
+#pragma unroll
+    for (uint i = 0; i < 4; i++)
+        state[i] = initial[i];
+#pragma unroll
+    for (uint i = 0; i < 64; i++) {
+        const Words x = state[(65 - i) % 4], y = state[(66 - i) % 4], z = state[(67 - i) % 4];
+        const Words logic = i < 16   ? (x & y) | (~x & z)
+                            : i < 32 ? (x & z) | (y & ~z)
+                            : i < 48 ? x ^ y ^ z
+                                     : y ^ (x | ~z);
+        const Words word = block[(i < 16 ? i : i < 32 ? 5 * i + 1 : i < 48 ? 3 * i + 5 : 7 * i) % 16];
+        const Words total = add_by_multiplier(state[(64 - i) % 4] + (word + sines[i]), logic, one);
+        state[(64 - i) % 4] = x + rotate(total, (Words)rotations[i / 16][i % 4]);
+    }
+    return state[1] + initial[1];
+}
+
+/* The groups come in reverse, so that a fault that follows a group's number meets other keys here. */
+KERNEL(GROUP, 1) md5hash_check(__global Tally *tally, __global const uint *sums, uint stems, uint one)
+{
+    SHARED uint totals[GROUP];
+    const uint group = get_num_groups(0) - 1 - get_group_id(0), item = get_local_id(0);
+    const uint stem = (group * GROUP + item) * WIDTH;
+    Words low, high, words = 0;
+    for (uint lane = 0; lane < WIDTH; lane++) {
+        LANE(uint, low, lane) = (uint)stem_bytes(stem + lane);
+        LANE(uint, high, lane) = (uint)(stem_bytes(stem + lane) >> 32);
+    }
+#pragma unroll 1
+    for (uint value = 0; value < VALUES; value++)
+        words += second_digest_word(low + value, high, one);
+    totals[item] = 0;
+    for (uint lane = 0; lane < WIDTH && stem + lane < stems; lane++)
+        totals[item] += LANE(uint, words, lane);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    Mismatches found = {0};
+    if (item == 0) {
+        uint expected = 0;
+        for (uint i = 0; i < GROUP; i++)
+            expected += totals[i];
+        expect_word(&found, group, sums[group], expected);
+    }
+    add_to_tally(tally, &found);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "wrappers/measure/data.h"
+#include "wrappers/measure/mismatch.h"
 #include "wrappers/workloads/common/european.h"
 
 enum {
@@ -11,16 +12,16 @@ enum {
     STEPS_PER_YEAR = 250,
     DRAWS = 4, /* from one counter */
     PHILOX_ROUNDS = 10,
-    REPLAYED_PATHS = 256,
+    REPLAYED_PATHS = 32,
     STANDARD_ERRORS = 4,
 };
 
 static const BrEuropean put = {
     .spot = 30, .strike = 40, .rate = 0.06, .years = (double)STEPS / STEPS_PER_YEAR, .volatility = 0.2};
 
-/* Relative. One step moves a path by 1.3e-2. */
-static const double path_tolerance = 5e-4;
-static const double sum_tolerance = 1e-5;
+/* Relative. One step moves a path by 1.3e-2. Native sines that are off by up to 2^-11 move it by 6e-5 in all,
+ * as a standard deviation, and the roundings of all steps by less. */
+static const double path_tolerance = 1e-3;
 
 typedef struct {
     guint paths;
@@ -71,8 +72,9 @@ static void step(BrBench *bench, gpointer state)
 static void poison(BrBench *bench, gpointer state)
 {
     const Simulation *simulation = state;
-    br_poison(bench, simulation->ends);
+    br_output(bench, simulation->ends, BR_ELEMENT_FLOAT);
     br_poison(bench, simulation->sums);
+    br_host_output(bench, simulation->host_sums, simulation->sums->size, BR_ELEMENT_FLOAT);
 }
 
 /* Philox4x32-10: Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3" (2011). */
@@ -106,28 +108,38 @@ static double replay(const Simulation *simulation, guint32 path)
     return put.spot * exp(STEPS * simulation->drift + simulation->deviation * normals);
 }
 
-/* The closed form cannot tell a few missing paths or steps from chance. So the price must also be the mean
- * over all paths, and sampled paths must end where the host's do. */
+static void check_price(BrBench *bench, const Simulation *simulation, const float *ends)
+{
+    const guint group_paths = (guint)(simulation->paths / simulation->grid.groups[0]);
+    double total = 0, squares = 0;
+    for (guint64 group = 0; group < simulation->grid.groups[0]; group++, ends += group_paths) {
+        double sum = 0;
+        for (guint i = 0; i < group_paths; i++) {
+            const double payoff = MAX(put.strike - ends[i], 0);
+            sum += payoff;
+            squares += payoff * payoff;
+        }
+        br_expect_near(bench, simulation->host_sums[group], sum, sum * group_paths * FLT_EPSILON,
+                       "the payoff of group", group);
+        total += sum;
+    }
+    const double paths = simulation->paths, price = simulation->price, exact = br_european_price(&put);
+    const double standard_error = discount() * sqrt(squares - total * total / paths) / paths;
+    br_expect(bench, fabs(price - exact) <= STANDARD_ERRORS * standard_error,
+              "the price is %.4f, but the closed form gives %.4f", price, exact);
+}
+
+/* The closed form cannot tell a few missing paths or steps from chance. So the device follows every path
+ * again, the host confirms that on samples, and each group's payoff must be that of its paths. */
 static void check(BrBench *bench, gpointer state)
 {
     const Simulation *simulation = state;
-    br_expect_written(bench, simulation->ends, sizeof(float));
+    br_expect_no_mismatch(bench, "the end of path", br_kernel(bench, "check_paths"), simulation->grid,
+                          BR_BUFFER(simulation->ends), BR_FLOAT(put.spot * exp(STEPS * simulation->drift)),
+                          BR_FLOAT(simulation->deviation), BR_FLOAT(path_tolerance));
     const float *ends = br_fetch(bench, simulation->ends);
-    if (!br_ok(bench))
-        return;
-    const double discounting = discount();
-    double mean = 0, mean_square = 0;
-    for (guint path = 0; path < simulation->paths; path++) {
-        const double payoff = discounting * (ends[path] > put.strike ? 0 : put.strike - ends[path]);
-        mean += payoff / simulation->paths;
-        mean_square += payoff * payoff / simulation->paths;
-    }
-    const double price = simulation->price, exact = br_european_price(&put);
-    const double standard_error = sqrt((mean_square - mean * mean) / simulation->paths);
-    br_expect(bench, fabs(price - mean) <= sum_tolerance * mean, "the price is %.6f, but the paths give %.6f",
-              price, mean);
-    br_expect(bench, fabs(price - exact) <= STANDARD_ERRORS * standard_error,
-              "the price is %.4f, but the closed form gives %.4f", price, exact);
+    if (br_ok(bench))
+        check_price(bench, simulation, ends);
     for (guint sample = 0; sample < REPLAYED_PATHS && br_ok(bench); sample++) {
         const guint64 path = br_sample_index(bench, sample, simulation->paths);
         const double end = replay(simulation, (guint32)path);

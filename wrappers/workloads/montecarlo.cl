@@ -1,4 +1,5 @@
 /* Log-normal paths of an asset's price. An item follows WIDTH paths, one to a lane, through STEPS steps. */
+#include "mismatch.cl"
 
 typedef VECTOR(float, WIDTH) Reals;
 typedef VECTOR(uint, WIDTH) Words;
@@ -133,4 +134,38 @@ simulate_paths(__global Reals *restrict ends, __global float *restrict sums, flo
             sum += payoffs[i];
         sums[get_group_id(0)] = sum;
     }
+}
+
+/* Follows each path again as a sum of normal numbers, with the library's functions. A pair of them adds up to
+ * one sine, as cos a + sin a = sqrt(2) sin(a + pi / 4). The items come in reverse, so that a fault that
+ * follows an item's number meets other paths here. `median` is where a path ends whose normal numbers are all
+ * zero. */
+KERNEL(GROUP, 1)
+check_paths(__global Tally *tally, __global const float *ends, float median, float deviation, float tolerance)
+{
+    const uint first = (uint)(get_global_size(0) - 1 - get_global_id(0)) * WIDTH;
+    Words paths;
+    for (uint lane = 0; lane < WIDTH; lane++)
+        LANE(uint, paths, lane) = first + lane;
+    Reals normals = ZERO(Reals);
+    for (uint done = 0; done < STEPS; done += DRAWS) {
+        Words draws[DRAWS] = {paths, (Words)(done / DRAWS), ZERO(Words), ZERO(Words)};
+        philox(draws);
+#pragma unroll
+        for (uint pair = 0; pair < DRAWS; pair += 2) {
+            const Reals length = sqrt(-2 * log(2.0f - one_to_two(draws[pair])));
+            const Reals angle = 2 * PI * (one_to_two(draws[pair + 1]) - 1.5f);
+            if (done + pair + 1 < STEPS)
+                normals += length * 1.41421356f * sin(angle + PI / 4);
+            else if (done + pair < STEPS)
+                normals += length * cos(angle);
+        }
+    }
+    Reals expected = median * exp(deviation * normals);
+
+    Mismatches found = {0};
+    for (uint lane = 0; lane < WIDTH; lane++)
+        expect_near_float(&found, first + lane, ends[first + lane], LANE(float, expected, lane),
+                          tolerance * LANE(float, expected, lane));
+    add_to_tally(tally, &found);
 }

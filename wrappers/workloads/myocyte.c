@@ -16,6 +16,8 @@ enum {
 };
 
 static const double step_length = 0.1;
+/* A float's roundings in the kernel's two sums of all states come to 8e-6 at the very worst. */
+static const double slope_tolerance = 1e-5;
 static const double state_tolerance = 1e-4;
 static const double estimate_tolerance = 1e-6;
 
@@ -54,9 +56,9 @@ typedef struct {
 typedef struct {
     guint steps;
     Oscillator oscillators[OSCILLATORS];
-    Moment *moments; /* steps + 1 */
-    float *states;   /* pinned, like `slopes` */
-    float (*slopes)[STATES];
+    Moment *moments;                 /* steps + 1 */
+    float *states;                   /* pinned, like `slopes` */
+    float (*slopes)[STAGES][STATES]; /* of each step */
     BrBuffer *device_oscillators, *device_states, *device_slopes;
     gpointer kernel;
 } Myocyte;
@@ -66,19 +68,25 @@ static double drawn(guint oscillator, guint which, double low, double high)
     return low + (high - low) * br_uniform(SEED + which, oscillator);
 }
 
-static void solve_exactly(const Myocyte *cell, double time, double states[STATES])
+static void reflect(double numbers[STATES])
 {
     double sum = 0;
+    for (guint i = 0; i < STATES; i++)
+        sum += numbers[i];
+    for (guint i = 0; i < STATES; i++)
+        numbers[i] -= sum * (2.0 / STATES);
+}
+
+static void solve_exactly(const Myocyte *cell, double time, double states[STATES])
+{
     for (guint i = 0; i < STATES; i++) {
         const Oscillator *oscillator = &cell->oscillators[i / 2];
         const double first_radius = drawn(i / 2, 2, 0.1, 0.6);
         const double radius = 1 / sqrt(1 + (pow(first_radius, -2) - 1) * exp(-2 * time * oscillator->growth));
         const double phase = oscillator->frequency * (time + drawn(i / 2, 3, 0, 2 * G_PI));
         states[i] = radius * (i % 2 ? sin(phase) : cos(phase));
-        sum += states[i];
     }
-    for (guint i = 0; i < STATES; i++)
-        states[i] -= 2 * sum / STATES;
+    reflect(states);
 }
 
 static double prepare(BrBench *bench, gpointer state)
@@ -87,24 +95,31 @@ static double prepare(BrBench *bench, gpointer state)
     return 1;
 }
 
-/* Adds a step along the weighted slopes of the first `stages`. */
-static void add_slopes(const Myocyte *cell, const double *weights, guint stages, double *restrict sums)
+/* Adds a step along the weighted slopes of the first `stages` of step `done`. */
+static void add_slopes(const Myocyte *cell, guint done, const double *weights, guint stages,
+                       double *restrict sums)
 {
     for (guint stage = 0; stage < stages; stage++)
         for (guint i = 0; weights[stage] != 0 && i < STATES; i++)
-            sums[i] += step_length * weights[stage] * cell->slopes[stage][i];
+            sums[i] += step_length * weights[stage] * cell->slopes[done][stage][i];
 }
 
-static void evaluate(BrBench *bench, const Myocyte *cell, const Moment *from, guint stage)
+/* Where a stage wants the slopes. */
+static void find_stage_states(const Myocyte *cell, guint done, guint stage, float states[STATES])
 {
-    Moment trial = *from;
-    add_slopes(cell, stage_weights[stage], stage, trial.states);
+    Moment trial = cell->moments[done];
+    add_slopes(cell, done, stage_weights[stage], stage, trial.states);
     for (guint i = 0; i < STATES; i++)
-        cell->states[i] = (float)trial.states[i];
+        states[i] = (float)trial.states[i];
+}
+
+static void evaluate(BrBench *bench, const Myocyte *cell, guint done, guint stage)
+{
+    find_stage_states(cell, done, stage, cell->states);
     br_enqueue_upload(bench, cell->device_states, 0, cell->states, cell->device_states->size);
     br_launch(bench, cell->kernel, BR_GRID(1, GROUP), BR_BUFFER(cell->device_slopes),
               BR_BUFFER(cell->device_states), BR_BUFFER(cell->device_oscillators));
-    br_enqueue_download(bench, cell->device_slopes, 0, cell->slopes[stage], cell->device_slopes->size);
+    br_enqueue_download(bench, cell->device_slopes, 0, cell->slopes[done][stage], cell->device_slopes->size);
     br_finish(bench);
 }
 
@@ -114,34 +129,65 @@ static void step(BrBench *bench, gpointer state)
     for (guint done = 0; done < cell->steps && br_ok(bench); done++) {
         Moment *from = &cell->moments[done], *to = from + 1;
         for (guint stage = 0; stage < STAGES; stage++)
-            evaluate(bench, cell, from, stage);
+            evaluate(bench, cell, done, stage);
         for (guint i = 0; i < STATES; i++) {
             to->states[i] = from->states[i];
             to->estimates[i] = 0;
         }
-        add_slopes(cell, solution_weights, STAGES, to->states);
-        add_slopes(cell, error_weights, STAGES, to->estimates);
+        add_slopes(cell, done, solution_weights, STAGES, to->states);
+        add_slopes(cell, done, error_weights, STAGES, to->estimates);
     }
 }
 
 static void poison(BrBench *bench, gpointer state)
 {
-    br_poison(bench, ((Myocyte *)state)->device_slopes);
+    const Myocyte *cell = state;
+    br_poison(bench, cell->device_slopes);
+    br_host_output(bench, cell->slopes, cell->steps * sizeof *cell->slopes, BR_ELEMENT_FLOAT);
 }
 
+static void check_slopes(BrBench *bench, const Myocyte *cell, guint done, guint stage)
+{
+    float states[STATES];
+    find_stage_states(cell, done, stage, states);
+    double z[2 * OSCILLATORS] = {0}, slopes[2 * OSCILLATORS];
+    for (guint i = 0; i < STATES; i++)
+        z[i] = states[i];
+    reflect(z);
+    for (guint i = 0; i < STATES; i += 2) {
+        const Oscillator *oscillator = &cell->oscillators[i / 2];
+        const double growth = oscillator->growth * (1 - z[i] * z[i] - z[i + 1] * z[i + 1]);
+        slopes[i] = growth * z[i] - oscillator->frequency * z[i + 1];
+        slopes[i + 1] = growth * z[i + 1] + oscillator->frequency * z[i];
+    }
+    reflect(slopes);
+    for (guint i = 0; i < STATES; i++)
+        if (!(fabs(cell->slopes[done][stage][i] - slopes[i]) <= slope_tolerance))
+            br_expect(bench, FALSE, "in stage %u of step %u, slope %u is %.6f, not %.6f", stage + 1, done + 1,
+                      i, cell->slopes[done][stage][i], slopes[i]);
+}
+
+static void check_moment(BrBench *bench, const Myocyte *cell, guint done)
+{
+    const Moment *moment = &cell->moments[done];
+    double exact[STATES];
+    solve_exactly(cell, done * step_length, exact);
+    for (guint i = 0; i < STATES; i++) {
+        br_expect(bench, fabs(moment->states[i] - exact[i]) <= state_tolerance,
+                  "after step %u, state %u is %.6f, not %.6f", done, i, moment->states[i], exact[i]);
+        br_expect_near(bench, moment->estimates[i], 0, estimate_tolerance, "the estimated error of step",
+                       done);
+    }
+}
+
+/* The early stages have next to no weight in the solution, so the host also computes every slope again. */
 static void check(BrBench *bench, gpointer state)
 {
     const Myocyte *cell = state;
-    for (guint done = 1; done <= cell->steps && br_ok(bench); done++) {
-        const Moment *moment = &cell->moments[done];
-        double exact[STATES];
-        solve_exactly(cell, done * step_length, exact);
-        for (guint i = 0; i < STATES; i++) {
-            br_expect(bench, fabs(moment->states[i] - exact[i]) <= state_tolerance,
-                      "after step %u, state %u is %.6f, not %.6f", done, i, moment->states[i], exact[i]);
-            br_expect_near(bench, moment->estimates[i], 0, estimate_tolerance, "the estimated error of step",
-                           done);
-        }
+    for (guint done = 0; done < cell->steps && br_ok(bench); done++) {
+        for (guint stage = 0; stage < STAGES; stage++)
+            check_slopes(bench, cell, done, stage);
+        check_moment(bench, cell, done + 1);
     }
 }
 
@@ -153,7 +199,7 @@ static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
             (Oscillator){(float)drawn(i, 0, 0.1, 1), 2 * i + 1 < STATES ? (float)drawn(i, 1, 1, 4) : 0};
     cell.moments = br_pageable(bench, (cell.steps + 1) * sizeof(Moment));
     cell.states = br_pinned(bench, sizeof(float[STATES]));
-    cell.slopes = br_pinned(bench, sizeof(float[STAGES][STATES]));
+    cell.slopes = br_pinned(bench, cell.steps * sizeof *cell.slopes);
     cell.device_oscillators = br_buffer_from(bench, cell.oscillators, sizeof cell.oscillators);
     cell.device_states = br_buffer(bench, sizeof(float[STATES]));
     cell.device_slopes = br_buffer(bench, sizeof(float[STATES]));

@@ -1,6 +1,7 @@
 /* An analogue of SHOC's NeuralNet: the same network and schedule, on generated digits, with one launch for
  * each pass over the images. Its figures cannot be ranked against SHOC's. */
 #include "wrappers/measure/data.h"
+#include "wrappers/measure/mismatch.h"
 #include "wrappers/workloads/common/bus.h"
 #include "wrappers/workloads/common/perceptron.h"
 
@@ -11,11 +12,13 @@ enum {
     TEST_IMAGES = 1000,
     IMAGE_BYTES = BR_PIXELS * sizeof(float),
     REPLAYED_BATCHES = 3,
+    REPLAYED_EPOCH = 2, /* the number of its sample */
+    NEURON_ITEMS = 49,  /* that share a neuron in a GPU's check */
 };
 static const double least_accuracy = 0.8;
 static const double tolerance = 2e-5; /* of an output, which lies between 0 and 1 */
 
-/* An epoch of training, or the test. Each keeps its network and its outputs, so that the host can replay it.
+/* An epoch of training, or the test. Each keeps its network and its outputs, so that it can be replayed.
  */
 typedef struct {
     guint first, count; /* of its images */
@@ -57,8 +60,8 @@ static void poison(BrBench *bench, gpointer state)
 {
     const Training *training = state;
     for (guint i = 0; i <= training->epochs; i++) {
-        br_poison(bench, training->passes[i].after);
-        br_poison(bench, training->passes[i].outputs);
+        br_output(bench, training->passes[i].after, BR_ELEMENT_FLOAT);
+        br_output(bench, training->passes[i].outputs, BR_ELEMENT_FLOAT);
     }
 }
 
@@ -67,8 +70,46 @@ static guint label_of(guint image)
     return (guint)((guint64)br_noise(LABEL_SEED, image) * BR_CLASSES >> 32);
 }
 
-/* Rounding sends two trainings apart in time, so the host follows only the first batches of a pass. */
-static void replay(BrBench *bench, const Training *training, const Pass *pass)
+/* The passes' networks, from the first one's `before` on, and their outputs, each gathered in one buffer. */
+static void gather(BrBench *bench, const Training *training, const BrBuffer **networks,
+                   const BrBuffer **outputs)
+{
+    const Pass *passes = training->passes, *test = &passes[training->epochs];
+    const guint64 network_bytes = test->after->size, epoch_bytes = passes->outputs->size;
+    const guint64 all_network_bytes = (training->epochs + 2) * network_bytes;
+    const guint64 all_output_bytes = training->epochs * epoch_bytes + test->outputs->size;
+    guint8 *all_networks = br_pageable(bench, all_network_bytes),
+           *all_outputs = br_pageable(bench, all_output_bytes);
+    br_download(bench, passes->before, 0, all_networks, network_bytes);
+    for (guint i = 0; i <= training->epochs && br_ok(bench); i++) {
+        br_download(bench, passes[i].after, 0, all_networks + (i + 1) * network_bytes, network_bytes);
+        br_download(bench, passes[i].outputs, 0, all_outputs + i * epoch_bytes, passes[i].outputs->size);
+    }
+    *networks = br_buffer_from(bench, all_networks, all_network_bytes);
+    *outputs = br_buffer_from(bench, all_outputs, all_output_bytes);
+}
+
+/* neuralnet-check.cl says how. */
+static void replay_on_device(BrBench *bench, const Training *training)
+{
+    const BrBuffer *networks = NULL, *outputs = NULL;
+    gather(bench, training, &networks, &outputs);
+    const BrBuffer *hidden = br_buffer(bench, outputs->size / BR_CLASSES * BR_HIDDEN);
+    const guint passes = training->epochs + 1, items = training->grid.items[0] == 1 ? 1 : NEURON_ITEMS;
+    const guint epoch_images = training->passes[0].count,
+                test_images = training->passes[training->epochs].count;
+    br_expect_no_mismatch(bench, "parameter", br_kernel(bench, "nn_check_hidden"),
+                          BR_GRID_2D(BR_HIDDEN, passes, items, 1), BR_BUFFER(hidden), BR_BUFFER(networks),
+                          BR_BUFFER(outputs), BR_BUFFER(training->images), BR_UINT(epoch_images),
+                          BR_UINT(test_images));
+    br_expect_no_mismatch(bench, "output or parameter", br_kernel(bench, "nn_check_outputs"),
+                          BR_GRID_2D(1, passes, BR_CLASSES, 1), BR_BUFFER(hidden), BR_BUFFER(networks),
+                          BR_BUFFER(outputs), BR_UINT(epoch_images), BR_UINT(test_images));
+}
+
+/* The host follows the first batches of a pass, and takes nothing from the device but the network before it.
+ */
+static void replay_on_host(BrBench *bench, const Training *training, const Pass *pass)
 {
     const float *before = br_fetch(bench, pass->before), *outputs = br_fetch(bench, pass->outputs);
     g_autofree double *parameters = g_new0(double, BR_PARAMETERS);
@@ -106,11 +147,9 @@ static void check(BrBench *bench, gpointer state)
 {
     const Training *training = state;
     const Pass *test = &training->passes[training->epochs];
-    for (const Pass *pass = training->passes; pass <= test; pass++) {
-        br_expect_written(bench, pass->outputs, sizeof(float));
-        if (pass == training->passes || pass + 1 >= test)
-            replay(bench, training, pass);
-    }
+    replay_on_device(bench, training);
+    replay_on_host(bench, training,
+                   &training->passes[br_sample_index(bench, REPLAYED_EPOCH, training->epochs)]);
     const double accuracy = accuracy_of(bench, test);
     br_detail_number(bench, "accuracy", accuracy);
     /* Two batches teach nothing. */
@@ -143,6 +182,7 @@ static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
 {
     br_define(bench, "SIDE=%d HIDDEN=%d CLASSES=%d BATCH=%d LEARNING_RATE=%d LABEL_SEED=%d", BR_IMAGE_SIDE,
               BR_HIDDEN, BR_CLASSES, BR_BATCH, BR_LEARNING_RATE, LABEL_SEED);
+    br_define(bench, "NEURON_ITEMS=%d", NEURON_ITEMS);
     Training training = {0};
     plan_passes(bench, &training);
     const BrTask task = {

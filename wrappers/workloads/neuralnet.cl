@@ -213,3 +213,5 @@ KERNEL(GROUP, 1) nn_draw(__global float *images)
             segments & segments_at(i % SIDE - left, i / SIDE - top) ? 1 - shade / 2 : shade / 8;
     }
 }
+
+#include "neuralnet-check.cl"

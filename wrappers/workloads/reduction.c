@@ -45,7 +45,8 @@ static void step(BrBench *bench, gpointer state)
 
 static void poison(BrBench *bench, gpointer state)
 {
-    br_poison(bench, ((Reduction *)state)->sums);
+    const Reduction *reduction = state;
+    br_output(bench, reduction->sums, br_real_element(reduction->kind->real_bytes));
 }
 
 static void check(BrBench *bench, gpointer state)

@@ -3,6 +3,7 @@
  * The terms are the differences between successive random whole numbers. So those numbers are the answer, and
  * sums stay small and exact however long the array is. */
 #include "wrappers/measure/data.h"
+#include "wrappers/measure/mismatch.h"
 #include "wrappers/workloads/common/bus.h"
 #include "wrappers/workloads/common/sum-case.h"
 
@@ -63,7 +64,7 @@ static void step(BrBench *bench, gpointer state)
 static void poison(BrBench *bench, gpointer state)
 {
     const Scan *scan = state;
-    br_poison(bench, scan->out);
+    br_output(bench, scan->out, br_real_element(scan->kind->real_bytes));
     br_poison(bench, scan->carries);
 }
 
@@ -72,13 +73,7 @@ static void check(BrBench *bench, gpointer state)
 {
     const Scan *scan = state;
     const guint64 tiles = scan->grid.groups[0];
-    const BrBuffer *counts = br_buffer(bench, tiles * sizeof(guint32));
-    br_fill_word(bench, counts, 0);
-    br_launch(bench, br_kernel(bench, "scan_count_right"), scan->grid, BR_BUFFER(counts),
-              BR_BUFFER(scan->out));
-    const guint32 *right = br_fetch(bench, counts);
-    for (guint64 tile = 0; tile < tiles && br_ok(bench); tile++)
-        br_expect_near(bench, right[tile], scan->tile_terms, 0, "the number of right sums in tile", tile);
+    br_expect_no_mismatch(bench, "sum", br_kernel(bench, "scan_check"), scan->grid, BR_BUFFER(scan->out));
 
     const guint real_bytes = scan->kind->real_bytes;
     gpointer sum = br_pageable(bench, real_bytes);

@@ -3,6 +3,7 @@
  * A tile needs its carry: the sum of all that comes before it. That takes either two kernels beforehand,
  * which read the input once more, or, with CHAINED, a look back at what earlier groups of the same launch
  * publish. */
+#include "mismatch.cl"
 #include "noise.cl"
 #include "tile-sums.cl"
 
@@ -20,14 +21,13 @@ KERNEL(GROUP, 1) scan_fill(__global REAL *out)
         out[first + i] = answer(first + i) - (first + i > 0 ? answer(first + i - 1) : 0);
 }
 
-/* Counts the sums that are right, so that a check that does not run passes nothing. */
-KERNEL(GROUP, 1) scan_count_right(__global uint *counts, __global const REAL *sums)
+KERNEL(GROUP, 1) scan_check(__global Tally *tally, __global const REAL *sums)
 {
     const ulong first = get_group_id(0) * (ulong)TILE_TERMS;
-    uint right = 0;
+    Mismatches found = {0};
     for (uint i = get_local_id(0); i < TILE_TERMS; i += GROUP)
-        right += sums[first + i] == answer(first + i);
-    atomic_add(&counts[get_group_id(0)], right);
+        EXPECT_NEAR(REAL)(&found, first + i, sums[first + i], answer(first + i), 0);
+    add_to_tally(tally, &found);
 }
 
 /* Scans the lanes in place, and returns their sum. */

@@ -81,6 +81,12 @@ static void step(BrBench *bench, gpointer state)
     }
 }
 
+static void poison(BrBench *bench, gpointer state)
+{
+    const Sort *sort = state;
+    br_output_part(bench, sort->keys, 0, sort->keys->size, BR_ELEMENT_WORD);
+}
+
 /* The host knows the sum without the device, which shows that the summary took in every key. */
 static void check(BrBench *bench, gpointer state)
 {
@@ -113,6 +119,7 @@ static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
         .prepare = prepare,
         .reset = reset,
         .step = step,
+        .poison = poison,
         .check = check,
     };
     const BrTiming timing = br_measure(bench, &task, &sort);

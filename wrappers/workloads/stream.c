@@ -2,11 +2,16 @@
 #include <math.h>
 
 #include "wrappers/measure/data.h"
+#include "wrappers/measure/mismatch.h"
 
 enum {
     X_SEED = 91,
     Y_SEED = 92,
-    SAMPLES = 8
+    SAMPLES = 8,
+    SAMPLE_ELEMENTS = 256,
+    CHECK_GROUP = 64, /* DATA_GROUP and DATA_RUN of data.cl */
+    CHECK_RUN = 64,
+    MAX_DOT_ELEMENTS = 1 << 16, /* of a group, so that the check's integers hold their sum */
 };
 
 /* The defaults of stream.cl, which a prebuilt binary has. */
@@ -40,7 +45,8 @@ static double prepare(BrBench *bench, gpointer state)
     stream->group_elements =
         (guint64)items * br_parameter(bench, "COUNT", 1) * br_parameter(bench, "WIDTH", 1);
     stream->grid = BR_GRID(stream->x->size / real_bytes / stream->group_elements, items);
-    if (stream->grid.groups[0] == 0 || items > br_info(bench)->max_group_items)
+    if (stream->grid.groups[0] == 0 || items > br_info(bench)->max_group_items ||
+        (stream->operation->is_dot && stream->group_elements > MAX_DOT_ELEMENTS))
         return 0;
     stream->kernel = br_kernel(bench, br_key(bench));
     if (stream->operation->is_dot) {
@@ -64,56 +70,78 @@ static void step(BrBench *bench, gpointer state)
 static void poison(BrBench *bench, gpointer state)
 {
     const Stream *stream = state;
-    br_poison(bench, stream->out);
+    br_output(bench, stream->out, br_real_element(stream->real_bytes));
     if (stream->operation->is_dot)
-        br_poison(bench, stream->total);
+        br_output(bench, stream->total, br_real_element(stream->real_bytes));
 }
 
-static void check_elements(BrBench *bench, const Stream *stream, guint64 first)
+/* The device compares every element, and the host confirms that on samples. Each of them and the timed kernel
+ * round twice at most. */
+static void check_elements(BrBench *bench, const Stream *stream)
 {
+    const Operation *operation = stream->operation;
     const guint real_bytes = stream->real_bytes;
-    gpointer out = br_pageable(bench, stream->group_elements * real_bytes);
-    br_download(bench, stream->out, first * real_bytes, out, stream->group_elements * real_bytes);
-    for (guint64 i = 0; i < stream->group_elements && br_ok(bench); i++) {
-        const double expected = stream->operation->x_weight * br_real_at(&stream->x_reals, first + i) +
-                                stream->operation->y_weight * br_real_at(&stream->y_reals, first + i);
-        br_expect_near(bench, br_real_get(out, stream->real_bytes, i), expected,
-                       2 * br_real_epsilon(stream->real_bytes) * expected, "element", first + i);
+    const guint64 count = stream->out->size / real_bytes;
+    const double tolerance = 3 * br_real_epsilon(real_bytes);
+    br_expect_no_mismatch(
+        bench, "element", br_kernel(bench, "stream_check_elements"),
+        BR_GRID(br_divide_up(count, CHECK_GROUP * CHECK_RUN), CHECK_GROUP), BR_BUFFER(stream->out),
+        BR_ULONG(count), BR_UINT(X_SEED), BR_UINT(Y_SEED), br_real_argument(real_bytes, operation->x_weight),
+        br_real_argument(real_bytes, operation->y_weight), br_real_argument(real_bytes, tolerance));
+
+    gpointer out = br_pageable(bench, SAMPLE_ELEMENTS * real_bytes);
+    for (guint sample = 0; sample < SAMPLES; sample++) {
+        const guint64 first = br_sample_index(bench, sample, count - SAMPLE_ELEMENTS + 1);
+        br_download(bench, stream->out, first * real_bytes, out, SAMPLE_ELEMENTS * real_bytes);
+        for (guint64 i = 0; i < SAMPLE_ELEMENTS && br_ok(bench); i++) {
+            const double expected = operation->x_weight * br_real_at(&stream->x_reals, first + i) +
+                                    operation->y_weight * br_real_at(&stream->y_reals, first + i);
+            br_expect_near(bench, br_real_get(out, real_bytes, i), expected, tolerance * expected, "element",
+                           first + i);
+        }
+    }
+}
+
+/* The same for the groups' sums. All terms are positive, and the rounding errors of n of them grow as the
+ * root of n. */
+static void check_partials(BrBench *bench, const Stream *stream, gconstpointer partials)
+{
+    const guint64 groups = stream->grid.groups[0];
+    const double tolerance = br_real_epsilon(stream->real_bytes) * sqrt((double)stream->group_elements);
+    br_expect_no_mismatch(bench, "the sum of group", br_kernel(bench, "stream_check_partials"),
+                          BR_GRID(br_divide_up(groups, CHECK_GROUP), CHECK_GROUP), BR_BUFFER(stream->out),
+                          BR_UINT(groups), BR_UINT(X_SEED), BR_UINT(Y_SEED),
+                          br_real_argument(stream->real_bytes, tolerance));
+    for (guint sample = 0; sample < SAMPLES / 2 && br_ok(bench); sample++) {
+        const guint64 group = br_sample_index(bench, sample, groups);
+        long double expected = 0;
+        for (guint64 i = group * stream->group_elements; i < (group + 1) * stream->group_elements; i++)
+            expected += br_real_at(&stream->x_reals, i) * br_real_at(&stream->y_reals, i);
+        br_expect_near(bench, br_real_get(partials, stream->real_bytes, group), (double)expected,
+                       tolerance * (double)expected, "the sum of group", group);
     }
 }
 
 static void check_dot(BrBench *bench, const Stream *stream)
 {
-    const guint64 groups = stream->grid.groups[0];
     gconstpointer partials = br_fetch(bench, stream->out), total = br_fetch(bench, stream->total);
+    check_partials(bench, stream, partials);
     if (!br_ok(bench))
         return;
-    /* All terms are positive, and the rounding errors of n of them grow as the root of n. */
-    for (guint sample = 0; sample < SAMPLES; sample++) {
-        const guint64 group = br_sample_index(bench, sample, groups);
-        double expected = 0;
-        for (guint64 i = group * stream->group_elements; i < (group + 1) * stream->group_elements; i++)
-            expected += br_real_at(&stream->x_reals, i) * br_real_at(&stream->y_reals, i);
-        br_expect_near(bench, br_real_get(partials, stream->real_bytes, group), expected,
-                       br_real_epsilon(stream->real_bytes) * sqrt((double)stream->group_elements) * expected,
-                       "the sum of group", group);
-    }
-    double sum = 0;
+    const guint64 groups = stream->grid.groups[0], items = stream->grid.items[0];
+    long double sum = 0;
     for (guint64 group = 0; group < groups; group++)
         sum += br_real_get(partials, stream->real_bytes, group);
-    br_expect_near(bench, br_real_get(total, stream->real_bytes, 0), sum,
-                   4 * br_real_epsilon(stream->real_bytes) * sqrt((double)groups) * sum, "total", 0);
+    /* The most additions that a term goes through. */
+    const double depth = (double)(br_divide_up(groups, items) + g_bit_storage(items));
+    br_expect_near(bench, br_real_get(total, stream->real_bytes, 0), (double)sum,
+                   depth * br_real_epsilon(stream->real_bytes) * (double)sum, "total", 0);
 }
 
 static void check(BrBench *bench, gpointer state)
 {
     const Stream *stream = state;
-    br_expect_written(bench, stream->out, stream->real_bytes);
-    if (stream->operation->is_dot)
-        check_dot(bench, stream);
-    for (guint sample = 0; !stream->operation->is_dot && sample < SAMPLES; sample++)
-        check_elements(bench, stream,
-                       br_sample_index(bench, sample, stream->grid.groups[0]) * stream->group_elements);
+    (stream->operation->is_dot ? check_dot : check_elements)(bench, stream);
 }
 
 static BrBuffer *random_array(BrBench *bench, guint64 bytes, const BrReals *reals)

@@ -82,3 +82,40 @@ KERNEL(GROUP, 1) stream_total(__global REAL *total, __global const REAL *partial
         sum += partials[i];
     store_sum(total, sums, sum);
 }
+
+/* The checks draw x and y again: each is 1 plus a fraction of 24 bits. Their tolerances are relative. */
+
+KERNEL(DATA_GROUP, 1)
+stream_check_elements(__global Tally *tally, __global const REAL *out, ulong count, uint x_seed, uint y_seed,
+                      REAL x_weight, REAL y_weight, REAL tolerance)
+{
+    Mismatches found = {0};
+    FOR_EACH_OF_RUN (i, count) {
+        const REAL expected =
+            x_weight * (1 + (REAL)uniform(x_seed, i)) + y_weight * (1 + (REAL)uniform(y_seed, i));
+        EXPECT_NEAR(REAL)(&found, i, out[i], expected, tolerance * expected);
+    }
+    add_to_tally(tally, &found);
+}
+
+/* An item adds up the products of one group of stream_dot exactly, in integers. */
+KERNEL(DATA_GROUP, 1)
+stream_check_partials(__global Tally *tally, __global const REAL *partials, uint groups, uint x_seed,
+                      uint y_seed, REAL tolerance)
+{
+    const uint group = get_global_id(0), terms = GROUP * COUNT * WIDTH;
+    Mismatches found = {0};
+    if (group < groups) {
+        ulong fractions = 0, products = 0;
+        for (uint term = 0; term < terms; term++) {
+            const ulong i = (ulong)group * terms + term;
+            const uint x = noise(x_seed, i) >> 8, y = noise(y_seed, i) >> 8;
+            fractions += x + y;
+            products += (ulong)x * y;
+        }
+        const REAL unit = 1.0f / 16777216.0f;
+        const REAL expected = terms + ((REAL)fractions + (REAL)products * unit) * unit;
+        EXPECT_NEAR(REAL)(&found, group, partials[group], expected, tolerance * expected);
+    }
+    add_to_tally(tally, &found);
+}
