@@ -20,6 +20,11 @@ foreach path : units
   test(fs.name(path), executable(fs.name(path), path + '.c', dependencies: [runner, cmocka]))
 endforeach
 
+# The same, linked against benchrun-kernels.
+foreach path : ['wrappers/workloads/unit-projection']
+  test(fs.name(path), executable(fs.name(path), path + '.c', dependencies: [wrappers, cmocka]))
+endforeach
+
 # tests/fuzz/run links these with libFuzzer; they are compiled here so that they cannot rot.
 static_library(
   'fuzz',

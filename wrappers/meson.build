@@ -40,7 +40,7 @@ sources = [
   'workloads/common/bus.c', 'workloads/common/chains.c', 'workloads/common/compute-task.c',
   'workloads/common/european.c', 'workloads/common/half.c', 'workloads/common/mechanism.c',
   'workloads/common/memory-task.c', 'workloads/common/neighbours.c', 'workloads/common/packed.c',
-  'workloads/common/perceptron.c', 'workloads/common/sparse-matrix.c',
+  'workloads/common/perceptron.c', 'workloads/common/projection.c', 'workloads/common/sparse-matrix.c',
 ]
 
 cuda_sources = [
@@ -54,6 +54,7 @@ kernels = [
   'device/prelude.cl',
   'measure/data.cl', 'measure/instrument.cl', 'measure/mismatch.cl', 'measure/noise.cl',
   'workloads/heartwall-check.cl', 'workloads/neuralnet-check.cl',
+  'workloads/common/mechanism.cl',
   'workloads/common/group-sum.cl', 'workloads/common/neighbours.cl', 'workloads/common/projection.cl',
   'workloads/common/sparse-matrix.cl', 'workloads/common/streaming.cl', 'workloads/common/tile-sums.cl',
   'workloads/common/mma.cl', 'workloads/common/unrolled.cl', 'workloads/common/warp.cl',

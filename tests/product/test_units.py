@@ -7,7 +7,12 @@ import pytest
 from support import BUILD, ROOT
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in (ROOT / "tests").rglob("unit-*.c")))
+def unit(path):
+    builds_kernels = path.is_relative_to(ROOT / "tests" / "wrappers" / "workloads")
+    return pytest.param(path.stem, marks=[pytest.mark.full, pytest.mark.unsanitized] * builds_kernels)
+
+
+@pytest.mark.parametrize("name", [unit(path) for path in sorted((ROOT / "tests").rglob("unit-*.c"))])
 def test_unit(name, benchrun):
     program = BUILD / "tests" / name
     done = subprocess.run([program], cwd=benchrun.folder, env=benchrun.env, capture_output=True, text=True)

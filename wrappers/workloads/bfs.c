@@ -1,18 +1,20 @@
 /* SHOC's BFS: a level-synchronous search from the root of a complete binary tree. */
 #include "wrappers/measure/data.h"
+#include "wrappers/measure/mismatch.h"
 #include "wrappers/workloads/common/bus.h"
 
 enum {
     WORD = sizeof(guint32),
     VERTEX_BYTES = 4 * WORD, /* its level, its start and the two ends of an edge */
     MOST_VERTICES = 1 << 30, /* for the edges' indices to fit a word */
-    MOST_LEVELS = 32,
-    TINY_VERTICES = 3200, /* whose widest level takes several rounds */
-    SAMPLES = 32,
+    MOST_LEVELS = 64,        /* from a leaf, up the tree and down again */
+    TINY_VERTICES = 3200,    /* whose widest level takes several rounds */
+    SAMPLES = 16,
 };
 
 typedef struct {
     guint vertices;
+    guint root; /* 0 in the searches that are timed */
     const BrBuffer *starts, *neighbours, *levels;
     const BrBuffer *sizes;     /* of each level's frontier */
     const BrBuffer *queues[2]; /* the frontier and the next, in turn */
@@ -26,7 +28,8 @@ static void reset(BrBench *bench, gpointer state)
 {
     const GraphSearch *search = state;
     br_launch(bench, search->start, search->every_vertex, BR_BUFFER(search->levels), BR_BUFFER(search->sizes),
-              BR_BUFFER(search->queues[0]), BR_UINT(search->vertices), BR_UINT(MOST_LEVELS));
+              BR_BUFFER(search->queues[0]), BR_UINT(search->vertices), BR_UINT(MOST_LEVELS),
+              BR_UINT(search->root));
 }
 
 static void expand(BrBench *bench, const GraphSearch *search, guint level)
@@ -72,20 +75,63 @@ static double prepare(BrBench *bench, gpointer state)
     return search->vertices - 1;
 }
 
+/* `reset` leaves the levels wrong. The queues must hold vertices even when they are spoilt. */
+static void poison(BrBench *bench, gpointer state)
+{
+    const GraphSearch *search = state;
+    br_output_part(bench, search->levels, 0, search->levels->size, BR_ELEMENT_WORD);
+    br_output_part(bench, search->sizes, 0, search->sizes->size, BR_ELEMENT_WORD);
+    for (guint i = 0; i < G_N_ELEMENTS(search->queues); i++)
+        br_fill_word(bench, search->queues[i], 0);
+}
+
+static void check_levels(BrBench *bench, const GraphSearch *search, const char *what)
+{
+    br_expect_no_mismatch(bench, what, br_kernel(bench, "check_levels"), search->every_vertex,
+                          BR_BUFFER(search->levels), BR_UINT(search->vertices), BR_UINT(search->root));
+}
+
+/* A leaf finds no new vertex, so the levels cannot show whether it was queued. The frontiers of the last two
+ * levels, which hold all leaves, are still in the queues. This spoils the levels. */
+static void check_frontiers(BrBench *bench, const GraphSearch *search)
+{
+    const guint depth = g_bit_storage(search->vertices);
+    const guint32 *sizes = br_fetch(bench, search->sizes);
+    br_expect(bench, search->depth == depth, "the search went through %u of %u levels", search->depth, depth);
+    for (guint level = 0; level <= MOST_LEVELS && br_ok(bench); level++) {
+        const guint widest = level < depth ? 1U << level : 0;
+        br_expect_near(bench, sizes[level], MIN(widest, search->vertices + 1 - widest), 0,
+                       "the size of frontier", level);
+    }
+    for (guint level = depth - 2; level < depth && br_ok(bench); level++)
+        br_expect_no_mismatch(bench, "the level of queued vertex", br_kernel(bench, "check_frontier"),
+                              search->every_vertex, BR_BUFFER(search->levels),
+                              BR_BUFFER(search->queues[level % 2]), BR_UINT(sizes[level]),
+                              BR_UINT(search->vertices), BR_UINT(level));
+}
+
+/* From the top, an edge to a parent finds nothing new either. From a leaf, the search depends on those. */
+static void check_from_leaf(BrBench *bench, GraphSearch search)
+{
+    const guint first_random = 2;
+    search.root = search.vertices - 1 - (guint)br_sample_index(bench, first_random, search.vertices / 2);
+    reset(bench, &search);
+    search_and_ask(bench, &search);
+    check_levels(bench, &search, "in a search from a leaf, the level of vertex");
+}
+
 static void check(BrBench *bench, gpointer state)
 {
     const GraphSearch *search = state;
-    const BrBuffer *counts = br_buffer(bench, search->every_vertex.groups[0] * WORD);
-    br_poison(bench, counts);
-    br_launch(bench, br_kernel(bench, "bfs_count_right"), search->every_vertex, BR_BUFFER(counts),
-              BR_BUFFER(search->levels), BR_UINT(search->vertices));
+    check_levels(bench, search, "the level of vertex");
     for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
         const guint64 vertex = br_sample_index(bench, sample, search->vertices);
         guint32 level = 0;
         br_download(bench, search->levels, vertex * WORD, &level, WORD);
         br_expect_near(bench, level, g_bit_storage(vertex + 1) - 1, 0, "the level of vertex", vertex);
     }
-    br_expect_sum(bench, counts, search->vertices);
+    check_frontiers(bench, search);
+    check_from_leaf(bench, *search);
 }
 
 static guint choose_vertices(BrBench *bench)
@@ -107,6 +153,7 @@ static BrTiming measure(BrBench *bench, GraphSearch *search, BrClock clock)
         .prepare = prepare,
         .reset = reset,
         .step = clock == BR_CLOCK_HOST ? search_and_ask : search_again,
+        .poison = poison,
         .check = check,
     };
     const BrTiming timing = br_measure(bench, &task, search);

@@ -1,6 +1,6 @@
 /* Breadth-first search of any graph in compressed sparse rows, one launch for each level. The frontier is a
  * queue, so a level costs no more than its own vertices and edges. */
-#include "group-sum.cl"
+#include "mismatch.cl"
 #include "warp.cl"
 
 #define UNVISITED 0xFFFFFFFFu
@@ -74,22 +74,40 @@ KERNEL(GROUP, 1) bfs_make_tree(__global uint *starts, __global uint *neighbours,
 
 KERNEL(GROUP, 1)
 bfs_start(__global uint *levels, __global uint *sizes, __global uint *frontier, uint vertices,
-          uint most_levels)
+          uint most_levels, uint root)
 {
     for (uint vertex = first_vertex(); vertex < min(first_vertex() + RUN, vertices); vertex++) {
-        levels[vertex] = vertex == 0 ? 0 : UNVISITED;
+        levels[vertex] = vertex == root ? 0 : UNVISITED;
         if (vertex <= most_levels)
             sizes[vertex] = vertex == 0;
         if (vertex == 0)
-            frontier[0] = 0;
+            frontier[0] = root;
     }
 }
 
-KERNEL(GROUP, 1) bfs_count_right(__global uint *counts, __global const uint *levels, uint vertices)
+/* Counted from 1, a vertex's bits are the path to it from the top of the tree. */
+FUNCTION uint edges_between(uint one, uint other)
 {
-    SHARED uint scratch[GROUP_SUM_WORDS];
-    uint right = 0;
+    const uint upper = min(one, other) + 1, lower = max(one, other) + 1, rise = clz(upper) - clz(lower);
+    return rise + 2 * (32 - clz(upper ^ lower >> rise));
+}
+
+KERNEL(GROUP, 1) check_levels(__global Tally *tally, __global const uint *levels, uint vertices, uint root)
+{
+    Mismatches found = {0};
     for (uint vertex = first_vertex(); vertex < min(first_vertex() + RUN, vertices); vertex++)
-        right += levels[vertex] == 31 - clz(vertex + 1);
-    store_group_sum(counts, scratch, right);
+        expect_word(&found, vertex, levels[vertex], edges_between(root, vertex));
+    add_to_tally(tally, &found);
+}
+
+/* Each entry takes its vertex's level away, so a vertex that was queued twice shows. */
+KERNEL(GROUP, 1)
+check_frontier(__global Tally *tally, __global uint *levels, __global const uint *frontier, uint size,
+               uint vertices, uint level)
+{
+    Mismatches found = {0};
+    for (uint i = first_vertex(); i < min(first_vertex() + RUN, size); i++)
+        expect_word(&found, frontier[i],
+                    frontier[i] < vertices ? atomic_xchg(levels + frontier[i], UNVISITED) : UNVISITED, level);
+    add_to_tally(tally, &found);
 }

@@ -1,9 +1,10 @@
-/* SHOC's FFT: batches of 512-point complex transforms, in place. The host recomputes seeded samples by the
- * definition, and one point of every transform's input is recovered from all of its output. */
+/* SHOC's FFT: batches of 512-point complex transforms, in place. A second kernel repeats every transform, and
+ * the host recomputes samples by the definition. */
 #include <complex.h>
 #include <math.h>
 
 #include "wrappers/measure/data.h"
+#include "wrappers/measure/mismatch.h"
 #include "wrappers/vendor/dense.h"
 #include "wrappers/workloads/common/bus.h"
 
@@ -12,9 +13,8 @@ enum {
     POINTS = 512,
     OPERATIONS = 5 * POINTS * 9, /* the customary 5 N log2 N */
     TRANSFORM_ITEMS = 64,
-    PROBE_ITEMS = 8,
     TINY_TRANSFORMS = 16,
-    SAMPLES = 8,
+    SAMPLES = 4,
     ROUNDINGS = 64, /* the error allowed, in units of the last place of a typical value */
 };
 
@@ -88,6 +88,13 @@ static void step(BrBench *bench, gpointer state)
                   BR_BUFFER(batch->device_roots));
 }
 
+/* Only declares the data: `reset` leaves it wrong. */
+static void poison(BrBench *bench, gpointer state)
+{
+    const BrFft *fft = &((Batch *)state)->fft;
+    br_output_part(bench, fft->data, 0, fft->data->size, br_real_element(fft->real_bytes));
+}
+
 static double complex input_at(const Batch *batch, guint64 index)
 {
     return br_real_at(&batch->input, 2 * index) + br_real_at(&batch->input, 2 * index + 1) * I;
@@ -98,13 +105,9 @@ static double complex pair_at(const Batch *batch, gconstpointer pairs, guint64 i
     return is_single(batch) ? ((const float complex *)pairs)[index] : ((const double complex *)pairs)[index];
 }
 
-/* `typical` is the size of such values. */
-static void expect_pair(BrBench *bench, const Batch *batch, double complex actual, double complex expected,
-                        double typical, const char *what, guint64 index)
+static double tolerance(const Batch *batch)
 {
-    const double tolerance = ROUNDINGS * br_real_epsilon(batch->fft.real_bytes) * typical;
-    br_expect_near(bench, creal(actual), creal(expected), tolerance, what, index);
-    br_expect_near(bench, cimag(actual), cimag(expected), tolerance, what, index);
+    return ROUNDINGS * br_real_epsilon(batch->fft.real_bytes) * sqrt(POINTS);
 }
 
 static void check_sample(BrBench *bench, const Batch *batch, guint64 transform)
@@ -119,26 +122,24 @@ static void check_sample(BrBench *bench, const Batch *batch, guint64 transform)
         double complex sum = 0;
         for (guint i = 0; i < POINTS; i++)
             sum += input[i] * batch->roots[i * bin % POINTS];
-        expect_pair(bench, batch, pair_at(batch, output, bin), sum, sqrt(POINTS), "a part of output",
-                    first + bin);
+        const double complex actual = pair_at(batch, output, bin);
+        br_expect_near(bench, creal(actual), creal(sum), tolerance(batch), "a part of output", first + bin);
+        br_expect_near(bench, cimag(actual), cimag(sum), tolerance(batch), "a part of output", first + bin);
     }
 }
 
 static void check(BrBench *bench, gpointer state)
 {
     const Batch *batch = state;
-    const guint64 transforms = batch->fft.transforms;
+    const guint bytes = batch->fft.real_bytes;
+    const BrReals *input = &batch->input;
+    br_expect_no_mismatch(
+        bench, "a part of output", br_kernel(bench, "check_transforms"),
+        BR_GRID(batch->fft.transforms, TRANSFORM_ITEMS), BR_BUFFER(batch->fft.data),
+        BR_BUFFER(batch->device_roots), BR_UINT(input->seed), br_real_argument(bytes, input->low),
+        br_real_argument(bytes, input->high - input->low), br_real_argument(bytes, tolerance(batch)));
     for (guint sample = 0; sample < SAMPLES; sample++)
-        check_sample(bench, batch, br_sample_index(bench, sample, transforms));
-
-    const BrBuffer *out = br_buffer(bench, transforms * pair_bytes(batch));
-    br_poison(bench, out);
-    br_launch(bench, br_kernel(bench, "recover"), BR_GRID(transforms / PROBE_ITEMS, PROBE_ITEMS),
-              BR_BUFFER(out), BR_BUFFER(batch->fft.data), BR_BUFFER(batch->device_roots));
-    gconstpointer recovered = br_fetch(bench, out);
-    for (guint64 i = 0; i < transforms && br_ok(bench); i++)
-        expect_pair(bench, batch, pair_at(batch, recovered, i), input_at(batch, i * POINTS + i % POINTS), 1,
-                    "the input recovered from transform", i);
+        check_sample(bench, batch, br_sample_index(bench, sample, batch->fft.transforms));
 }
 
 static guint64 choose_bytes(BrBench *bench, const Batch *batch)
@@ -163,14 +164,14 @@ static void run(BrBench *bench, gconstpointer data)
     };
     br_use_real(bench, form->real_bytes);
     batch.routine = br_chosen_routine(bench, BR_OPERATION_FFT);
-    br_define(bench, "INVERSE=%d PROBES=%d", form->inverse, PROBE_ITEMS);
+    br_define(bench, "INVERSE=%d", form->inverse);
 
     const guint64 bytes = choose_bytes(bench, &batch);
     batch.fft.transforms = bytes / (POINTS * pair_bytes(&batch));
     batch.fft.data = br_buffer(bench, bytes);
     make_roots(bench, &batch);
 
-    BrTask task = {.prepare = prepare, .reset = reset, .step = step, .check = check};
+    BrTask task = {.prepare = prepare, .reset = reset, .step = step, .poison = poison, .check = check};
     if (batch.routine) {
         task.clock = batch.routine->clock;
     } else {

@@ -1,6 +1,8 @@
 /* Complex transforms of 512 points, in place and unscaled, as three passes of radix 8. Each takes 64 items
  * with 8 points apiece, and a group does BATCH of them. `roots` holds the 512 powers of the direction's root
  * of unity. */
+#include "mismatch.cl"
+#include "noise.cl"
 #include "unrolled.cl"
 
 typedef REAL real;
@@ -99,14 +101,39 @@ KERNEL(GROUP, 1) fft(__global pair *restrict data, __global const pair *restrict
         data[i * ITEMS] = x[i];
 }
 
-/* For the check: an item undoes one transform at one point, by the definition. That takes in all of its
- * output. */
-KERNEL(PROBES, 1) recover(__global pair *out, __global const pair *data, __global const pair *roots)
+FUNCTION uint bit_reversed(uint bin)
 {
-    const size_t transform = get_global_id(0);
-    const uint backwards = POINTS - transform % POINTS;
-    pair sum = pair_of(0, 0);
-    for (uint bin = 0; bin < POINTS; bin++)
-        sum += times(data[transform * POINTS + bin], roots[bin * backwards % POINTS]);
-    out[transform] = sum * ((real)1 / POINTS);
+    uint reversed = 0;
+    for (uint bit = 1; bit < POINTS; bit *= 2)
+        reversed = 2 * reversed + ((bin & bit) != 0);
+    return reversed;
+}
+
+/* A group draws one transform's input again, and transforms it in another way: by nine passes of radix 2. */
+KERNEL(ITEMS, 1)
+check_transforms(__global Tally *tally, __global const pair *data, __global const pair *roots, uint seed,
+                 real low, real range, real tolerance)
+{
+    SHARED pair points[POINTS];
+    const ulong first = get_group_id(0) * (ulong)POINTS;
+    for (uint i = get_local_id(0); i < POINTS; i += ITEMS)
+        points[i] = pair_of(fma((real)uniform(seed, 2 * (first + i)), range, low),
+                            fma((real)uniform(seed, 2 * (first + i) + 1), range, low));
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint span = POINTS / 2, stride = 1; span > 0; span /= 2, stride *= 2) {
+        for (uint butterfly = get_local_id(0); butterfly < POINTS / 2; butterfly += ITEMS) {
+            const uint offset = butterfly & (span - 1), at = 2 * butterfly - offset;
+            const pair a = points[at], b = points[at + span];
+            points[at] = a + b;
+            points[at + span] = times(a - b, roots[offset * stride]);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    Mismatches found = {0};
+    for (uint bin = get_local_id(0); bin < POINTS; bin += ITEMS) {
+        const pair seen = data[first + bin], expected = points[bit_reversed(bin)];
+        EXPECT_NEAR(REAL)(&found, first + bin, seen.x, expected.x, tolerance);
+        EXPECT_NEAR(REAL)(&found, first + bin, seen.y, expected.y, tolerance);
+    }
+    add_to_tally(tally, &found);
 }

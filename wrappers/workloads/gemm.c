@@ -1,18 +1,16 @@
-/* SHOC's GEMM: C = A op(B) - C. The host recomputes seeded samples of C, and a random projection takes in all
- * of it (Freivalds' method). */
+/* SHOC's GEMM: C = A op(B) - C. The device checks all of C, and the host recomputes samples of it. */
 #include <math.h>
 
 #include "wrappers/measure/data.h"
 #include "wrappers/vendor/dense.h"
 #include "wrappers/workloads/common/bus.h"
+#include "wrappers/workloads/common/projection.h"
 
 enum {
     SEED_A = 301,
     SEED_B,
     SEED_C,
-    SEED_SIGNS,
-    SAMPLES = 64,
-    PROJECTION_GROUP = 16,
+    SAMPLES = 16,
     LEAST_SIDE = 256, /* every tile divides it */
     TINY_DEPTH = 32,
     MOST_SIDE = 16384,
@@ -100,6 +98,13 @@ static void step(BrBench *bench, gpointer state)
                   BR_BUFFER(gemm->b), BR_UINT(gemm->m), BR_UINT(gemm->n), BR_UINT(gemm->k));
 }
 
+/* Only declares C: `reset` leaves it wrong. */
+static void poison(BrBench *bench, gpointer state)
+{
+    const BrGemm *gemm = &((Product *)state)->gemm;
+    br_output_part(bench, gemm->c, 0, gemm->c->size, br_real_element(gemm->real_bytes));
+}
+
 /* Roundings add up as a random walk: this is over 10 standard deviations of one entry's error. */
 static double entry_tolerance(const BrGemm *gemm)
 {
@@ -129,47 +134,12 @@ static void check_samples(BrBench *bench, const BrGemm *gemm)
     }
 }
 
-static const BrBuffer *random_signs(BrBench *bench, const BrGemm *gemm)
-{
-    const gsize bytes = (gsize)gemm->n * gemm->real_bytes;
-    g_autofree gpointer signs = g_malloc(bytes);
-    for (guint i = 0; i < gemm->n; i++)
-        br_real_set(signs, gemm->real_bytes, i, br_uniform(SEED_SIGNS, i) < 0.5F ? -1 : 1);
-    return br_buffer_from(bench, signs, bytes);
-}
-
-/* The matrix, or its transpose, times the vector. */
-static const BrBuffer *project(BrBench *bench, const BrGemm *gemm, const BrBuffer *matrix,
-                               gboolean transposed, const BrBuffer *vector)
-{
-    const guint64 columns = vector->size / gemm->real_bytes, rows = matrix->size / vector->size;
-    g_autofree char *defines =
-        g_strdup_printf("REAL=%s GROUP=%d", br_real_name(gemm->real_bytes), PROJECTION_GROUP);
-    const BrBuffer *out = br_buffer(bench, rows * gemm->real_bytes);
-    br_poison(bench, out);
-    br_launch(bench, br_kernel_from(bench, "projection.cl", defines, "project"),
-              BR_GRID(rows / PROJECTION_GROUP, PROJECTION_GROUP), BR_BUFFER(out), BR_BUFFER(matrix),
-              BR_BUFFER(vector), BR_UINT(columns), BR_UINT(transposed ? columns : 1),
-              BR_UINT(transposed ? 1 : rows));
-    return out;
-}
-
 static void check(BrBench *bench, gpointer state)
 {
     const BrGemm *gemm = &((Product *)state)->gemm;
+    const BrReals before = entries(gemm, SEED_C);
+    br_expect_product(bench, gemm, &before, entry_tolerance(gemm));
     check_samples(bench, gemm);
-
-    const BrBuffer *signs = random_signs(bench, gemm);
-    const BrBuffer *inner = project(bench, gemm, gemm->b, gemm->transposes_b, signs);
-    gconstpointer product = br_fetch(bench, project(bench, gemm, gemm->a, FALSE, inner));
-    gconstpointer after = br_fetch(bench, project(bench, gemm, gemm->c, FALSE, signs));
-    reset(bench, state);
-    gconstpointer before = br_fetch(bench, project(bench, gemm, gemm->c, FALSE, signs));
-    for (guint row = 0; row < gemm->m && br_ok(bench); row++)
-        br_expect_near(bench, br_real_get(after, gemm->real_bytes, row),
-                       br_real_get(product, gemm->real_bytes, row) -
-                           br_real_get(before, gemm->real_bytes, row),
-                       entry_tolerance(gemm) * sqrt(gemm->n), "the projection of row", row);
 }
 
 static guint auto_side(const BrBench *bench, const BrGemm *gemm)
@@ -237,7 +207,7 @@ static void run(BrBench *bench, gconstpointer data)
     fill(bench, gemm, gemm->a, SEED_A);
     fill(bench, gemm, gemm->b, SEED_B);
 
-    BrTask task = {.prepare = prepare, .reset = reset, .step = step, .check = check};
+    BrTask task = {.prepare = prepare, .reset = reset, .step = step, .poison = poison, .check = check};
     if (product.routine) {
         task.clock = product.routine->clock;
     } else {

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "wrappers/measure/data.h"
+#include "wrappers/measure/mismatch.h"
 #include "wrappers/workloads/common/bus.h"
 #include "wrappers/workloads/common/neighbours.h"
 
@@ -13,8 +14,14 @@ enum {
     EDGE = 20,
     PAIR_FLOPS = 8,
     CLOSE_PAIR_FLOPS = 13, /* more, within the cutoff */
-    SAMPLES = 96,
+    SAMPLES = 16,
+    /* In epsilons of the terms' magnitudes. At the very worst a term is off by 40 (its distance and quotient
+     * are raised to the seventh power) and the sum by 64 more, in the kernel and again in its check. */
+    ROUNDINGS = 256,
 };
+
+/* Two squared distances that differ by a smaller share may be ranked either way in single precision. */
+static const double tie = 8 * FLT_EPSILON;
 
 static const guint class_atoms[] = {0, 12288, 24576, 36864, 73728};
 
@@ -32,6 +39,7 @@ typedef struct {
 } Atom;
 
 typedef struct {
+    const Atom *other;
     double squared;
     double delta[AXES];
 } Pair;
@@ -61,18 +69,32 @@ static void step(BrBench *bench, gpointer state)
 
 static void poison(BrBench *bench, gpointer state)
 {
-    br_poison(bench, ((Md *)state)->forces);
+    const Md *md = state;
+    br_output(bench, md->forces, br_real_element(md->atoms.real_bytes));
 }
 
-/* The atoms whose coordinates are all below `side`. */
-static GArray *atoms_in_corner(const BrAtoms *atoms, double side)
+/* Among millions of atoms, a pair may be so near that its force overflows a float. */
+static double least_squared(const BrAtoms *atoms)
+{
+    return atoms->real_bytes == sizeof(float) ? 4e-6 : 1e-40;
+}
+
+/* The atoms that lie within `reach` of the centre along every axis, starting with the centre. */
+static GArray *atoms_around(const BrAtoms *atoms, guint centre, double reach)
 {
     GArray *found = g_array_new(FALSE, FALSE, sizeof(Atom));
+    Atom middle = {.number = centre};
+    for (guint axis = 0; axis < AXES; axis++)
+        middle.at[axis] = br_atom_coordinate(atoms, centre, axis);
+    g_array_append_val(found, middle);
     for (Atom atom = {0}; atom.number < atoms->count; atom.number++) {
         guint axis = 0;
-        while (axis < AXES && (atom.at[axis] = br_atom_coordinate(atoms, atom.number, axis)) < side)
-            axis++;
-        if (axis == AXES)
+        for (; axis < AXES; axis++) {
+            atom.at[axis] = br_atom_coordinate(atoms, atom.number, axis);
+            if (fabs(atom.at[axis] - middle.at[axis]) >= reach)
+                break;
+        }
+        if (axis == AXES && atom.number != centre)
             g_array_append_val(found, atom);
     }
     return found;
@@ -84,16 +106,16 @@ static int compare_pairs(gconstpointer a, gconstpointer b)
     return (first > second) - (first < second);
 }
 
-/* At least the atom's neighbours, nearest first. */
+/* The atom's neighbours and at least one more, nearest first. */
 static GArray *nearest_pairs(const BrAtoms *atoms, const GArray *candidates, const Atom *self)
 {
     GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
-    for (double radius = br_neighbourhood_radius(atoms); pairs->len < atoms->neighbours;) {
+    for (double radius = br_neighbourhood_radius(atoms); pairs->len <= atoms->neighbours;) {
         radius *= 1.15;
         g_array_set_size(pairs, 0);
         for (guint i = 0; i < candidates->len; i++) {
             const Atom *other = &g_array_index(candidates, Atom, i);
-            Pair pair = {0};
+            Pair pair = {.other = other};
             for (guint axis = 0; axis < AXES; axis++) {
                 pair.delta[axis] = self->at[axis] - other->at[axis];
                 pair.squared += pair.delta[axis] * pair.delta[axis];
@@ -106,14 +128,25 @@ static GArray *nearest_pairs(const BrAtoms *atoms, const GArray *candidates, con
     return pairs;
 }
 
+/* Whether rounding leaves no doubt which pairs count, and their forces are finite. */
+static gboolean is_clear_cut(const BrAtoms *atoms, const Pair *pairs)
+{
+    for (guint k = 0; k < atoms->neighbours; k++)
+        if (fabs(pairs[k].squared - CUTOFF_SQUARED) <= tie * CUTOFF_SQUARED)
+            return FALSE;
+    return pairs[0].squared >= least_squared(atoms) &&
+           pairs[atoms->neighbours].squared > pairs[atoms->neighbours - 1].squared * (1 + tie);
+}
+
 static void check_atom(BrBench *bench, const Md *md, const GArray *candidates, const Atom *self)
 {
-    g_autoptr(GArray) pairs = nearest_pairs(&md->atoms, candidates, self);
+    g_autoptr(GArray) nearest = nearest_pairs(&md->atoms, candidates, self);
+    const Pair *pairs = &g_array_index(nearest, Pair, 0);
+    if (!is_clear_cut(&md->atoms, pairs))
+        return;
     double force[LANES] = {0}, magnitude = 0;
-    for (guint k = 0; k < md->atoms.neighbours; k++) {
-        const Pair *pair = &g_array_index(pairs, Pair, k);
-        if (pair->squared >= CUTOFF_SQUARED)
-            break;
+    for (guint k = 0; k < md->atoms.neighbours && pairs[k].squared < CUTOFF_SQUARED; k++) {
+        const Pair *pair = &pairs[k];
         const double repulsion = 1.5 * pow(pair->squared, -7), attraction = 2 * pow(pair->squared, -4);
         for (guint axis = 0; axis < AXES; axis++)
             force[axis] += pair->delta[axis] * (repulsion - attraction);
@@ -121,7 +154,7 @@ static void check_atom(BrBench *bench, const Md *md, const GArray *candidates, c
         magnitude += sqrt(pair->squared) * (repulsion + attraction);
     }
     const guint real_bytes = md->atoms.real_bytes;
-    const double tolerance = 128 * br_real_epsilon(real_bytes);
+    const double tolerance = ROUNDINGS / 2.0 * br_real_epsilon(real_bytes);
     double actual[LANES];
     br_download(bench, md->forces, (guint64)self->number * LANES * real_bytes, actual,
                 (guint64)LANES * real_bytes);
@@ -131,23 +164,31 @@ static void check_atom(BrBench *bench, const Md *md, const GArray *candidates, c
                        lane < AXES ? "the force on atom" : "the sum over the pairs of atom", self->number);
 }
 
-/* The atoms of one corner are scattered through the arrays, and the host can find their neighbours by itself
- * without searching the whole cube. */
+/* The atoms around a random one are scattered through the arrays, and the host can find their neighbours by
+ * itself without searching the whole cube for each. That also checks the list. */
+static void check_samples(BrBench *bench, const Md *md)
+{
+    /* An atom in the very corner has an eighth of a sphere around it, so reaches twice as far as most. */
+    const double reach = 2.5 * br_neighbourhood_radius(&md->atoms);
+    const guint first_random = 2, centre = (guint)br_sample_index(bench, first_random, md->atoms.count);
+    g_autoptr(GArray) candidates = atoms_around(&md->atoms, centre, 2 * reach);
+    g_autoptr(GArray) around = nearest_pairs(&md->atoms, candidates, &g_array_index(candidates, Atom, 0));
+    for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++)
+        check_atom(bench, md, candidates, g_array_index(around, Pair, sample).other);
+}
+
 static void check(BrBench *bench, gpointer state)
 {
     const Md *md = state;
-    /* An atom in the very corner has an eighth of a sphere around it, so reaches twice as far as most. */
-    const double reach = 2.5 * br_neighbourhood_radius(&md->atoms);
-    br_expect_written(bench, md->forces, md->atoms.real_bytes);
-    g_autoptr(GArray) candidates = atoms_in_corner(&md->atoms, 2 * reach);
-    g_autoptr(GPtrArray) inner = g_ptr_array_new();
-    for (guint i = 0; i < candidates->len; i++) {
-        Atom *atom = &g_array_index(candidates, Atom, i);
-        if (fmax(atom->at[0], fmax(atom->at[1], atom->at[2])) < reach)
-            g_ptr_array_add(inner, atom);
-    }
-    for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++)
-        check_atom(bench, md, candidates, inner->pdata[sample * (inner->len - 1) / (SAMPLES - 1)]);
+    const guint bytes = md->atoms.real_bytes, items = br_parameter(bench, "GROUP", 1);
+    const double epsilon = br_real_epsilon(bytes);
+    if (br_expect_no_mismatch(bench, "a part of the force on atom", br_kernel(bench, "check_forces"),
+                              BR_GRID(md->atoms.count / items, items), BR_BUFFER(md->forces),
+                              BR_BUFFER(md->list.positions), BR_BUFFER(md->list.list),
+                              br_real_argument(bytes, ROUNDINGS * epsilon),
+                              br_real_argument(bytes, 8 * epsilon * CUTOFF_SQUARED),
+                              br_real_argument(bytes, least_squared(&md->atoms))))
+        check_samples(bench, md);
 }
 
 static BrAtoms choose_atoms(BrBench *bench, guint real_bytes)

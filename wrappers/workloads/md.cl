@@ -2,6 +2,7 @@
  *
  * The nearest neighbours drown the others' forces in rounding, so a force's fourth lane adds up the squared
  * distances of the pairs that went into it: that lets the check see every pair. */
+#include "mismatch.cl"
 #include "unrolled.cl"
 
 typedef VECTOR(REAL, 4) Real4;
@@ -43,4 +44,38 @@ md_forces(__global Real4 *restrict forces, __global const Real4 *restrict positi
     }
     for (uint a = 0; a < RUN; a++)
         forces[first + a] = force[a];
+}
+
+/* An item adds up one atom's pairs again, one by one and in another form. As in md.c, `tolerance` is a share
+ * of the terms' magnitudes, a pair within `margin` of the cutoff may count or not, and the force of a pair
+ * nearer than `least_squared` may overflow. */
+KERNEL(GROUP, 1)
+check_forces(__global Tally *tally, __global const Real4 *forces, __global const Real4 *positions,
+             __global const uint *list, REAL tolerance, REAL margin, REAL least_squared)
+{
+    const ulong atom = get_global_id(0);
+    const Real4 self = positions[atom];
+    REAL expected[4] = {0}, allowed[4] = {0}, nearest = CUTOFF_SQUARED;
+    for (uint pair = 0; pair < NEIGHBOURS; pair++) {
+        const Real4 apart = self - positions[list[pair * get_global_size(0) + atom]];
+        const REAL r2 = apart.z * apart.z + apart.y * apart.y + apart.x * apart.x;
+        if (r2 > CUTOFF_SQUARED + margin)
+            continue;
+        const REAL r6 = r2 * r2 * r2, attraction = 2 / (r6 * r2), repulsion = (REAL)0.75f * attraction / r6;
+        const REAL share = r2 > CUTOFF_SQUARED - margin ? 1 + tolerance : tolerance;
+        const REAL deltas[3] = {apart.x, apart.y, apart.z};
+        FOR_EACH_INDEX (axis, 3) {
+            expected[axis] += deltas[axis] * (repulsion - attraction);
+            allowed[axis] += share * fabs(deltas[axis]) * (repulsion + attraction);
+        }
+        expected[3] += r2;
+        allowed[3] += share * r2;
+        nearest = fmin(nearest, r2);
+    }
+    Real4 seen = forces[atom];
+    Mismatches found = {0};
+    FOR_EACH_INDEX (lane, 4)
+        if (lane == 3 || nearest >= least_squared)
+            EXPECT_NEAR(REAL)(&found, atom, LANE(REAL, seen, lane), expected[lane], allowed[lane]);
+    add_to_tally(tally, &found);
 }

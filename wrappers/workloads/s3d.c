@@ -1,6 +1,7 @@
 /* An analogue of SHOC's S3D: chemical production rates at each point of a grid, from a generated mechanism.
  * Its figures cannot be ranked against SHOC's. */
 #include "wrappers/measure/data.h"
+#include "wrappers/measure/mismatch.h"
 #include "wrappers/workloads/common/bus.h"
 #include "wrappers/workloads/common/mechanism.h"
 
@@ -9,7 +10,11 @@ enum {
     TINY_POINTS = 128,
     POINT_REALS = 32,      /* fewer than a point reads and writes, as a power of two */
     NOMINAL_FLOPS = 10000, /* what SHOC credits a point with */
-    SAMPLES = 24,
+    SAMPLES = 6,
+    CHECK_GROUP = 32, /* on a GPU; its arrays of doubles then fit 32 KiB of local memory */
+    /* In epsilons of the gross rate, for one computation. A term has up to 8 exponentials and quotients of 3
+     * units each, and the exponents, which reach 8, pass their own rounding on. */
+    ROUNDINGS = 128,
 };
 
 typedef enum {
@@ -50,7 +55,8 @@ static void step(BrBench *bench, gpointer state)
 
 static void poison(BrBench *bench, gpointer state)
 {
-    br_poison(bench, ((S3d *)state)->rates);
+    const S3d *s3d = state;
+    br_output(bench, s3d->rates, br_real_element(s3d->real_bytes));
 }
 
 static BrProduction expected_at(const S3d *s3d, guint64 point)
@@ -65,7 +71,7 @@ static BrProduction expected_at(const S3d *s3d, guint64 point)
 /* `rates` are the device's, one for each species. */
 static void check_point(BrBench *bench, const S3d *s3d, guint64 point, gconstpointer rates)
 {
-    const double tolerance = 64 * br_real_epsilon(s3d->real_bytes);
+    const double tolerance = ROUNDINGS * br_real_epsilon(s3d->real_bytes);
     const BrProduction expected = expected_at(s3d, point);
     for (guint element = 0; element < BR_ELEMENTS; element++) {
         double created = 0, moved = 0;
@@ -81,11 +87,27 @@ static void check_point(BrBench *bench, const S3d *s3d, guint64 point, gconstpoi
                        tolerance * expected.gross[i], "a rate at point", point);
 }
 
+static void check_every_rate(BrBench *bench, const S3d *s3d)
+{
+    const guint width = br_parameter(bench, "WIDTH", 1);
+    const guint items = MIN(br_parameter(bench, "GROUP", 1), CHECK_GROUP);
+    g_autofree char *mechanism = br_mechanism_defines(&s3d->mechanism);
+    g_autofree char *defines = g_strdup_printf("REAL=%s WIDTH=%u GROUP=%u %s", br_real_name(s3d->real_bytes),
+                                               width, items, mechanism);
+    const BrBuffer *tables = br_buffer_from(bench, &s3d->mechanism, sizeof s3d->mechanism);
+    br_expect_no_mismatch(
+        bench, "rate", br_kernel_from(bench, "mechanism.cl", defines, "check_rates"),
+        BR_GRID(s3d->points / width / items, items), BR_BUFFER(s3d->rates),
+        BR_BUFFER(s3d->inputs[TEMPERATURE]), BR_BUFFER(s3d->inputs[PRESSURE]), BR_BUFFER(s3d->inputs[MASSES]),
+        BR_BUFFER(tables),
+        br_real_argument(s3d->real_bytes, 2 * ROUNDINGS * br_real_epsilon(s3d->real_bytes)));
+}
+
 static void check(BrBench *bench, gpointer state)
 {
     const S3d *s3d = state;
     const guint64 size = s3d->real_bytes;
-    br_expect_written(bench, s3d->rates, s3d->real_bytes);
+    check_every_rate(bench, s3d);
     guint8 *rates = br_pinned(bench, BR_SPECIES * size);
     for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
         const guint64 point = br_sample_index(bench, sample, s3d->points);

@@ -13,7 +13,6 @@ enum {
     TINY_NONZEROS = 36 * TINY_ROWS, /* rows both shorter and longer than a warp */
     WARP = 32,
     CPU_RUN = 128,
-    SAMPLES = 128,
 };
 
 typedef enum {
@@ -85,23 +84,14 @@ static void step(BrBench *bench, gpointer state)
 
 static void poison(BrBench *bench, gpointer state)
 {
-    br_poison(bench, ((Spmv *)state)->problem.y);
+    const BrSpmv *problem = &((Spmv *)state)->problem;
+    br_output(bench, problem->y, br_real_element(problem->real_bytes));
 }
 
 static void check(BrBench *bench, gpointer state)
 {
     const Spmv *spmv = state;
-    const BrSparseMatrix *matrix = &spmv->matrix;
-    /* All terms are positive, so rounding errors grow as the root of their number. */
-    const double tolerance = 4 * sqrt(matrix->longest) * br_real_epsilon(matrix->real_bytes);
-    br_expect_written(bench, spmv->problem.y, matrix->real_bytes);
-    gconstpointer y = br_fetch(bench, spmv->problem.y);
-    for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
-        const guint row = (guint)br_sample_index(bench, sample, matrix->rows);
-        const double expected = br_sparse_row_times(matrix, row, &spmv->elements);
-        br_expect_near(bench, br_real_get(y, matrix->real_bytes, row), expected, tolerance * expected, "row",
-                       row);
-    }
+    br_expect_sparse_product(bench, &spmv->matrix, &spmv->elements, spmv->problem.y);
 }
 
 static guint choose_rows(BrBench *bench, guint real_bytes)

@@ -5,17 +5,17 @@
 #include <math.h>
 
 #include "wrappers/measure/data.h"
+#include "wrappers/measure/mismatch.h"
 #include "wrappers/workloads/common/bus.h"
 
 enum {
-    SEED = 35,
     SHOC_SWEEPS = 1000,
     SHOC_SMALLEST_SIDE = 512,
     TINY_SIDE = 128,
     OPERATIONS = 11, /* for a point */
     MARGIN = 32,     /* stencil.cl describes the layout */
     HALO_ROWS = 3,
-    SAMPLE_ROWS = 8,
+    SAMPLE_ROWS = 4,
     ROUNDINGS = 4, /* bounds a sweep's error, in epsilons of the largest value */
 };
 
@@ -34,6 +34,7 @@ typedef struct {
 
 typedef struct {
     BrBuffer *values;
+    gconstpointer host_values;
     double cosine; /* of the angle between neighbours */
 } Wave;
 
@@ -67,7 +68,7 @@ static Wave new_wave(BrBench *bench, const Stencil *stencil, double radians, gui
         const double value = sin(G_PI * (double)(half_periods * (i + 1) % (2 * span)) / (double)span);
         br_real_set(values, real_bytes, first + i, value);
     }
-    return (Wave){br_buffer_from(bench, values, (guint64)length * real_bytes),
+    return (Wave){br_buffer_from(bench, values, (guint64)length * real_bytes), values,
                   cos(G_PI * (double)half_periods / (double)span)};
 }
 
@@ -108,54 +109,55 @@ static void step(BrBench *bench, gpointer state)
         sweep(bench, stencil, i % 2);
 }
 
-/* At every point, and in the halo. */
+/* Only declares the grid: `reset` leaves it wrong. */
+static void poison(BrBench *bench, gpointer state)
+{
+    const Stencil *stencil = state;
+    br_output_part(bench, stencil->grids[0], 0, stencil->grids[0]->size,
+                   br_real_element(stencil->precision->real_bytes));
+}
+
+/* The device checks every point and the halo, and the host a few rows. The rounding of the weights scales the
+ * whole mode in every sweep; the other roundings add up as a random walk. */
 static void check_mode(BrBench *bench, const Stencil *stencil)
 {
+    const guint real_bytes = stencil->precision->real_bytes;
     const double x = stencil->across.cosine, y = stencil->down.cosine;
     const double growth =
         pow(centre_weight + 2 * edge_weight * (x + y) + 4 * corner_weight * x * y, stencil->sweeps);
     const double error_growth = pow(centre_weight + 4 * edge_weight + 4 * corner_weight, stencil->sweeps);
-    const double tolerance =
-        ROUNDINGS * (stencil->sweeps + 2) * br_real_epsilon(stencil->precision->real_bytes) * error_growth;
-    const guint rows = stencil->side + HALO_ROWS;
-    const BrBuffer *counts = br_buffer(bench, rows * sizeof(guint32));
-    br_fill_word(bench, counts, 0);
-    br_launch(bench, br_kernel(bench, "stencil_count_right"), stencil->by_rows, BR_BUFFER(counts),
-              BR_BUFFER(stencil->grids[0]), BR_BUFFER(stencil->across.values),
-              BR_BUFFER(stencil->down.values), BR_UINT(stencil->pitch), real_argument(stencil, growth),
-              real_argument(stencil, tolerance));
-    const guint32 *right = br_fetch(bench, counts);
-    for (guint row = 0; row < rows && br_ok(bench); row++)
-        br_expect_near(bench, right[row], stencil->pitch, 0, "the number of right points in row", row);
+    const double sweep_error = ROUNDINGS * br_real_epsilon(real_bytes), steps = stencil->sweeps + 2;
+    const double relative = sweep_error * steps, absolute = sweep_error * sqrt(steps) * error_growth;
+    br_expect_no_mismatch(
+        bench, "point", br_kernel(bench, "check_mode"), stencil->by_rows, BR_BUFFER(stencil->grids[0]),
+        BR_BUFFER(stencil->across.values), BR_BUFFER(stencil->down.values), BR_UINT(stencil->pitch),
+        real_argument(stencil, growth), real_argument(stencil, relative), real_argument(stencil, absolute));
+
+    const guint64 row_bytes = (guint64)stencil->pitch * real_bytes;
+    gpointer points = br_pageable(bench, row_bytes);
+    for (guint sample = 0; sample < SAMPLE_ROWS; sample++) {
+        const guint64 row = br_sample_index(bench, sample, stencil->side) + 1;
+        br_download(bench, stencil->grids[0], row * row_bytes, points, row_bytes);
+        for (guint i = 0; i < stencil->pitch && br_ok(bench); i++) {
+            const double expected = br_real_get(stencil->across.host_values, real_bytes, i) *
+                                    br_real_get(stencil->down.host_values, real_bytes, row) * growth;
+            br_expect_near(bench, br_real_get(points, real_bytes, i), expected,
+                           relative * fabs(expected) + absolute, "point", row * stencil->pitch + i);
+        }
+    }
 }
 
-static double swept_noise(const BrReals *noise, guint64 at, guint pitch)
-{
-    const double weights[] = {centre_weight, edge_weight, corner_weight};
-    double sum = 0;
-    for (guint64 y = 0; y < 3; y++)
-        for (guint64 x = 0; x < 3; x++)
-            sum += weights[(x != 1) + (y != 1)] * br_real_at(noise, at - pitch - 1 + y * pitch + x);
-    return sum;
-}
-
-/* A smooth mode hardly tells one neighbour from another. So the host also follows one sweep of noise. */
+/* A smooth mode hardly tells one neighbour from another. So one more sweep, of noise, is checked too. */
 static void check_neighbours(BrBench *bench, const Stencil *stencil)
 {
     const guint real_bytes = stencil->precision->real_bytes;
-    const BrReals noise = {SEED, 0, 1, real_bytes};
-    br_fill_reals(bench, stencil->grids[0], &noise);
+    br_fill_reals(bench, stencil->grids[0], &(BrReals){br_seed(bench), 0, 1, real_bytes});
     sweep(bench, stencil, 0);
-    const guint64 row_bytes = (guint64)stencil->side * real_bytes;
-    gpointer row = br_pageable(bench, row_bytes);
-    for (guint sample = 0; sample < SAMPLE_ROWS; sample++) {
-        const guint64 first = (br_sample_index(bench, sample, stencil->side) + 1) * stencil->pitch + MARGIN;
-        br_download(bench, stencil->grids[1], first * real_bytes, row, row_bytes);
-        for (guint i = 0; i < stencil->side && br_ok(bench); i++)
-            br_expect_near(bench, br_real_get(row, real_bytes, i),
-                           swept_noise(&noise, first + i, stencil->pitch),
-                           2 * ROUNDINGS * br_real_epsilon(real_bytes), "point", first + i);
-    }
+    br_expect_no_mismatch(bench, "after a sweep of noise, point", br_kernel(bench, "check_sweep"),
+                          stencil->by_rows, BR_BUFFER(stencil->grids[1]), BR_BUFFER(stencil->grids[0]),
+                          BR_UINT(stencil->pitch), real_argument(stencil, centre_weight),
+                          real_argument(stencil, edge_weight), real_argument(stencil, corner_weight),
+                          real_argument(stencil, 2 * ROUNDINGS * br_real_epsilon(real_bytes)));
 }
 
 static void check(BrBench *bench, gpointer state)
@@ -202,6 +204,7 @@ static void run(BrBench *bench, gconstpointer data)
         .prepare = prepare,
         .reset = reset,
         .step = step,
+        .poison = poison,
         .check = check,
     };
     BrTiming timing = br_measure(bench, &task, &stencil);

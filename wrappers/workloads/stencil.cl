@@ -2,6 +2,7 @@
  *
  * Each row starts with MARGIN zeros, which keep vectors aligned and are the halo of this row on its left and
  * of the one before on its right. There is a row of zeros above the points, and two below. */
+#include "mismatch.cl"
 
 typedef VECTOR(REAL, WIDTH) Vector;
 
@@ -44,26 +45,51 @@ stencil_sweep(__global REAL *restrict out, __global const REAL *restrict in, uin
 
 /* In the kernels below a group takes a row, and the mode is the product of a wave `across` and one `down`. */
 
+FUNCTION bool is_halo(ulong row, uint column, uint pitch)
+{
+    return row == 0 || row > pitch - MARGIN || column < MARGIN;
+}
+
 /* The points of `next` become NaN, which spreads from any that a sweep leaves out. */
 KERNEL(GROUP_X, 1)
 stencil_start(__global REAL *restrict grid, __global REAL *restrict next, __global const REAL *across,
               __global const REAL *down, uint pitch)
 {
     const ulong row = get_group_id(0);
-    const bool halo_row = row == 0 || row > pitch - MARGIN;
     for (uint column = get_local_id(0); column < pitch; column += GROUP_X) {
         grid[row * pitch + column] = across[column] * down[row];
-        next[row * pitch + column] = halo_row || column < MARGIN ? 0 : as_float(0x7FC00000u);
+        next[row * pitch + column] = is_halo(row, column, pitch) ? 0 : as_float(0x7FC00000u);
     }
 }
 
 KERNEL(GROUP_X, 1)
-stencil_count_right(__global uint *counts, __global const REAL *grid, __global const REAL *across,
-                    __global const REAL *down, uint pitch, REAL growth, REAL tolerance)
+check_mode(__global Tally *tally, __global const REAL *grid, __global const REAL *across,
+           __global const REAL *down, uint pitch, REAL growth, REAL relative, REAL absolute)
 {
     const ulong row = get_group_id(0);
-    uint right = 0;
-    for (uint column = get_local_id(0); column < pitch; column += GROUP_X)
-        right += fabs(grid[row * pitch + column] - across[column] * down[row] * growth) <= tolerance;
-    atomic_add(&counts[row], right);
+    Mismatches found = {0};
+    for (uint column = get_local_id(0); column < pitch; column += GROUP_X) {
+        const REAL expected = across[column] * down[row] * growth;
+        const REAL tolerance = is_halo(row, column, pitch) ? 0 : relative * fabs(expected) + absolute;
+        EXPECT_NEAR(REAL)(&found, row * pitch + column, grid[row * pitch + column], expected, tolerance);
+    }
+    add_to_tally(tally, &found);
+}
+
+/* One sweep, by the definition. */
+KERNEL(GROUP_X, 1)
+check_sweep(__global Tally *tally, __global const REAL *out, __global const REAL *in, uint pitch,
+            REAL centre_weight, REAL edge_weight, REAL corner_weight, REAL tolerance)
+{
+    const ulong row = get_group_id(0);
+    Mismatches found = {0};
+    for (uint column = MARGIN + get_local_id(0); column < pitch && !is_halo(row, column, pitch);
+         column += GROUP_X) {
+        const ulong at = row * pitch + column, up = at - pitch, below = at + pitch;
+        const REAL expected = centre_weight * in[at] +
+                              edge_weight * (in[up] + in[below] + in[at - 1] + in[at + 1]) +
+                              corner_weight * (in[up - 1] + in[up + 1] + in[below - 1] + in[below + 1]);
+        EXPECT_NEAR(REAL)(&found, at, out[at], expected, tolerance);
+    }
+    add_to_tally(tally, &found);
 }

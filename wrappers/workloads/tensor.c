@@ -3,6 +3,7 @@
 
 #include "wrappers/measure/data.h"
 #include "wrappers/workloads/common/packed.h"
+#include "wrappers/workloads/common/projection.h"
 
 enum {
     SEED_A = 321,
@@ -15,20 +16,19 @@ enum {
     GROUPS_PER_UNIT = 12, /* whole rounds, whether a multiprocessor holds 2, 3, 4 or 6 at once */
     PROBE_ROUNDS = 15,
     MOST_ROUNDS = 1 << 20,
-    SAMPLED_LINES = 16, /* the GEMM is checked where as many rows and columns cross */
+    SAMPLED_LINES = 6, /* the host checks the GEMM where as many rows and columns cross */
     WARPGROUP_ARCH = 90,
 };
 
 static const double launch_s = 0.005;
 
 typedef struct {
-    const char *name; /* also the kernel's macro */
     BrNumberType operand;
     BrNumberType sum;    /* of the instructions */
     BrNumberType result; /* of the GEMM */
     BrLimit limit;
     guint least_arch;
-    double tolerance; /* relative. Hopper keeps only about 14 bits of FP8's sums */
+    double tolerance; /* of the host's checks, relative. Hopper keeps only about 14 bits of FP8's sums */
 } TensorType;
 
 typedef struct {
@@ -54,8 +54,8 @@ static gboolean require_type(BrBench *bench, const TensorType *type)
     const BrDeviceInfo *info = br_info(bench);
     br_require(bench, g_str_equal(info->api, "cuda"), "tensor cores are measured only through CUDA");
     return br_require(bench, info->nvidia_arch >= type->least_arch,
-                      "%s on tensor cores needs compute capability %u.%u", type->name, type->least_arch / 10,
-                      type->least_arch % 10);
+                      "%s on tensor cores needs compute capability %u.%u", br_packed_name(type->operand),
+                      type->least_arch / 10, type->least_arch % 10);
 }
 
 static const BrBuffer *new_operand(BrBench *bench, const TensorType *type, guint32 seed, guint64 count)
@@ -118,8 +118,8 @@ static double prepare_peak(BrBench *bench, gpointer state)
 static void poison_peak(BrBench *bench, gpointer state)
 {
     const Peak *peak = state;
-    br_poison(bench, peak->sums);
-    br_poison(bench, peak->checksums);
+    br_output(bench, peak->sums, br_packed_element(peak->type->sum));
+    br_output(bench, peak->checksums, BR_ELEMENT_WORD);
 }
 
 /* Each of `count` rows or columns of an operand, with its pieces from all tiles joined. */
@@ -166,7 +166,7 @@ static void run_peak(BrBench *bench, gconstpointer data)
         return;
     const guint bytes = br_packed_bytes(type->operand);
     Peak peak = {.type = type, .depth = TILE_WORDS * MAX((guint)sizeof(guint32), bytes) / bytes};
-    br_define(bench, "%s=1 TILES=%d PASSES=%d", type->name, TILES, PASSES);
+    br_define(bench, "%s=1 TILES=%d PASSES=%d", br_packed_name(type->operand), TILES, PASSES);
     const BrTask task = {
         .gpu_variants = "WARPGROUP=1 COLUMNS=128 | WARPGROUP=0 COLUMNS=32",
         .prepare = prepare_peak,
@@ -196,7 +196,8 @@ static void step_product(BrBench *bench, gpointer state)
 
 static void poison_product(BrBench *bench, gpointer state)
 {
-    br_poison(bench, ((TensorProduct *)state)->gemm.c);
+    const BrTensorGemm *gemm = &((TensorProduct *)state)->gemm;
+    br_output(bench, gemm->c, br_packed_element(gemm->result));
 }
 
 static double *sampled_lines(const BrBench *bench, const BrTensorGemm *gemm, guint32 seed)
@@ -213,7 +214,7 @@ static void check_product(BrBench *bench, gpointer state)
     const TensorProduct *product = state;
     const BrTensorGemm *gemm = &product->gemm;
     const gsize n = gemm->n, bytes = br_packed_bytes(gemm->result);
-    br_expect_written(bench, gemm->c, (guint)MAX(bytes, sizeof(guint32)));
+    br_expect_tensor_product(bench, gemm);
     g_autofree double *rows = sampled_lines(bench, gemm, SEED_A),
                       *columns = sampled_lines(bench, gemm, SEED_B);
     g_autofree gpointer output = g_malloc0(n * bytes);
@@ -260,12 +261,12 @@ static void run_product(BrBench *bench, gconstpointer data)
 
 // clang-format off
 static const TensorType
-    fp64 = {"FP64", BR_NUMBER_FP64, BR_NUMBER_FP64,  BR_NUMBER_FP64,  BR_LIMIT_TENSOR_FP64, 80, 0x1p-40},
-    tf32 = {"TF32", BR_NUMBER_TF32, BR_NUMBER_FP32,  BR_NUMBER_FP32,  BR_LIMIT_TENSOR_TF32, 80, 0x1p-11},
-    fp16 = {"FP16", BR_NUMBER_FP16, BR_NUMBER_FP32,  BR_NUMBER_FP16,  BR_LIMIT_TENSOR_FP16, 75, 0x1p-9},
-    bf16 = {"BF16", BR_NUMBER_BF16, BR_NUMBER_FP32,  BR_NUMBER_BF16,  BR_LIMIT_TENSOR_BF16, 80, 0x1p-7},
-    fp8 =  {"FP8",  BR_NUMBER_FP8,  BR_NUMBER_FP32,  BR_NUMBER_BF16,  BR_LIMIT_TENSOR_FP8,  89, 0x1p-5},
-    int8 = {"INT8", BR_NUMBER_INT8, BR_NUMBER_INT32, BR_NUMBER_INT32, BR_LIMIT_TENSOR_INT8, 75, 0};
+    fp64 = {BR_NUMBER_FP64, BR_NUMBER_FP64,  BR_NUMBER_FP64,  BR_LIMIT_TENSOR_FP64, 80, 0x1p-40},
+    tf32 = {BR_NUMBER_TF32, BR_NUMBER_FP32,  BR_NUMBER_FP32,  BR_LIMIT_TENSOR_TF32, 80, 0x1p-11},
+    fp16 = {BR_NUMBER_FP16, BR_NUMBER_FP32,  BR_NUMBER_FP16,  BR_LIMIT_TENSOR_FP16, 75, 0x1p-9},
+    bf16 = {BR_NUMBER_BF16, BR_NUMBER_FP32,  BR_NUMBER_BF16,  BR_LIMIT_TENSOR_BF16, 80, 0x1p-7},
+    fp8 =  {BR_NUMBER_FP8,  BR_NUMBER_FP32,  BR_NUMBER_BF16,  BR_LIMIT_TENSOR_FP8,  89, 0x1p-5},
+    int8 = {BR_NUMBER_INT8, BR_NUMBER_INT32, BR_NUMBER_INT32, BR_LIMIT_TENSOR_INT8, 75, 0};
 // clang-format on
 
 static const BrCase cases[] = {

@@ -1,10 +1,13 @@
 """GEMM, FFT and tensor cores beyond the tiny sizes, and the vendors' libraries."""
 
 import ctypes.util
+import os
+import subprocess
 
 import pytest
 
-from support.kernels import call, cpu_device, is_wrong_answer, keys_of, on_cpu, on_fake_cuda
+from support import BUILD, CACHE
+from support.kernels import FAKES, call, cpu_device, is_wrong_answer, keys_of, on_cpu, on_fake_cuda
 
 VENDOR = ["--set", "implementation=vendor"]
 needs_clblast = pytest.mark.skipif(not ctypes.util.find_library("clblast"), reason="CLBlast is not installed")
@@ -66,3 +69,13 @@ def test_each_generation_builds_the_types_that_it_has(arch, lacking):
             assert line["status"] == "unsupported" and "needs compute capability" in line["reason"], line
         else:
             assert is_wrong_answer(line), line
+
+
+@pytest.mark.full
+@pytest.mark.unsanitized
+def test_the_check_of_each_tensor_product_compiles_through_nvrtc_and_must_run():
+    on_fake_cuda("--tiny", "fft_sp")  # skips without the CUDA Toolkit
+    fake = {"LD_LIBRARY_PATH": str(FAKES), "FAKE_CUDA_ARCH": "90", "BENCHRUN_TEST_GPU": "cuda:0"}
+    env = os.environ | fake | {"XDG_CACHE_HOME": str(CACHE)}
+    done = subprocess.run([BUILD / "tests" / "unit-projection"], env=env, capture_output=True, text=True)
+    assert done.stderr.count("the device did not run all of the check") == 6, done.stderr

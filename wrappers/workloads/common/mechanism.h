@@ -32,7 +32,8 @@ typedef struct {
                      */
 } BrReaction;
 
-/* The radicals' reactions come first, then the plain ones, then those that fall off. All are reversible. */
+/* The radicals' reactions come first, then the plain ones, then those that fall off. All are reversible.
+ * mechanism.cl reads this structure as it is. */
 typedef struct {
     BrSpecies species[BR_SPECIES + BR_STEADY_SPECIES];
     BrReaction reactions[BR_REACTIONS];

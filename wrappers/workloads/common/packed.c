@@ -10,15 +10,22 @@ enum {
 };
 
 typedef struct {
+    const char *name;
+    BrElement element;
     guint bytes;
     guint exponent_bits; /* 0 for an integer */
     guint unused_bits;   /* at the low end */
 } Format;
 
 static const Format formats[] = {
-    [BR_NUMBER_FP64] = {8, 11, 0}, [BR_NUMBER_FP32] = {4, 8, 0}, [BR_NUMBER_TF32] = {4, 8, 13},
-    [BR_NUMBER_FP16] = {2, 5, 0},  [BR_NUMBER_BF16] = {2, 8, 0}, [BR_NUMBER_FP8] = {1, 4, 0},
-    [BR_NUMBER_INT32] = {4, 0, 0}, [BR_NUMBER_INT8] = {1, 0, 0},
+    [BR_NUMBER_FP64] = {"FP64", BR_ELEMENT_DOUBLE, 8, 11, 0},
+    [BR_NUMBER_FP32] = {"FP32", BR_ELEMENT_FLOAT, 4, 8, 0},
+    [BR_NUMBER_TF32] = {"TF32", BR_ELEMENT_FLOAT, 4, 8, 13},
+    [BR_NUMBER_FP16] = {"FP16", BR_ELEMENT_HALF, 2, 5, 0},
+    [BR_NUMBER_BF16] = {"BF16", BR_ELEMENT_BFLOAT16, 2, 8, 0},
+    [BR_NUMBER_FP8] = {"FP8", BR_ELEMENT_BYTE, 1, 4, 0},
+    [BR_NUMBER_INT32] = {"INT32", BR_ELEMENT_WORD, 4, 0, 0},
+    [BR_NUMBER_INT8] = {"INT8", BR_ELEMENT_BYTE, 1, 0, 0},
 };
 
 static guint64 low_bits(guint count)
@@ -31,9 +38,25 @@ static guint fraction_bits(const Format *format)
     return 8 * format->bytes - 1 - format->exponent_bits;
 }
 
+const char *br_packed_name(BrNumberType type)
+{
+    return formats[type].name;
+}
+
 guint br_packed_bytes(BrNumberType type)
 {
     return formats[type].bytes;
+}
+
+BrElement br_packed_element(BrNumberType type)
+{
+    return formats[type].element;
+}
+
+double br_packed_rounding(BrNumberType type)
+{
+    const Format *format = &formats[type];
+    return format->exponent_bits > 0 ? ldexp(0.5, (int)format->unused_bits - (int)fraction_bits(format)) : 0;
 }
 
 /* Ignores the bits above the number. An infinity or a NaN comes out as a value that no check would accept. */

@@ -3,7 +3,12 @@
 
 #include "wrappers/vendor/dense.h"
 
+const char *br_packed_name(BrNumberType type);
 guint br_packed_bytes(BrNumberType type);
+BrElement br_packed_element(BrNumberType type);
+
+/* The most that rounding to the nearest number of that type loses, as a share; 0 for an integer. */
+double br_packed_rounding(BrNumberType type);
 
 /* Element `index` of an array of that type. */
 double br_packed_at(BrNumberType type, gconstpointer array, guint64 index);

@@ -1,5 +1,4 @@
-/* A square matrix with uniformly placed nonzeros in [0, 10), made on the device. The host can replay any row.
- */
+/* A square matrix with uniformly placed nonzeros in [0, 10), made on the device. */
 #pragma once
 
 #include "wrappers/measure/data.h"
@@ -14,6 +13,7 @@ typedef struct {
     guint rows;
     guint real_bytes;
     guint32 *lengths; /* of the rows, on the host */
+    const BrBuffer *device_lengths;
     guint longest;
 
     /* Of the layout in force. `index` holds the rows' starts and the end; for ELLPACK-R, the rows' lengths.
@@ -29,5 +29,7 @@ BrSparseMatrix br_sparse_matrix(BrBench *bench, guint rows, guint64 nonzeros, gu
 /* Writes the matrix in `layout`, over the previous one. */
 void br_sparse_lay_out(BrBench *bench, BrSparseMatrix *matrix, BrSparseLayout layout);
 
-/* The product of one row and the vector `x`, computed by the host. */
-double br_sparse_row_times(const BrSparseMatrix *matrix, guint row, const BrReals *x);
+/* `y` is the matrix times `x`, which has no negative element. The device checks every row, and the host
+ * samples. Returns br_ok(). */
+gboolean br_expect_sparse_product(BrBench *bench, const BrSparseMatrix *matrix, const BrReals *x,
+                                  const BrBuffer *y);
