@@ -16,6 +16,8 @@ sources = [
   'analysis/reshape-quantity.c', 'analysis/roofline.c', 'analysis/score.c', 'analysis/sensor-log.c',
   'analysis/statistics.c', 'analysis/steps.c', 'analysis/traits.c', 'analysis/verdict.c',
   'analysis/answer.c', 'analysis/wording.c',
+  'analysis/drift.c', 'analysis/evidence.c', 'analysis/scatter.c', 'analysis/sequential.c',
+  'analysis/uncertainty.c',
   'formats/common/csv-number.c', 'formats/common/csv-table.c', 'formats/common/csv-write.c',
   'formats/common/figure.c', 'formats/common/format-table.c', 'formats/common/input.c',
   'formats/common/json-walk.c', 'formats/common/parts.c', 'formats/common/plain-text.c',

@@ -8,7 +8,7 @@ commands = [
 
 sources = [
   'cli/aliases.c', 'cli/candidates.c', 'cli/command.c', 'cli/filter.c', 'cli/findings.c',
-  'cli/lookup.c', 'cli/run-options.c', 'cli/source.c', 'cli/view.c',
+  'cli/gate.c', 'cli/lookup.c', 'cli/run-options.c', 'cli/source.c', 'cli/view.c',
   'net/archive.c', 'net/downloads.c', 'net/meter.c', 'net/openbenchmarking.c', 'net/transfer.c',
   'plan/choices.c', 'plan/combination.c', 'plan/plan-view.c', 'plan/plan.c', 'plan/planner.c',
   'profile/catalog.c', 'profile/definition.c', 'profile/dependencies.c', 'profile/environment.c',

@@ -6,6 +6,7 @@ endif
 # Each is one cmocka program, linked against the runner and the library of results.
 units = [
   'result-store/analysis/unit-findings-rates',
+  'result-store/analysis/unit-paired',
   'result-store/analysis/unit-verdict',
   'result-store/formats/unit-csv-table',
   'result-store/model/unit-model',

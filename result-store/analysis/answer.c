@@ -25,82 +25,140 @@ static void append_lead(GString *text, double ratio, const BrIdentity *slower)
     append_id(text, slower);
 }
 
-/* Rows were tested, and none came out better or worse: a lead in the mean may then be mere noise. */
-static gboolean is_unconfirmed(const BrComparison *comparison)
+/* The sides that have a mean. They are tested against the baseline only, never against each other. */
+typedef struct {
+    const BrSide *best[BR_VERDICT_COUNT], *worst[BR_VERDICT_COUNT]; /* of those with each overall verdict */
+    const BrSide *top, *bottom;                                     /* of all */
+    guint verdicts[BR_VERDICT_COUNT], count;
+} Standings;
+
+static void widen(const BrSide **best, const BrSide **worst, const BrSide *side)
 {
-    guint open = 0;
-    for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
-        if (side->verdicts[BR_VERDICT_BETTER] + side->verdicts[BR_VERDICT_WORSE] +
-                side->verdicts[BR_VERDICT_UNTESTED] >
-            0)
-            return FALSE;
-        open += side->verdicts[BR_VERDICT_INCONCLUSIVE];
-    }
-    return open > 0;
+    *best = !*best || side->overall.geomean > (*best)->overall.geomean ? side : *best;
+    *worst = !*worst || side->overall.geomean < (*worst)->overall.geomean ? side : *worst;
 }
 
-/* Returns the side whose mean it quotes. Sides are held against the baseline only, never against each other,
- * since they may share different rows with it. */
-static const BrSide *append_ranking(GString *text, const BrComparison *comparison, const BrSide *best,
-                                    const BrSide *worst)
+static Standings standings_of(const BrComparison *comparison)
 {
-    const double top = best->overall.geomean, bottom = worst->overall.geomean,
-                 level = 1 + comparison->rules.threshold;
-    const double apart = MAX(top, 1) / MIN(bottom, 1);
-    if (apart < level || apart == 1) {
-        g_string_append_printf(text, "The systems are level: within %.1f%% of each other",
-                               MAX(ceil(1000 * (apart - 1) - 1e-6), 1) / 10);
-        return best;
+    Standings standings = {0};
+    for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
+        if (side->overall.rows == 0)
+            continue;
+        widen(&standings.top, &standings.bottom, side);
+        widen(&standings.best[side->overall.verdict], &standings.worst[side->overall.verdict], side);
+        standings.verdicts[side->overall.verdict]++;
+        standings.count++;
     }
-    if (is_unconfirmed(comparison)) {
-        g_string_append_printf(text, "There is no clear winner, though the systems lie %.1f%% apart",
-                               100 * (apart - 1));
-        return best;
-    }
-    const gboolean side_leads = top >= level;
-    if (side_leads || 1 / top >= level) {
-        append_id(text, side_leads ? best->identity : comparison->baseline);
-        g_string_append(text, comparison->side_count > 1 ? " leads, and" : "");
-        append_lead(text, side_leads ? top : 1 / top, side_leads ? comparison->baseline : best->identity);
-        return best;
+    return standings;
+}
+
+/* Whether the interval of `leader` lies above that of every other side. */
+static gboolean is_clear_of_the_rest(const BrComparison *comparison, const BrSide *leader)
+{
+    for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++)
+        if (side != leader && !(side->overall.high < leader->overall.low))
+            return FALSE;
+    return TRUE;
+}
+
+/* "b is 6.1% faster than a", whichever of `side` and the baseline is ahead, with `link` after its name. */
+static const BrSide *append_pair(GString *text, const BrComparison *comparison, const BrSide *side,
+                                 const char *link)
+{
+    const double mean = side->overall.geomean;
+    append_id(text, mean > 1 ? side->identity : comparison->baseline);
+    g_string_append(text, link);
+    append_lead(text, MAX(mean, 1 / mean), mean > 1 ? comparison->baseline : side->identity);
+    return side;
+}
+
+/* No side is better, and some but not all are worse. */
+static const BrSide *append_laggard(GString *text, const BrComparison *comparison, const Standings *standings)
+{
+    const BrSide *top = standings->top, *worst = standings->worst[BR_VERDICT_WORSE];
+    if (top->overall.verdict == BR_VERDICT_WORSE || top->overall.geomean >= 1 + comparison->rules.threshold) {
+        g_string_append(text, "There is no clear winner, but ");
+        return append_pair(text, comparison, worst, "");
     }
     append_id(text, comparison->baseline);
-    g_string_append(text, " shares the lead with ");
-    append_id(text, best->identity);
+    g_string_append(text,
+                    top->overall.verdict == BR_VERDICT_SAME ? " is level with " : " may be level with ");
+    append_id(text, top->identity);
     g_string_append(text, ", and");
-    append_lead(text, 1 / bottom, worst->identity);
+    append_lead(text, 1 / worst->overall.geomean, worst->identity);
     return worst;
+}
+
+/* No side is better or worse. */
+static const BrSide *append_draw(GString *text, const BrComparison *comparison, const Standings *standings)
+{
+    const double top = MAX(standings->top->overall.geomean, 1);
+    const double bottom = MIN(standings->bottom->overall.geomean, 1), apart = top / bottom;
+    if (standings->verdicts[BR_VERDICT_SAME] == standings->count) {
+        g_string_append_printf(text, "The systems are level: within %.1f%% of %s",
+                               MAX(ceil(1000 * (MAX(top, 1 / bottom) - 1) - 1e-6), 1) / 10,
+                               standings->count > 1 ? "the baseline" : "each other");
+        return standings->top;
+    }
+    const BrSide *farthest = top >= 1 / bottom ? standings->top : standings->bottom;
+    if (farthest->overall.verdict == BR_VERDICT_UNTESTED &&
+        MAX(top, 1 / bottom) > 1 + comparison->rules.threshold) {
+        g_string_append(text, "On figures that cannot be tested, ");
+        return append_pair(text, comparison, farthest, "");
+    }
+    g_string_append_printf(text, "There is no clear winner%s the systems lie %.1f%% apart",
+                           apart >= 1 + comparison->rules.threshold ? ", though" : ":", 100 * (apart - 1));
+    return standings->top;
+}
+
+/* Returns the side whose mean it quotes. */
+static const BrSide *append_ranking(GString *text, const BrComparison *comparison, const Standings *standings)
+{
+    const gboolean several = comparison->side_count > 1;
+    const BrSide *better = standings->best[BR_VERDICT_BETTER];
+    if (better)
+        return append_pair(text, comparison, better,
+                           several && is_clear_of_the_rest(comparison, better) ? " leads, and" : "");
+    if (standings->verdicts[BR_VERDICT_WORSE] == standings->count)
+        return append_pair(text, comparison, standings->top,
+                           several && standings->count == comparison->side_count ? " leads, and" : "");
+    if (standings->verdicts[BR_VERDICT_WORSE] > 0)
+        return append_laggard(text, comparison, standings);
+    return append_draw(text, comparison, standings);
 }
 
 char *br_answer_ranking(const BrComparison *comparison)
 {
-    const BrSide *best = NULL, *worst = NULL;
-    for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
-        if (side->overall.rows == 0)
-            continue;
-        best = !best || side->overall.geomean > best->overall.geomean ? side : best;
-        worst = !worst || side->overall.geomean < worst->overall.geomean ? side : worst;
-    }
-    if (!best)
+    const Standings standings = standings_of(comparison);
+    if (!standings.top)
         return g_strdup("No row has a ratio to the baseline that can be averaged.");
     GString *text = g_string_new(NULL);
-    const BrSide *quoted = append_ranking(text, comparison, best, worst);
+    const BrSide *quoted = append_ranking(text, comparison, &standings);
     g_string_append_printf(text, ", by the geometric mean of %s.",
                            br_word_count(quoted->overall.rows, "row").text);
     return g_string_free(text, FALSE);
+}
+
+static gboolean any_mean_differs(const BrComparison *comparison)
+{
+    const Standings standings = standings_of(comparison);
+    return standings.verdicts[BR_VERDICT_BETTER] + standings.verdicts[BR_VERDICT_WORSE] > 0;
 }
 
 char *br_answer_rows(const BrComparison *comparison)
 {
     guint differing = 0, tested = 0, untested = 0, lost = 0;
     for (guint row = 0; row < comparison->result->rows->len; row++) {
-        gboolean seen[BR_VERDICT_COUNT] = {0};
-        for (guint i = 0; i < comparison->side_count; i++)
-            seen[comparison->sides[i].rows[row].verdict] = TRUE;
+        gboolean seen[BR_VERDICT_COUNT] = {0}, single = FALSE;
+        for (guint i = 0; i < comparison->side_count; i++) {
+            const BrContrast *contrast = &comparison->sides[i].rows[row];
+            seen[contrast->verdict] = TRUE;
+            single |= contrast->verdict == BR_VERDICT_UNTESTED && !isnan(contrast->ratio);
+        }
         const gboolean differs = seen[BR_VERDICT_BETTER] || seen[BR_VERDICT_WORSE];
         differing += differs;
         tested += differs || seen[BR_VERDICT_SAME] || seen[BR_VERDICT_INCONCLUSIVE];
-        untested += seen[BR_VERDICT_UNTESTED];
+        untested += single;
         lost += seen[BR_VERDICT_LOST];
     }
     GString *text = g_string_new(NULL);
@@ -108,11 +166,12 @@ char *br_answer_rows(const BrComparison *comparison)
         g_string_printf(text, "%u of %s really %s.", differing, br_word_count(tested, "tested row").text,
                         differing == 1 ? "differs" : "differ");
     else if (tested > 0)
-        g_string_assign(text, "No row shows a real difference.");
+        g_string_printf(text, "No row shows a real difference%s.",
+                        any_mean_differs(comparison) ? " on its own" : "");
     else if (untested > 0)
         g_string_assign(text, "With one value to a side, no difference can be tested.");
     if (lost > 0)
-        g_string_append_printf(text, " %s of the baseline %s missing or failed elsewhere.",
+        g_string_append_printf(text, " %s of the baseline %s missing, failed or zero elsewhere.",
                                br_word_count(lost, "row").text, lost == 1 ? "is" : "are");
     return g_strchug(g_string_free(text, FALSE));
 }

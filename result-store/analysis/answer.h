@@ -3,7 +3,7 @@
 
 #include "result-store/analysis/compare.h"
 
-/* Which identity wins, and by how much. */
+/* Which identity wins, and by how much, as far as the overall verdicts bear that out. */
 char *br_answer_ranking(const BrComparison *comparison);
 
 /* How many rows really differ, and how many are lost. May be "". */

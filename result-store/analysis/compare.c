@@ -1,8 +1,9 @@
 #include "result-store/analysis/compare.h"
 
 #include <math.h>
+#include <string.h>
 
-#include "result-store/analysis/statistics.h"
+#include "result-store/analysis/evidence.h"
 
 static gboolean is_ok(const BrValue *value)
 {
@@ -36,113 +37,151 @@ const char *br_no_ratio_reason(const BrRow *row, const BrValue *baseline, const 
 
 static double ratio_of(const BrRow *row, const BrValue *baseline, const BrValue *value)
 {
-    if (br_no_ratio_reason(row, baseline, value))
-        return NAN;
     return row->proportion == BR_PROPORTION_HIB ? value->value / baseline->value
                                                 : baseline->value / value->value;
 }
 
-static gboolean is_lost(const BrValue *baseline, const BrValue *value)
+/* A program that prints a rate of zero has failed, whatever its exit code. */
+static gboolean is_lost(const BrRow *row, const BrValue *baseline, const BrValue *value)
 {
-    return is_ok(baseline) && !br_is_failure(baseline) && (!value || br_is_failure(value));
+    if (!is_ok(baseline) || br_is_failure(baseline))
+        return FALSE;
+    return !value || br_is_failure(value) ||
+           (row->proportion == BR_PROPORTION_HIB && br_value_is_number(baseline) && baseline->value > 0 &&
+            br_value_is_number(value) && value->value <= 0);
 }
 
-static BrRepeats repeats_of(const BrValue *value)
+/* For each row, an array of the rows that differ from it only in their revision, itself among them. */
+static GPtrArray *find_revisions(const BrResult *result)
 {
-    const guint count = value->samples->len;
-    g_autofree double *logs = g_new(double, count);
-    for (guint i = 0; i < count; i++)
-        logs[i] = log(g_array_index(value->samples, double, i));
-    double deviation = br_summarize(logs, count).deviation;
-    if (!isfinite(deviation)) /* a trial of zero or less; to first order, the spread is the same thing */
-        deviation = br_summarize_value(value).spread;
-    return (BrRepeats){
-        .count = isfinite(deviation * deviation) ? count : 1,
-        .variance = deviation * deviation,
-        .runs = value->pooled,
-    };
-}
-
-static BrContrast contrast_of(const BrRow *row, const BrValue *baseline, const BrValue *value)
-{
-    BrContrast contrast = {
-        .ratio = ratio_of(row, baseline, value),
-        .verdict = is_lost(baseline, value) ? BR_VERDICT_LOST : BR_VERDICT_NONE,
-        .low = NAN,
-        .high = NAN,
-    };
-    if (!isnan(contrast.ratio)) {
-        contrast.repeats[0] = repeats_of(baseline);
-        contrast.repeats[1] = repeats_of(value);
-    }
-    return contrast;
-}
-
-/* The rows of one quantity, or one row that has none. */
-typedef struct {
-    BrCategory category;
-    double log_sum;
-    guint rows;
-} Term;
-
-/* For each row, the index of the first with its quantity. */
-static guint *find_leaders(const BrResult *result)
-{
-    guint *leaders = g_new(guint, result->rows->len);
-    g_autoptr(GHashTable) first = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *revisions = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < result->rows->len; i++) {
-        char *quantity = ((BrRow *)result->rows->pdata[i])->quantity;
-        const guint *earlier = quantity ? g_hash_table_lookup(first, quantity) : NULL;
-        leaders[i] = earlier ? *earlier : i;
-        if (quantity && !earlier)
-            g_hash_table_insert(first, quantity, &leaders[i]);
+        BrRow unrevised = *(const BrRow *)result->rows->pdata[i];
+        unrevised.revision = MIN(unrevised.revision, 1);
+        char *key = br_row_pairing_key(&unrevised);
+        GPtrArray *alike = g_hash_table_lookup(by_key, key);
+        alike = alike ? g_ptr_array_ref(alike) : g_ptr_array_new();
+        g_hash_table_insert(by_key, key, alike);
+        g_ptr_array_add(alike, result->rows->pdata[i]);
+        g_ptr_array_add(revisions, alike);
     }
-    return leaders;
+    return revisions;
 }
 
-/* BR_CATEGORY_COUNT takes all. */
-static BrMean mean_of(const Term *terms, guint count, BrCategory category)
+/* What `identity` has under a revision that the baseline lacks, or NULL. */
+static const BrValue *revised_value(const GPtrArray *revisions, const BrIdentity *baseline,
+                                    const BrIdentity *identity)
 {
-    double sum = 0;
-    guint used = 0, rows = 0;
-    for (guint i = 0; i < count; i++) {
-        if (terms[i].rows == 0 || (category != BR_CATEGORY_COUNT && terms[i].category != category))
-            continue;
-        sum += terms[i].log_sum / terms[i].rows;
-        rows += terms[i].rows;
-        used++;
-    }
-    return (BrMean){used > 0 ? exp(sum / used) : NAN, rows};
+    for (guint i = 0; i < revisions->len; i++)
+        if (br_row_value(revisions->pdata[i], identity) && !br_row_value(revisions->pdata[i], baseline))
+            return br_row_value(revisions->pdata[i], identity);
+    return NULL;
 }
 
-static void compare_side(const BrComparison *comparison, const guint *leaders, BrSide *side)
+/* For a row with no ratio. A new revision excuses the ratio, but not a failure. */
+static void judge_without_ratio(const BrComparison *comparison, BrSide *side, guint row_index,
+                                const GPtrArray *revisions)
 {
-    const guint count = comparison->result->rows->len;
-    g_autofree Term *terms = g_new0(Term, count);
-    side->rows = g_new(BrContrast, count);
+    const BrRow *row = comparison->result->rows->pdata[row_index];
+    const BrValue *baseline = br_row_value(row, comparison->baseline);
+    const BrValue *value = br_row_value(row, side->identity);
+    BrContrast *contrast = &side->rows[row_index];
+    *contrast = (BrContrast){NAN, NAN, NAN, NAN, .verdict = BR_VERDICT_NONE};
+    if (!is_ok(baseline))
+        return;
+    const BrValue *revised = value ? NULL : revised_value(revisions, comparison->baseline, side->identity);
+    value = value ? value : revised;
+    side->common += is_ok(value);
+    if (is_lost(row, baseline, value)) {
+        contrast->verdict = BR_VERDICT_LOST;
+    } else if (is_ok(revised)) {
+        contrast->verdict = BR_VERDICT_UNTESTED;
+        side->revised++;
+    } else if (!br_is_failure(baseline)) {
+        const gboolean passed = is_ok(value) && value->kind == BR_VALUE_PASS_FAIL;
+        side->unjudged += !passed;
+        side->undirected += row->proportion == BR_PROPORTION_UNKNOWN && br_value_is_number(value);
+    }
+}
+
+/* Shares a weight of 1 among the rows of each quantity. `indexes` names the row of each of `evidence`. */
+static void share_weights(const BrResult *result, const guint *indexes, BrEvidence *evidence, guint count)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < count; i++) {
-        const BrRow *row = comparison->result->rows->pdata[i];
-        const BrValue *baseline = br_row_value(row, comparison->baseline);
-        const BrValue *value = br_row_value(row, side->identity);
-        side->rows[i] = contrast_of(row, baseline, value);
-        side->common += is_ok(baseline) && is_ok(value);
-        if (isnan(side->rows[i].ratio))
-            continue;
-        if (br_value_has_flag(baseline, BR_FLAG_IMPOSSIBLE) || br_value_has_flag(value, BR_FLAG_IMPOSSIBLE)) {
-            side->impossible++;
-            continue;
+        char *quantity = ((BrRow *)result->rows->pdata[indexes[i]])->quantity;
+        if (quantity && evidence[i].weight > 0)
+            g_hash_table_insert(
+                counts, quantity,
+                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, quantity)) + 1));
+    }
+    for (guint i = 0; i < count; i++) {
+        const char *quantity = ((BrRow *)result->rows->pdata[indexes[i]])->quantity;
+        if (quantity && evidence[i].weight > 0)
+            evidence[i].weight /= GPOINTER_TO_UINT(g_hash_table_lookup(counts, quantity));
+    }
+}
+
+/* For a row with a ratio. `arrays` takes what the evidence points to. */
+static BrEvidence gather(const BrComparison *comparison, BrSide *side, const BrRow *row, GPtrArray *arrays)
+{
+    const BrIdentity *const identities[] = {comparison->baseline, side->identity};
+    const BrValue *const values[] = {br_row_value(row, identities[0]), br_row_value(row, identities[1])};
+    BrEvidence evidence = {.ratio = ratio_of(row, values[0], values[1]),
+                           .category = br_quantity_category(row->quantity)};
+    if (side->paired)
+        br_evidence_from_pairs(&evidence, values, row->proportion, arrays);
+    else
+        br_evidence_from_trials(&evidence, values, row->proportion, arrays);
+    const BrRules *rules = &comparison->rules;
+    for (guint i = 0; i < 2; i++)
+        evidence.repeats[i].drift = rules->fixed_drift
+                                        ? (BrDrift){.least = rules->drift, .most = rules->drift}
+                                        : br_row_drift(row, identities[i]);
+    side->common++;
+    if (br_value_has_flag(values[0], BR_FLAG_IMPOSSIBLE) || br_value_has_flag(values[1], BR_FLAG_IMPOSSIBLE))
+        side->impossible++;
+    else if (br_row_is_derived(row))
+        side->derived++;
+    else
+        evidence.weight = 1;
+    return evidence;
+}
+
+static void compare_side(const BrComparison *comparison, const GPtrArray *revisions, BrSide *side)
+{
+    const BrResult *result = comparison->result;
+    g_autoptr(GPtrArray) arrays = g_ptr_array_new_with_free_func(g_free);
+    g_autofree BrEvidence *evidence = g_new(BrEvidence, result->rows->len);
+    g_autofree guint *indexes = g_new(guint, result->rows->len);
+    guint count = 0;
+    side->paired =
+        side->identity->pairing && g_strcmp0(side->identity->pairing, comparison->baseline->pairing) == 0;
+    side->rows = g_new(BrContrast, result->rows->len);
+    for (guint i = 0; i < result->rows->len; i++) {
+        const BrRow *row = result->rows->pdata[i];
+        if (br_no_ratio_reason(row, br_row_value(row, comparison->baseline),
+                               br_row_value(row, side->identity))) {
+            judge_without_ratio(comparison, side, i, revisions->pdata[i]);
+        } else {
+            indexes[count] = i;
+            evidence[count++] = gather(comparison, side, row, arrays);
         }
-        Term *term = &terms[leaders[i]];
-        term->category = br_quantity_category(row->quantity);
-        term->log_sum += log(side->rows[i].ratio);
-        term->rows++;
     }
-    side->run_spread = br_judge(side->rows, count, &comparison->rules);
-    for (guint i = 0; i < count; i++)
+    share_weights(result, indexes, evidence, count);
+    g_autofree BrContrast *contrasts = g_new(BrContrast, count);
+    const BrJudgement judgement = br_judge(evidence, count, comparison->rules.threshold, contrasts);
+    for (guint i = 0; i < count; i++) {
+        side->rows[indexes[i]] = contrasts[i];
+        side->host_bound += br_side_is_open_by_host(comparison, side, indexes[i]);
+    }
+    for (guint i = 0; i < result->rows->len; i++)
         side->verdicts[side->rows[i].verdict]++;
-    side->overall = mean_of(terms, count, BR_CATEGORY_COUNT);
-    for (BrCategory category = 0; category < BR_CATEGORY_COUNT; category++)
-        side->categories[category] = mean_of(terms, count, category);
+    side->unjudged += side->verdicts[BR_VERDICT_INCONCLUSIVE] + side->verdicts[BR_VERDICT_UNTESTED];
+    side->run_spread = judgement.run_spread;
+    side->overall = judgement.overall;
+    memcpy(side->categories, judgement.categories, sizeof side->categories);
 }
 
 BrComparison *br_compare(const BrResult *result, const BrIdentity *baseline, const BrRules *rules)
@@ -152,13 +191,13 @@ BrComparison *br_compare(const BrResult *result, const BrIdentity *baseline, con
     comparison->baseline = baseline ? baseline : result->identities->pdata[0];
     comparison->rules = rules ? *rules : BR_DEFAULT_RULES;
     comparison->sides = g_new0(BrSide, result->identities->len);
-    g_autofree guint *leaders = find_leaders(result);
+    g_autoptr(GPtrArray) revisions = find_revisions(result);
     for (guint i = 0; i < result->identities->len; i++) {
         if (result->identities->pdata[i] == comparison->baseline)
             continue;
         BrSide *side = &comparison->sides[comparison->side_count++];
         side->identity = result->identities->pdata[i];
-        compare_side(comparison, leaders, side);
+        compare_side(comparison, revisions, side);
         for (BrCategory category = 0; category < BR_CATEGORY_COUNT; category++)
             comparison->has_category[category] |=
                 side->categories[category].rows > 0 &&
@@ -179,5 +218,22 @@ void br_comparison_free(BrComparison *comparison)
 
 gboolean br_side_regressed(const BrSide *side)
 {
-    return side->verdicts[BR_VERDICT_WORSE] > 0 || side->verdicts[BR_VERDICT_LOST] > 0 || side->common == 0;
+    return side->verdicts[BR_VERDICT_WORSE] > 0 || side->verdicts[BR_VERDICT_LOST] > 0 ||
+           side->overall.verdict == BR_VERDICT_WORSE || side->common == 0;
+}
+
+const char *br_side_no_ratio_reason(const BrComparison *comparison, const BrSide *side, guint row_index)
+{
+    const BrRow *row = comparison->result->rows->pdata[row_index];
+    const BrValue *value = br_row_value(row, side->identity);
+    if (!value && side->rows[row_index].verdict == BR_VERDICT_UNTESTED)
+        return "the method's revision differs";
+    return br_no_ratio_reason(row, br_row_value(row, comparison->baseline), value);
+}
+
+gboolean br_side_is_open_by_host(const BrComparison *comparison, const BrSide *side, guint row_index)
+{
+    const BrRow *row = comparison->result->rows->pdata[row_index];
+    return side->rows[row_index].verdict == BR_VERDICT_INCONCLUSIVE && !side->paired &&
+           (br_row_is_host_bound(row, comparison->baseline) || br_row_is_host_bound(row, side->identity));
 }

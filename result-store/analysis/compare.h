@@ -5,20 +5,20 @@
 #include "result-store/model/quantity.h"
 #include "result-store/model/result.h"
 
-/* A geometric mean of ratios, in which the rows of one quantity together count as one. */
-typedef struct {
-    double geomean; /* NAN with no rows */
-    guint rows;
-} BrMean;
-
 /* One identity against the baseline. */
 typedef struct {
     const BrIdentity *identity;
     BrContrast *rows; /* one per row of the result, in its order */
     guint verdicts[BR_VERDICT_COUNT];
     guint common;     /* rows for which both sides have a value, with or without a ratio */
+    guint revised;    /* rows that are untested because the sides measured them by different revisions */
+    guint undirected; /* rows that have no verdict because their direction is unknown */
+    guint unjudged;   /* rows of the baseline that have no verdict for any reason, or an open one */
+    guint host_bound; /* rows that the host leaves inconclusive */
+    guint derived;    /* rows that the means leave out because they repeat the timings of others */
     guint impossible; /* rows that the means leave out because a side's value is flagged so */
-    BrMean overall;
+    gboolean paired;  /* it was measured in turn with the baseline, and is judged pair by pair */
+    BrMean overall;   /* the rows of one quantity together count as one */
     BrMean categories[BR_CATEGORY_COUNT];
     double run_spread; /* the measured deviation between runs, as a fraction; NAN when drift is assumed */
 } BrSide;
@@ -38,7 +38,8 @@ BrComparison *br_compare(const BrResult *result, const BrIdentity *baseline, con
 void br_comparison_free(BrComparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrComparison, br_comparison_free)
 
-/* Whether a regression gate trips on this side: a row is worse or lost, or it shares none. */
+/* Whether a regression gate trips on this side: a row is worse or lost, the overall mean is worse, or it
+ * shares no row. */
 gboolean br_side_regressed(const BrSide *side);
 
 /* Whether `value` failed, timed out or is a check that did not pass. */
@@ -46,3 +47,9 @@ gboolean br_is_failure(const BrValue *value);
 
 /* Why `value` has no ratio to `baseline`, in a few words; NULL when it has one. Either may be NULL. */
 const char *br_no_ratio_reason(const BrRow *row, const BrValue *baseline, const BrValue *value);
+
+/* The same for a row of a comparison, where the reason may also be a change of revision. */
+const char *br_side_no_ratio_reason(const BrComparison *comparison, const BrSide *side, guint row_index);
+
+/* Whether that row is inconclusive, and the host moves it too much for separate runs to settle. */
+gboolean br_side_is_open_by_host(const BrComparison *comparison, const BrSide *side, guint row_index);

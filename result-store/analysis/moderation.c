@@ -14,7 +14,7 @@ enum {
 static const double least_variance = 1e-10;
 static const double unlike_chance = 0.001;
 /* How alike the rows are is itself an estimate. Lending in full gave 9% false alarms at 3 trials. */
-static const double lent_share = 0.5;
+static const double lent_share = 0.4;
 static const double most_freedom = 80;
 
 static double digamma(double x)

@@ -76,6 +76,8 @@ static void pool_identities(const GPtrArray *runs, GHashTable *dropped)
             keep_agreed(json_object_get(kept, parts[part]), json_object_get(other, parts[part]));
         g_hash_table_add(dropped, run);
     }
+    if (runs->len > 1) /* whole runs make no pairs */
+        json_object_del(json_object_get(kept, "details"), "pairing");
     br_identity_read_description(side, kept, NULL);
     json_object_set_new(side->details, "runs", ids);
 }

@@ -3,16 +3,27 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "result-store/analysis/moderation.h"
+#include "result-store/analysis/sequential.h"
 #include "result-store/analysis/statistics.h"
 
-static const double false_alarm_rate = 0.05;
-static const double most_freedom = 1000; /* as good as the normal distribution */
+enum {
+    OVERALL = BR_CATEGORY_COUNT, /* the index of the overall mean, after the categories' */
+    MEAN_COUNT,
+};
 
+static const double false_alarm_rate = 0.05;
+/* The overall mean is the one test that sees a loss spread over many rows, so it weighs as this share of
+ * them.
+ */
+static const double overall_share = 0.1;
+
+/* Of a row or a mean. */
 typedef struct {
-    BrContrast *row;
+    BrContrast *contrast;
+    BrUncertainty uncertainty;
+    double weight; /* its part of the false-alarm rate, beside a row's */
     double p;      /* two-sided */
-    double margin; /* half the 95% interval of the ratio's logarithm */
+    double margin; /* half the 95% interval of the ratio's logarithm; infinite with too few pairs */
 } Test;
 
 gboolean br_verdict_differs(BrVerdict verdict)
@@ -25,38 +36,6 @@ const char *br_verdict_name(BrVerdict verdict)
     static const char *const names[BR_VERDICT_COUNT] = {"better",       "worse",    "lost", "same",
                                                         "inconclusive", "untested", NULL};
     return names[verdict];
-}
-
-/* The variances that a row may have. */
-typedef enum {
-    BASELINE_TRIALS,
-    OTHER_TRIALS,
-    BETWEEN_RUNS,
-    SOURCE_COUNT,
-} Source;
-
-/* No freedom when the row has no such variance. */
-static BrVariance variance_of(const BrContrast *row, Source source)
-{
-    double squares = 0, freedom = 0;
-    for (Source side = BASELINE_TRIALS; side <= OTHER_TRIALS; side++) {
-        const BrRepeats *repeats = &row->repeats[side];
-        if (repeats->count > 1 && source == (repeats->runs ? BETWEEN_RUNS : side)) {
-            squares += repeats->variance * (repeats->count - 1);
-            freedom += repeats->count - 1;
-        }
-    }
-    return (BrVariance){freedom > 0 ? squares / freedom : NAN, freedom};
-}
-
-static BrVariance typical_variance(const BrContrast *rows, gsize count, Source source)
-{
-    g_autofree BrVariance *variances = g_new(BrVariance, count);
-    gsize known = 0;
-    for (gsize i = 0; i < count; i++)
-        if (!isnan(rows[i].ratio) && variance_of(&rows[i], source).freedom > 0)
-            variances[known++] = variance_of(&rows[i], source);
-    return br_variance_prior(variances, known);
 }
 
 /* The t of a 95% interval. A report needs thousands, so where it is good to five digits this takes the
@@ -73,115 +52,157 @@ static double critical_t(double freedom)
     return t;
 }
 
-/* Student's test, given the variance of the ratio's logarithm. */
-static Test t_test(BrContrast *row, double variance, double freedom)
+static double drift_variance(const BrUncertainty *uncertainty)
 {
-    const double difference = fabs(log(row->ratio)), error = sqrt(variance);
-    return (Test){
-        .row = row,
-        .p = difference == 0 ? 1 : 2 * br_student_tail(difference / error, freedom),
-        .margin = critical_t(freedom) * error,
-    };
+    return pow(uncertainty->drifts[0], 2) + pow(uncertainty->drifts[1], 2);
 }
 
-/* A few trials can agree by chance, and then the drift term would pass for certainty. The caps come from
- * simulation; tests/result-store/analysis/unit-verdict.c holds them to the false-alarm rate. */
-static double freedom_cap(double freedom)
+/* Each look at pairs needs this for every row, and the rows have few counts among them. */
+static double critical_paired_t(double pairs)
 {
-    static const double caps[] = {[1] = 2, [2] = 6, [3] = 16, [4] = 40};
-    const gsize last = G_N_ELEMENTS(caps) - 1, index = MIN((gsize)freedom, last);
-    return MIN(caps[index] * freedom / (double)index, most_freedom);
+    static double known[256];
+    const gsize index = (gsize)pairs;
+    if ((double)index != pairs || index >= G_N_ELEMENTS(known))
+        return br_sequential_critical(false_alarm_rate, pairs);
+    if (known[index] == 0)
+        known[index] = br_sequential_critical(false_alarm_rate, pairs);
+    return known[index];
 }
 
-/* Welch's test, with the assumed drift of both runs added to the variance. */
-static Test test_trials(BrContrast *row, const BrVariance *typical, const BrRules *rules)
+static Test make_test(BrContrast *contrast, BrUncertainty uncertainty, double weight)
 {
-    double variance = 2 * rules->drift * rules->drift, doubt = 0, cap = most_freedom;
-    for (Source side = BASELINE_TRIALS; side <= OTHER_TRIALS; side++) {
-        const BrVariance trials = br_variance_moderate(variance_of(row, side), typical[side]);
-        const double of_mean = trials.variance / row->repeats[side].count;
-        variance += of_mean;
-        doubt += of_mean * of_mean / trials.freedom;
-        cap = MIN(cap, freedom_cap(trials.freedom));
-    }
-    return t_test(row, variance, doubt > 0 ? MIN(variance * variance / doubt, cap) : cap);
+    Test test = {contrast, uncertainty, weight, .p = 1, .margin = INFINITY};
+    if (isnan(uncertainty.variance))
+        return test;
+    const double difference = fabs(log(contrast->ratio)), error = sqrt(uncertainty.variance);
+    const double t = difference == 0 ? 0 : difference / error, pairs = uncertainty.freedom + 1;
+    const double critical = uncertainty.paired ? critical_paired_t(pairs) : critical_t(uncertainty.freedom);
+    test.p = uncertainty.paired ? br_sequential_p(t, pairs) : 2 * br_student_tail(t, uncertainty.freedom);
+    test.margin = isinf(critical) ? INFINITY : critical * error;
+    return test;
 }
 
-/* A side with one run varies as the other's runs do, or as its own trials say if that is more. */
-static Test test_runs(BrContrast *row, const BrVariance *typical)
+/* Starts `contrast`, and adds its test to `tests` if it can have one. A row with too few pairs counts among
+ * the tests all the same, so that the others' levels do not change as pairs come in. */
+static void add_test(GArray *tests, BrContrast *contrast, double ratio, BrUncertainty uncertainty,
+                     double weight)
 {
-    const BrVariance between = br_variance_moderate(variance_of(row, BETWEEN_RUNS), typical[BETWEEN_RUNS]);
-    double variance = 0;
-    for (Source side = BASELINE_TRIALS; side <= OTHER_TRIALS; side++) {
-        const BrRepeats *repeats = &row->repeats[side];
-        if (repeats->runs)
-            variance += between.variance / repeats->count;
-        else
-            variance += MAX(between.variance, repeats->count > 1 ? repeats->variance / repeats->count : 0);
-    }
-    return t_test(row, variance, between.freedom);
+    *contrast = (BrContrast){ratio, NAN, NAN, NAN, .verdict = BR_VERDICT_UNTESTED};
+    if (isnan(uncertainty.variance) && !uncertainty.paired)
+        return;
+    if (!uncertainty.runs && !uncertainty.paired)
+        contrast->drift = sqrt(drift_variance(&uncertainty) / 2);
+    const Test test = make_test(contrast, uncertainty, weight);
+    g_array_append_val(tests, test);
 }
 
-static int by_p(const void *a, const void *b)
+static gint by_weighted_p(gconstpointer a, gconstpointer b)
 {
-    const double first = ((const Test *)a)->p, second = ((const Test *)b)->p;
-    return (first > second) - (first < second);
+    const Test *first = a, *second = b;
+    const double gap = first->p / first->weight - second->p / second->weight;
+    return (gap > 0) - (gap < 0);
 }
 
-static BrVerdict decide(const Test *test, gboolean significant, const BrRules *rules)
+static BrVerdict decide(const Test *test, gboolean significant, double threshold)
 {
-    const double difference = log(test->row->ratio);
-    const double threshold = log1p(rules->threshold) * (1 - 1e-9); /* exactly 2% is at least 2% */
-    if (significant && fabs(difference) >= threshold)
+    const double difference = log(test->contrast->ratio);
+    const double least = log1p(threshold) * (1 - 1e-9); /* exactly 2% is at least 2% */
+    if (significant && fabs(difference) >= least)
         return difference > 0 ? BR_VERDICT_BETTER : BR_VERDICT_WORSE;
-    return fabs(difference) + test->margin < threshold ? BR_VERDICT_SAME : BR_VERDICT_INCONCLUSIVE;
+    return fabs(difference) + test->margin < least ? BR_VERDICT_SAME : BR_VERDICT_INCONCLUSIVE;
 }
 
 /* Endless trials would leave only the drift. Would the row still be open then, if its ratio held? */
-static gboolean needs_runs(BrContrast *row, double level, const BrRules *rules)
+static gboolean needs_runs(const Test *test, double level, double threshold)
 {
-    if (variance_of(row, BETWEEN_RUNS).freedom > 0)
-        return TRUE;
-    const Test endless = t_test(row, 2 * rules->drift * rules->drift, most_freedom);
-    return decide(&endless, endless.p <= level, rules) == BR_VERDICT_INCONCLUSIVE;
+    static const double endless_freedom = 1000;
+    if (test->uncertainty.runs || test->uncertainty.paired)
+        return test->uncertainty.runs;
+    const BrUncertainty drift = {.variance = drift_variance(&test->uncertainty), .freedom = endless_freedom};
+    const Test endless = make_test(test->contrast, drift, test->weight);
+    return decide(&endless, endless.p <= level, threshold) == BR_VERDICT_INCONCLUSIVE;
 }
 
-/* Holm's step-down method (Scandinavian Journal of Statistics 6, 1979). */
-static void conclude(Test *tests, gsize count, const BrRules *rules)
+/* Holm's step-down method, with weights (Scandinavian Journal of Statistics 6, 1979). */
+static void conclude(GArray *tests, double threshold)
 {
-    if (count > 1)
-        qsort(tests, count, sizeof *tests, by_p);
-    gsize open = count;
-    for (gsize i = 0; i < count; i++) {
-        BrContrast *row = tests[i].row;
-        const double level = false_alarm_rate / (double)open;
-        const gboolean significant = open == count - i && tests[i].p <= level;
-        open -= significant;
-        row->low = row->ratio * exp(-tests[i].margin);
-        row->high = row->ratio * exp(tests[i].margin);
-        row->verdict = decide(&tests[i], significant, rules);
-        row->needs_runs = row->verdict == BR_VERDICT_INCONCLUSIVE && needs_runs(row, level, rules);
+    g_array_sort(tests, by_weighted_p);
+    double open = 0;
+    for (guint i = 0; i < tests->len; i++)
+        open += g_array_index(tests, Test, i).weight;
+    gboolean significant = TRUE;
+    for (guint i = 0; i < tests->len; i++) {
+        const Test *test = &g_array_index(tests, Test, i);
+        BrContrast *contrast = test->contrast;
+        const double level = false_alarm_rate * test->weight / open;
+        significant &= test->p <= level;
+        open -= significant ? test->weight : 0;
+        if (isfinite(test->margin)) {
+            contrast->low = contrast->ratio * exp(-test->margin);
+            contrast->high = contrast->ratio * exp(test->margin);
+        }
+        contrast->verdict = decide(test, significant, threshold);
+        contrast->needs_runs =
+            contrast->verdict == BR_VERDICT_INCONCLUSIVE && needs_runs(test, level, threshold);
     }
 }
 
-double br_judge(BrContrast *rows, gsize count, const BrRules *rules)
+/* The rows of one mean. */
+typedef struct {
+    guint count;
+    gsize last;   /* the index of one of them */
+    double ratio; /* their mean */
+} Members;
+
+/* Gives each row its share of the mean in `weights`. */
+static Members weigh(const BrEvidence *rows, gsize count, guint mean, double *weights)
 {
-    BrVariance typical[SOURCE_COUNT];
-    for (Source source = 0; source < SOURCE_COUNT; source++)
-        typical[source] = typical_variance(rows, count, source);
-    g_autofree Test *tests = g_new(Test, count);
-    gsize tested = 0;
+    Members members = {0};
+    double total = 0, sum = 0;
     for (gsize i = 0; i < count; i++) {
-        BrContrast *row = &rows[i];
-        if (isnan(row->ratio))
+        weights[i] = mean == OVERALL || rows[i].category == mean ? rows[i].weight : 0;
+        if (weights[i] == 0)
             continue;
-        row->verdict = BR_VERDICT_UNTESTED;
-        row->low = row->high = NAN;
-        if (variance_of(row, BETWEEN_RUNS).freedom > 0)
-            tests[tested++] = test_runs(row, typical);
-        else if (row->repeats[0].count > 1 && row->repeats[1].count > 1)
-            tests[tested++] = test_trials(row, typical, rules);
+        members.count++;
+        members.last = i;
+        total += weights[i];
+        sum += weights[i] * log(rows[i].ratio);
     }
-    conclude(tests, tested, rules);
-    return sqrt(typical[BETWEEN_RUNS].variance);
+    for (gsize i = 0; i < count && total > 0; i++)
+        weights[i] /= total;
+    members.ratio = total > 0 ? exp(sum / total) : NAN;
+    return members;
+}
+
+BrJudgement br_judge(const BrEvidence *rows, gsize count, double threshold, BrContrast *contrasts)
+{
+    g_autofree BrUncertainty *uncertainties = g_new(BrUncertainty, count);
+    BrJudgement judgement = {.run_spread = br_uncertainty_of_rows(rows, count, uncertainties)};
+    g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(Test));
+    for (gsize i = 0; i < count; i++)
+        add_test(tests, &contrasts[i], rows[i].ratio, uncertainties[i], 1);
+
+    /* A mean of one row is that row, and a category of all rows is the overall mean: neither is a new test.
+     */
+    const BrContrast none = {NAN, NAN, NAN, NAN, .verdict = BR_VERDICT_NONE}, *found[MEAN_COUNT];
+    BrContrast means[MEAN_COUNT];
+    Members members[MEAN_COUNT];
+    g_autofree double *weights = g_new(double, count);
+    for (guint i = MEAN_COUNT; i-- > 0;) {
+        members[i] = weigh(rows, count, i, weights);
+        found[i] = &means[i];
+        if (members[i].count < 2)
+            found[i] = members[i].count == 1 ? &contrasts[members[i].last] : &none;
+        else if (i != OVERALL && members[i].count == members[OVERALL].count)
+            found[i] = found[OVERALL];
+        else
+            add_test(tests, &means[i], members[i].ratio,
+                     br_uncertainty_of_mean(rows, uncertainties, weights, count),
+                     i == OVERALL ? MAX(overall_share * (double)count, 1) : 1);
+    }
+    conclude(tests, threshold);
+    for (guint i = 0; i < MEAN_COUNT; i++)
+        *(i == OVERALL ? &judgement.overall : &judgement.categories[i]) =
+            (BrMean){found[i]->ratio, found[i]->low, found[i]->high, found[i]->verdict, members[i].count};
+    return judgement;
 }

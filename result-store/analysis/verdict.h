@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include <glib.h>
+#include "result-store/analysis/uncertainty.h"
 
 typedef enum {
     BR_VERDICT_BETTER,
@@ -15,34 +15,40 @@ typedef enum {
     BR_VERDICT_COUNT,
 } BrVerdict;
 
-/* Both are fractions: 0.02 is 2%. */
 typedef struct {
-    double threshold; /* the smallest difference that matters */
-    double drift;     /* the standard deviation between runs that their trials do not show */
+    double threshold;     /* the smallest difference that matters, as a fraction: 0.02 is 2% */
+    double drift;         /* the standard deviation between runs that their trials do not show, likewise */
+    gboolean fixed_drift; /* `drift` holds for every row; else each has its own, by br_row_drift() */
 } BrRules;
 
-#define BR_DEFAULT_RULES ((BrRules){.threshold = 0.02, .drift = 0.0055})
+#define BR_DEFAULT_RULES ((BrRules){.threshold = 0.02, .drift = BR_DEFAULT_DRIFT})
 
-/* One side's repeats of one row. */
+/* One row of one side against the baseline. */
 typedef struct {
-    guint count;
-    double variance; /* of their logarithms; unused with fewer than two */
-    gboolean runs;   /* they are whole runs, so the variance holds the drift too; else trials of one run */
-} BrRepeats;
-
-typedef struct {
-    /* Given. */
-    double ratio; /* above 1 is better; NAN when there is none, and then the row is left alone */
-    BrRepeats repeats[2];
-    /* Found. */
-    double low, high; /* the ratio's 95% interval; NAN when untested */
+    double ratio;     /* above 1 is better; NAN when there is none */
+    double low, high; /* the ratio's 95% interval; NAN when there is none */
+    double drift;     /* that the interval allows each run; NAN when it assumes none */
     BrVerdict verdict;
     gboolean needs_runs; /* inconclusive, and more trials alone would not settle it */
 } BrContrast;
 
-/* Judges the rows of one pair of sides together, since each further row is a further chance of a false alarm.
- * Returns the typical standard deviation between runs, as a fraction, or NAN if no side has several. */
-double br_judge(BrContrast *rows, gsize count, const BrRules *rules);
+/* A weighted geometric mean of ratios. With no rows its figures are NAN and its verdict is none. */
+typedef struct {
+    double geomean;
+    double low, high; /* the 95% interval; NAN when there is none */
+    BrVerdict verdict;
+    guint rows;
+} BrMean;
+
+typedef struct {
+    BrMean overall;
+    BrMean categories[BR_CATEGORY_COUNT];
+    double run_spread; /* the typical deviation between runs, as a fraction; NAN if no side has several */
+} BrJudgement;
+
+/* Judges the rows of one pair of sides and their means together, since each is a further chance of a false
+ * alarm. Fills `contrasts`, one for each of `rows`. Either all rows are paired or none is. */
+BrJudgement br_judge(const BrEvidence *rows, gsize count, double threshold, BrContrast *contrasts);
 
 /* Better, worse or lost. */
 gboolean br_verdict_differs(BrVerdict verdict);

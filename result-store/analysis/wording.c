@@ -74,11 +74,32 @@ BrWord br_word_share(const BrValue *value)
     return isfinite(percent) ? br_word("%s%%", br_word_number(percent, 2).text) : br_word("%s", "");
 }
 
+static BrWord interval_of(double low, double high)
+{
+    if (isnan(low))
+        return br_word("%s", "");
+    return br_word("%s to %s", br_word_ratio(low).text, br_word_ratio(high).text);
+}
+
 BrWord br_word_interval(const BrContrast *contrast)
 {
-    if (isnan(contrast->low))
-        return br_word("%s", "");
-    return br_word("%s to %s", br_word_ratio(contrast->low).text, br_word_ratio(contrast->high).text);
+    return interval_of(contrast->low, contrast->high);
+}
+
+BrWord br_word_mean(const BrMean *mean, BrMeanPart part)
+{
+    if (mean->rows == 0 || part == BR_MEAN_INTERVAL)
+        return interval_of(mean->low, mean->high);
+    return part == BR_MEAN_VERDICT ? br_word("%s", br_verdict_name(mean->verdict))
+                                   : br_word("%s (%u)", br_word_ratio(mean->geomean).text, mean->rows);
+}
+
+gboolean br_side_has_part(const BrSide *side, BrMeanPart part)
+{
+    gboolean any = part == BR_MEAN_FIGURE || *br_word_mean(&side->overall, part).text;
+    for (BrCategory category = 0; category < BR_CATEGORY_COUNT; category++)
+        any |= *br_word_mean(&side->categories[category], part).text != '\0';
+    return any;
 }
 
 const char *br_words_direction(BrProportion proportion)
@@ -90,13 +111,13 @@ const char *br_words_direction(BrProportion proportion)
 const char *br_words_verdict(const BrComparison *comparison, const BrSide *side, guint row_index)
 {
     const BrContrast *contrast = &side->rows[row_index];
-    const BrRow *row = comparison->result->rows->pdata[row_index];
-    if (contrast->verdict == BR_VERDICT_INCONCLUSIVE)
+    if (contrast->verdict == BR_VERDICT_INCONCLUSIVE && !br_side_is_open_by_host(comparison, side, row_index))
         return contrast->needs_runs ? "inconclusive (more runs)" : "inconclusive (more trials)";
+    if (contrast->verdict == BR_VERDICT_UNTESTED && isnan(contrast->ratio))
+        return "untested (other revision)";
     if (contrast->verdict != BR_VERDICT_NONE)
         return br_verdict_name(contrast->verdict);
-    return br_no_ratio_reason(row, br_row_value(row, comparison->baseline),
-                              br_row_value(row, side->identity));
+    return br_side_no_ratio_reason(comparison, side, row_index);
 }
 
 char *br_words_flags(const BrValue *value)
@@ -155,6 +176,42 @@ static gboolean is_by_quantity(const BrResult *result)
     return FALSE;
 }
 
+/* "0.15% to 5%": the drifts that the rows' intervals allow for; "" when none assumes any. */
+static BrWord drift_range(const BrComparison *comparison)
+{
+    double least = NAN, most = NAN;
+    for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
+        for (guint i = 0; i < comparison->result->rows->len; i++) {
+            least = fmin(least, side->rows[i].drift);
+            most = fmax(most, side->rows[i].drift);
+        }
+    }
+    if (isnan(least))
+        return br_word("%s", "");
+    const BrWord from = br_word_number(100 * least, 3), to = br_word_number(100 * most, 3);
+    return g_str_equal(from.text, to.text) ? br_word("%s%%", from.text)
+                                           : br_word("%s%% to %s%%", from.text, to.text);
+}
+
+static void add_side_notes(GPtrArray *notes, const BrSide *side)
+{
+    const char *id = side->identity->id;
+    if (side->paired)
+        g_ptr_array_add(
+            notes, g_strdup_printf(
+                       "%s: measured in turn with the baseline, so its 95%% intervals come from pairs.", id));
+    if (!isnan(side->run_spread))
+        g_ptr_array_add(notes, g_strdup_printf("%s: the drift between runs was measured, typically %.2f%%.",
+                                               id, 100 * side->run_spread));
+    if (side->impossible > 0)
+        g_ptr_array_add(notes, g_strdup_printf("%s: the means leave out %s flagged impossible.", id,
+                                               br_word_count(side->impossible, "row").text));
+    if (side->revised > 0)
+        g_ptr_array_add(notes,
+                        g_strdup_printf("%s: %s cannot be tested, since the method's revision differs.", id,
+                                        br_word_count(side->revised, "row").text));
+}
+
 GPtrArray *br_words_notes(const BrComparison *comparison)
 {
     GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
@@ -162,26 +219,24 @@ GPtrArray *br_words_notes(const BrComparison *comparison)
         notes,
         g_strdup_printf("The baseline is %s. A ratio above 1 is better, and a difference counts from %g%%.",
                         comparison->baseline->id, 100 * comparison->rules.threshold));
-    gboolean assumed = FALSE;
+    const BrWord drift = drift_range(comparison);
+    if (*drift.text)
+        g_ptr_array_add(
+            notes, g_strdup_printf("Intervals are 95%%, and allow for %s drift between runs.", drift.text));
+    guint derived = 0, host_bound = 0;
     for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
-        const guint *counts = side->verdicts;
-        assumed |= isnan(side->run_spread) && counts[BR_VERDICT_BETTER] + counts[BR_VERDICT_WORSE] +
-                                                      counts[BR_VERDICT_SAME] +
-                                                      counts[BR_VERDICT_INCONCLUSIVE] >
-                                                  0;
-        if (!isnan(side->run_spread))
-            g_ptr_array_add(notes,
-                            g_strdup_printf("%s: the drift between runs was measured, typically %.2f%%.",
-                                            side->identity->id, 100 * side->run_spread));
-        if (side->impossible > 0)
-            g_ptr_array_add(notes,
-                            g_strdup_printf("%s: the means leave out %s flagged impossible.",
-                                            side->identity->id, br_word_count(side->impossible, "row").text));
+        add_side_notes(notes, side);
+        derived = MAX(derived, side->derived);
+        host_bound = MAX(host_bound, side->host_bound);
     }
-    if (assumed)
-        g_ptr_array_insert(notes, 1,
-                           g_strdup_printf("Intervals are 95%%, and allow for %g%% drift between runs.",
-                                           100 * comparison->rules.drift));
+    if (derived > 0)
+        g_ptr_array_add(notes, g_strdup_printf("The means leave out %s derived from the timings of others.",
+                                               br_word_count(derived, "row").text));
+    if (host_bound > 0)
+        g_ptr_array_add(notes,
+                        g_strdup_printf("The host moves %s from run to run. 'benchrun ab' settles such "
+                                        "rows by running the sides in turn.",
+                                        br_word_count(host_bound, "inconclusive row").text));
     if (is_by_quantity(comparison->result))
         g_ptr_array_add(notes, g_strdup("Rows are paired by quantity. The methods differ, so a ratio "
                                         "compares the tools as well as the systems."));

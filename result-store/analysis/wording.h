@@ -21,6 +21,20 @@ BrWord br_word_share(const BrValue *value);
 /* "0.920 to 0.960"; "" when there is none. */
 BrWord br_word_interval(const BrContrast *contrast);
 
+/* A table of summaries gives each mean a line for each of these. */
+typedef enum {
+    BR_MEAN_FIGURE, /* "0.940 (40)", with the number of rows */
+    BR_MEAN_INTERVAL,
+    BR_MEAN_VERDICT,
+    BR_MEAN_PART_COUNT,
+} BrMeanPart;
+
+/* "" when the mean lacks that part. */
+BrWord br_word_mean(const BrMean *mean, BrMeanPart part);
+
+/* Whether any mean of `side` has that part. */
+gboolean br_side_has_part(const BrSide *side, BrMeanPart part);
+
 /* "higher is better", "lower is better" or "direction unknown". */
 const char *br_words_direction(BrProportion proportion);
 

@@ -20,6 +20,8 @@ typedef struct {
     char *batch;         /* a token that the runs of one command on several devices share */
     char *concurrency;   /* of those runs: "parallel" or "sequential" */
     json_t *variables;   /* text by name: those that steer drivers, and --env's; NULL when not recorded */
+    char *pairing; /* a token that identities share when they were measured in turn: their trials of a row
+                      that have the same number are a pair */
     /* Where it was read from, and its id there; NULL outside br_source_load(). Never stored. */
     char *origin;
     char *origin_id;

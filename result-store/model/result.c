@@ -152,6 +152,7 @@ static BrRow *compatible_row(BrResult *result, const BrRow *definition, const Br
         row->proportion = definition->proportion;
     if (!row->quantity)
         row->quantity = g_strdup(definition->quantity);
+    row->drift_percent = fmax(row->drift_percent, definition->drift_percent);
     return row;
 }
 

@@ -1,5 +1,6 @@
 #include "result-store/model/row.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,11 +8,9 @@
 #include "result-store/model/error.h"
 
 static const BrDetail fields[] = {
-    BR_DETAIL(BrRow, quantifier, JSON_STRING),
-    BR_DETAIL(BrRow, true_unit, JSON_STRING),
-    BR_DETAIL(BrRow, normalized_from, JSON_STRING),
-    BR_DETAIL(BrRow, analogue, JSON_FALSE),
-    {0},
+    BR_DETAIL(BrRow, quantifier, JSON_STRING),      BR_DETAIL(BrRow, true_unit, JSON_STRING),
+    BR_DETAIL(BrRow, normalized_from, JSON_STRING), BR_DETAIL(BrRow, drift_percent, JSON_REAL),
+    BR_DETAIL(BrRow, analogue, JSON_FALSE),         {0},
 };
 
 const char *br_proportion_name(BrProportion proportion)
@@ -34,6 +33,7 @@ BrRow *br_row_new(const char *test, const char *description, const char *unit, B
     row->description = g_utf8_make_valid(description ? description : "", -1);
     row->unit = g_utf8_make_valid(unit ? unit : "", -1);
     row->proportion = proportion;
+    row->drift_percent = NAN;
     row->options = json_object();
     row->details = json_object();
     row->values = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)br_value_free);

@@ -35,6 +35,7 @@ typedef struct {
     char *true_unit;  /* see br_row_true_unit() */
     char *normalized_from; /* the unit that it had before br_reshape_normalize() */
     gboolean analogue;     /* it only resembles its quantity, so it does not pair by it */
+    double drift_percent;  /* between runs, where the profile declares it; else NAN */
 } BrRow;
 
 BrRow *br_row_new(const char *test, const char *description, const char *unit, BrProportion proportion);

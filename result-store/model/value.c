@@ -53,6 +53,7 @@ void br_value_free(BrValue *value)
         return;
     g_free(value->reason);
     g_array_unref(value->samples);
+    g_clear_pointer(&value->trial_numbers, g_array_unref);
     g_strfreev(value->flags);
     json_decref(value->details);
     json_decref(value->trial);
@@ -81,6 +82,23 @@ void br_value_scale(BrValue *value, double factor)
     value->limit *= factor;
     for (guint i = 0; i < value->samples->len; i++)
         g_array_index(value->samples, double, i) *= factor;
+}
+
+guint br_value_trial_number(const BrValue *value, guint index)
+{
+    const GArray *numbers = value->trial_numbers;
+    return numbers && index < numbers->len ? g_array_index(numbers, guint, index) : index + 1;
+}
+
+void br_value_number_last_sample(BrValue *value, guint number)
+{
+    if (!value->trial_numbers && number == value->samples->len)
+        return;
+    if (!value->trial_numbers)
+        value->trial_numbers = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint earlier = value->trial_numbers->len + 1; earlier < value->samples->len; earlier++)
+        g_array_append_val(value->trial_numbers, earlier);
+    g_array_append_val(value->trial_numbers, number);
 }
 
 gboolean br_value_is_number(const BrValue *value)
@@ -139,6 +157,10 @@ json_t *br_value_to_json(const BrValue *value)
     for (guint i = 0; i < value->samples->len; i++)
         json_array_append_new(samples, figure_to_json(value, g_array_index(value->samples, double, i)));
     br_json_set_filled(json, value->kind == BR_VALUE_SERIES ? "series" : "samples", samples);
+    g_autoptr(json_t) numbers = json_array();
+    for (guint i = 0; value->trial_numbers && i < value->samples->len; i++)
+        json_array_append_new(numbers, json_integer(br_value_trial_number(value, i)));
+    br_json_set_filled(json, "trial_numbers", numbers);
     json_object_set_new(json, "verified", json_boolean(value->verified));
     br_json_set_number(json, "limit", value->limit);
     json_t *flags = json_array();
@@ -187,6 +209,21 @@ static gboolean read_figures(BrValue *value, const json_t *figure, const json_t 
            br_fail(error, BR_ERROR_INPUT, "status ok needs \"value\" or \"samples\"");
 }
 
+static gboolean read_trial_numbers(BrValue *value, const json_t *numbers, GError **error)
+{
+    if (!numbers)
+        return TRUE;
+    value->trial_numbers = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (gsize i = 0; i < json_array_size(numbers); i++) {
+        const json_int_t number = json_integer_value(json_array_get(numbers, i));
+        if (number < 1 || number > G_MAXINT32)
+            return br_fail(error, BR_ERROR_INPUT, "\"trial_numbers\" must hold only whole numbers from 1");
+        g_array_append_vals(value->trial_numbers, &(guint){(guint)number}, 1);
+    }
+    return value->trial_numbers->len == value->samples->len ||
+           br_fail(error, BR_ERROR_INPUT, "\"trial_numbers\" needs one number for each of \"samples\"");
+}
+
 static gboolean read_flags(BrValue *value, const json_t *flags, GError **error)
 {
     enum {
@@ -212,6 +249,7 @@ BrValue *br_value_from_json(const json_t *json, GError **error)
     const char *reason = br_json_member_text(json, "reason", FALSE, &cause);
     const json_t *samples = br_json_member(json, "samples", JSON_ARRAY, FALSE, &cause);
     const json_t *series = br_json_member(json, "series", JSON_ARRAY, FALSE, &cause);
+    const json_t *numbers = br_json_member(json, "trial_numbers", JSON_ARRAY, FALSE, &cause);
     const json_t *verified = br_json_member(json, "verified", JSON_TRUE, FALSE, &cause);
     const json_t *limit = br_json_member(json, "limit", JSON_REAL, FALSE, &cause);
     const json_t *flags = br_json_member(json, "flags", JSON_ARRAY, FALSE, &cause);
@@ -229,7 +267,7 @@ BrValue *br_value_from_json(const json_t *json, GError **error)
     value->details = json_incref(details);
     br_value_read_details(value);
     if (!read_figures(value, json_object_get(json, "value"), samples, series, error) ||
-        !read_flags(value, flags, error))
+        !read_trial_numbers(value, numbers, error) || !read_flags(value, flags, error))
         return NULL;
     return g_steal_pointer(&value);
 }

@@ -29,13 +29,14 @@ typedef enum {
 typedef struct {
     BrStatus status;
     BrValueKind kind;
-    char *reason;      /* set unless the status is ok */
-    double value;      /* in the row's unit; finite when the status is ok, else NAN */
-    GArray *samples;   /* of double, one per trial; empty when the trials are not known */
-    gboolean verified; /* the program checked its output */
-    double limit;      /* the hardware's limit in the row's unit; NAN when unknown */
-    GStrv flags;       /* NULL when there are none */
-    json_t *details;   /* NULL until br_value_details(): "shape", "size_bytes", "trials", ... */
+    char *reason;          /* set unless the status is ok */
+    double value;          /* in the row's unit; finite when the status is ok, else NAN */
+    GArray *samples;       /* of double, one per trial; empty when the trials are not known */
+    GArray *trial_numbers; /* of guint, one per sample; NULL when they count from 1 */
+    gboolean verified;     /* the program checked its output */
+    double limit;          /* the hardware's limit in the row's unit; NAN when unknown */
+    GStrv flags;           /* NULL when there are none */
+    json_t *details;       /* NULL until br_value_details(): "shape", "size_bytes", "trials", ... */
     /* Fields of the details; see details.h. */
     double min, max; /* the extremes within the trials, in the row's unit */
     gboolean cached; /* its data fitted a cache, so it says nothing of the memory */
@@ -51,6 +52,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrValue, br_value_free)
 
 /* Appends a finite trial and makes `value` the mean; a pass/fail value fails if any trial did. */
 void br_value_add_sample(BrValue *value, double sample);
+
+/* The number of the trial that gave the sample at `index`, and a way to state it for the latest sample. */
+guint br_value_trial_number(const BrValue *value, guint index);
+void br_value_number_last_sample(BrValue *value, guint number);
 
 /* Multiplies the figure, its trials, its limit and its extremes, as a change of unit does. */
 void br_value_scale(BrValue *value, double factor);

@@ -241,8 +241,12 @@ void br_derivation_add(BrDerivation *derivation, const BrTrial *trial)
     for (guint i = 0; !trial->ignored && i < trial->readings->len; i++) {
         const BrReading *reading = trial->readings->pdata[i];
         RowTrials *tally = tally_of_reading(derivation, trial->job, reading);
-        if (tally)
-            add_reading(tally, reading->value, derivation->depth);
+        if (!tally)
+            continue;
+        add_reading(tally, reading->value, derivation->depth);
+        if (derivation->identity->pairing && br_value_is_number(reading->value) &&
+            br_value_is_number(tally->figure))
+            br_value_number_last_sample(tally->figure, trial->number);
     }
 }
 

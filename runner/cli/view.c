@@ -19,7 +19,7 @@ const BrCommandOption br_view_options[] = {
               "The identity to hold the others against (the first)"),
     BR_OPTION(BrViewOptions, threshold, "threshold", "PERCENT", "The smallest difference that counts (2)"),
     BR_OPTION(BrViewOptions, drift, "drift", "PERCENT",
-              "How much runs differ beyond what their trials show (0.55)"),
+              "How much runs differ beyond what their trials show (by the row)"),
     BR_OPTION(BrViewOptions, groups, "group", "[NAME=]ID,...",
               "Treat these runs as one side, and measure their drift"),
     BR_OPTION(BrViewOptions, by_quantity, "by-quantity", NULL,
@@ -53,6 +53,7 @@ gboolean br_view_init(BrView *view, const BrViewOptions *given, GError **error)
 {
     view->given = given;
     view->rules = BR_DEFAULT_RULES;
+    view->rules.fixed_drift = given->drift != NULL;
     return br_option_percent("--threshold", given->threshold, 100, &view->rules.threshold, error) &&
            br_option_percent("--drift", given->drift, 100, &view->rules.drift, error) &&
            read_chart(given->chart, &view->options.chart, error);

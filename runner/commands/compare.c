@@ -2,7 +2,7 @@
 
 #include "result-store/formats/report/comparison-json.h"
 #include "result-store/formats/report/report.h"
-#include "result-store/model/word.h"
+#include "runner/cli/gate.h"
 #include "runner/cli/source.h"
 #include "runner/cli/view.h"
 #include "runner/terminal/comparison-table.h"
@@ -57,33 +57,17 @@ static gboolean write_comparison(const BrView *view, const BrComparison *compari
     return br_output_write(view->given->path, document, error);
 }
 
-static int apply_gate(const BrComparison *comparison)
-{
-    int code = BR_EXIT_OK;
-    for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
-        if (br_side_regressed(side))
-            code = BR_EXIT_GATE;
-        if (side->common == 0)
-            br_print_error("%s shares no row with %s", side->identity->id, comparison->baseline->id);
-        else if (br_side_regressed(side))
-            br_print_error("%s has regressed: %u worse, %u lost", side->identity->id,
-                           side->verdicts[BR_VERDICT_WORSE], side->verdicts[BR_VERDICT_LOST]);
-        else if (side->verdicts[BR_VERDICT_UNTESTED] > 0)
-            br_print_warning("%s: the gate cannot judge %s with only one value to a side", side->identity->id,
-                             br_word_count(side->verdicts[BR_VERDICT_UNTESTED], "row").text);
-    }
-    return code;
-}
-
 typedef struct {
     BrViewOptions view;
-    gboolean gate;
+    gboolean gate, strict;
 } CompareOptions;
 
 static const BrCommandOption option_table[] = {
     BR_OPTION_GROUP(CompareOptions, view, br_view_options),
     BR_OPTION(CompareOptions, gate, "fail-on-regression", NULL,
-              "Exit with 3 if a row is worse or lost, or none is shared"),
+              "Exit with 3 if a row or the overall mean is worse, a row is lost, or none is shared"),
+    BR_OPTION(CompareOptions, strict, "strict", NULL,
+              "The same, and exit with 4 if a row could not be judged"),
     {0},
 };
 
@@ -103,25 +87,26 @@ static int run(const BrCall *call, GError **error)
     g_autoptr(BrComparison) comparison = br_report_comparison(view.result, &view.options);
     if (!write_comparison(&view, comparison, format, error))
         return BR_EXIT_FAILED;
-    return options->gate ? apply_gate(comparison) : BR_EXIT_OK;
+    return options->gate || options->strict ? br_gate_apply(comparison, options->strict) : BR_EXIT_OK;
 }
 
 const BrCommand br_command_compare = {
     .name = "compare",
     .operands = "SOURCE...",
     .summary = "Say which differences between identities are real",
-    .help = BR_SOURCE_HELP "FORMAT is " FORMATS "; text by default.\n\n"
-                           "Ratios are turned so that above 1 is better. Verdicts:\n"
-                           "  better, worse  significant for this many rows, and at least the threshold\n"
-                           "  same           the 95% interval lies inside the threshold\n"
-                           "  inconclusive   neither; more trials or more runs would settle it\n"
-                           "  lost           the baseline has a value; this side failed or lacks the row\n"
-                           "  untested       a side has one value only\n\n"
-                           "Examples:\n"
-                           "  benchrun compare result-a result-b\n"
-                           "  benchrun compare nightly --group old=a,b,c --group new=d,e,f\n"
-                           "  benchrun compare good nightly:latest --fail-on-regression -o verdict.md\n"
-                           "  benchrun compare result-a clpeak.log --by-quantity\n",
+    .help = BR_SOURCE_HELP
+    "FORMAT is " FORMATS "; text by default.\n\n"
+    "Ratios are turned so that above 1 is better. Verdicts, of rows and of means:\n"
+    "  better, worse  significant for this many rows, and at least the threshold\n"
+    "  same           the 95% interval lies inside the threshold\n"
+    "  inconclusive   neither; more trials or more runs would settle it\n"
+    "  lost           the baseline has a value; this side failed, fell to zero or lacks it\n"
+    "  untested       a side has one value only, or another revision of the method\n\n"
+    "Examples:\n"
+    "  benchrun compare result-a result-b\n"
+    "  benchrun compare nightly --group old=a,b,c --group new=d,e,f\n"
+    "  benchrun compare good nightly:latest --fail-on-regression -o verdict.md\n"
+    "  benchrun compare result-a clpeak.log --by-quantity\n",
     .min_operands = 1,
     .max_operands = BR_ANY,
     BR_TAKES_OPTIONS(CompareOptions, option_table),

@@ -127,6 +127,8 @@ static BrRow *make_row(const BrCombination *combination, const BrJob *job, const
         br_proportion_parse(defined->proportion ? defined->proportion : proportion), combination->quick);
     row->key = g_strdup(defined->key);
     row->revision = defined->revision;
+    if (defined->drift_percent >= 0)
+        row->drift_percent = defined->drift_percent;
     row->quantity = g_strdup(defined->quantity);
     if (defined->analogue)
         row->analogue = TRUE;

@@ -43,6 +43,7 @@ BrRow *br_job_new_row(const BrJob *job, const char *description, const char *uni
     row->version = g_strdup(profile->version);
     row->app_version = br_profile_word(profile, "TestInformation/AppVersion");
     row->occurrence = job->occurrence;
+    row->drift_percent = profile->drift_percent;
     if (quick)
         br_json_set_text(row->options, BR_OPTION_QUICK, "true");
     row->quantifier = br_profile_word(profile, "TestInformation/ResultQuantifier");

@@ -1,5 +1,6 @@
 #include "runner/profile/profile.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "result-store/home.h"
@@ -156,7 +157,10 @@ static gboolean read_numbers(BrProfile *profile, GError **error)
 {
     profile->times_to_run = DEFAULT_TIMES_TO_RUN;
     profile->timeout_s = br_profile_prints_json(profile) ? JSON_TIMEOUT_S : DEFAULT_TIMEOUT_S;
-    return br_definition_count(br_profile_element(profile, "TestInformation/TimesToRun"), NULL, 1,
+    profile->drift_percent = NAN;
+    return br_definition_number(br_profile_element(profile, "TestInformation/Drift"), NULL, 0,
+                                BR_MAX_DRIFT_PERCENT, &profile->drift_percent, error) &&
+           br_definition_count(br_profile_element(profile, "TestInformation/TimesToRun"), NULL, 1,
                                BR_MAX_TRIALS, &profile->times_to_run, error) &&
            read_seconds(profile, "TestInformation/Timeout", &profile->timeout_s, error) &&
            read_seconds(profile, "TestSettings/Default/MinimumLength", &profile->minimum_length_s, error) &&

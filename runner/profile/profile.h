@@ -19,8 +19,9 @@ struct BrProfile {
     double timeout_s;        /* of one trial */
     double minimum_length_s; /* of all the trials together; 0 for no limit */
     double maximum_length_s;
-    GStrv apis;         /* those that it can use; empty when it uses no device */
-    GPtrArray *options; /* of BrOption */
+    double drift_percent; /* of the rows that declare none of their own; NAN when not stated */
+    GStrv apis;           /* those that it can use; empty when it uses no device */
+    GPtrArray *options;   /* of BrOption */
     BrResultsDefinition *results;
     char *refusal;       /* why benchrun cannot run it on any machine, or NULL */
     GPtrArray *warnings; /* of char *, for `benchrun check` */

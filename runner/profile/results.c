@@ -1,5 +1,6 @@
 #include "runner/profile/results.h"
 
+#include <math.h>
 #include <string.h>
 
 #define DEFAULT_INTERVAL_S 2
@@ -73,6 +74,7 @@ static gboolean read_json_row(BrResultsDefinition *results, const xmlNode *node,
                        .proportion = br_definition_word(node, "ResultProportion"),
                        .quantity = br_definition_word(node, "Quantity"),
                        .revision = 1,
+                       .drift_percent = NAN,
                        .analogue = br_definition_is_true(node, "Analogue"),
                        .when_entries = g_ptr_array_new(),
                        .depends_on = g_ptr_array_new()};
@@ -86,6 +88,7 @@ static gboolean read_json_row(BrResultsDefinition *results, const xmlNode *node,
     if (row->proportion && br_proportion_parse(row->proportion) == BR_PROPORTION_UNKNOWN)
         return br_definition_fail(error, node, "<ResultProportion> is HIB or LIB, not '%s'", row->proportion);
     return br_definition_count(node, "Revision", 1, MAX_REVISION, &row->revision, error) &&
+           br_definition_number(node, "Drift", 0, BR_MAX_DRIFT_PERCENT, &row->drift_percent, error) &&
            read_when(row, br_xml_child(node, "When"), options, error) &&
            read_depends_on(row, br_xml_child(node, "DependsOn"), options, error);
 }

@@ -4,6 +4,8 @@
 #include "runner/profile/option.h"
 #include "runner/profile/output/log-parser.h"
 
+#define BR_MAX_DRIFT_PERCENT 100
+
 /* A <JsonResult>. `key` and `from` are never NULL; the other strings may be. */
 typedef struct {
     char *key;
@@ -13,6 +15,7 @@ typedef struct {
     char *proportion;
     char *quantity;
     guint revision;
+    double drift_percent; /* NAN when the row declares none */
     gboolean analogue;
     const BrOption *when;    /* the row exists only where this option has one of `when_entries`; or NULL */
     GPtrArray *when_entries; /* of BrEntry, borrowed */

@@ -10,7 +10,7 @@ static const char *const vocabulary[][2] = {
                         "DisplayFormat IgnoreRuns "
                         "ResultQuantifier PreInstallMessage PostInstallMessage PreRunMessage PostRunMessage "
                         "InstallationAgreement "
-                        "Timeout"},
+                        "Timeout Drift"},
     {"TestProfile",
      "Version SoftwareType TestType Maintainer License Status ProjectURL RepositoryURL InternalTags "
      "EstimatedTimePerRun AutoSaveResults AllowResultsSharing SupportedPlatforms SupportedArchitectures "
@@ -25,7 +25,7 @@ static const char *const vocabulary[][2] = {
     {"Menu", "Entry"},
     {"Entry", "Name Value Message"},
     {"JsonResult",
-     "Key From Description ResultScale ResultProportion Quantity Revision When DependsOn Analogue"},
+     "Key From Description ResultScale ResultProportion Quantity Revision When DependsOn Analogue Drift"},
     {"SystemMonitor", "Sensor PollingFrequency Report"},
     {"Execute", "Test Arguments Description Mode OptionSelect OverrideTestOptions"},
 };

@@ -203,6 +203,14 @@ static void print_rows(const BrComparison *comparison, FILE *stream)
     }
 }
 
+static gboolean has_revised_rows(const BrComparison *comparison)
+{
+    for (guint i = 0; i < comparison->side_count; i++)
+        if (comparison->sides[i].revised > 0)
+            return TRUE;
+    return FALSE;
+}
+
 /* "only a has it (3043 GB/s); lost by b": for a row that some identities have and others do not. */
 static void add_one_sided(BrTable *table, const BrComparison *comparison, guint row_index, gboolean *any)
 {
@@ -227,6 +235,8 @@ static void add_one_sided(BrTable *table, const BrComparison *comparison, guint 
     g_autofree char *losers = br_words_ids(losing);
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "  %s: only %s", label, owners);
+    if (row->revision > 0 && has_revised_rows(comparison))
+        g_string_append_printf(line, ", at revision %u", row->revision);
     if (having->len == 1)
         g_string_append_printf(line, " (%s%s%s)",
                                br_word_value(row, br_row_value(row, having->pdata[0])).text,
@@ -258,12 +268,23 @@ static void print_list(const char *heading, BrStyle style, GPtrArray *lines, FIL
     g_ptr_array_unref(lines);
 }
 
-static void add_mean(BrTable *table, BrStyle style, const BrMean *mean)
+static void add_mean(BrTable *table, BrStyle figure_style, const BrMean *mean, BrMeanPart part)
 {
-    if (mean->rows > 0)
-        br_table_cell(table, style, "%s (%u)", br_word_ratio(mean->geomean).text, mean->rows);
-    else
-        br_table_cell(table, style, "-");
+    const BrStyle styles[] = {figure_style, BR_STYLE_DIM, looks[mean->verdict].style};
+    br_table_cell(table, styles[part], "%s",
+                  mean->rows == 0 && part == BR_MEAN_FIGURE ? "-" : br_word_mean(mean, part).text);
+}
+
+static void add_summary_line(BrTable *table, const BrComparison *comparison, const BrSide *side,
+                             BrMeanPart part)
+{
+    const char *const titles[] = {side->identity->id, "  95% interval", "  verdict"};
+    br_table_row(table);
+    br_table_cell(table, part == BR_MEAN_FIGURE ? BR_STYLE_PLAIN : BR_STYLE_DIM, "  %s", titles[part]);
+    add_mean(table, BR_STYLE_BOLD, &side->overall, part);
+    for (BrCategory category = 0; category < BR_CATEGORY_COUNT; category++)
+        if (comparison->has_category[category])
+            add_mean(table, BR_STYLE_PLAIN, &side->categories[category], part);
 }
 
 static void print_summary(const BrComparison *comparison, FILE *stream)
@@ -274,14 +295,13 @@ static void print_summary(const BrComparison *comparison, FILE *stream)
         if (comparison->has_category[category])
             br_table_cell(table, BR_STYLE_BOLD, "%s", br_category_name(category));
     for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
-        br_table_row(table);
-        br_table_cell(table, BR_STYLE_PLAIN, "  %s", side->identity->id);
-        add_mean(table, BR_STYLE_BOLD, &side->overall);
-        for (BrCategory category = 0; category < BR_CATEGORY_COUNT; category++)
-            if (comparison->has_category[category])
-                add_mean(table, BR_STYLE_PLAIN, &side->categories[category]);
+        for (BrMeanPart part = 0; part < BR_MEAN_PART_COUNT; part++)
+            if (br_side_has_part(side, part))
+                add_summary_line(table, comparison, side, part);
         g_autofree char *tally = br_words_tally(side);
-        br_table_tail(table, br_side_regressed(side) ? BR_STYLE_BAD : BR_STYLE_PLAIN, "%s", tally);
+        if (*tally)
+            br_table_line(table, br_side_regressed(side) ? BR_STYLE_BAD : BR_STYLE_PLAIN, "    rows: %s",
+                          tally);
     }
     print_section(table, stream);
 }

@@ -15,6 +15,7 @@ static json_t *contrast_to_json(const BrContrast *contrast, const char *no_ratio
                              number_or_null(contrast->low), "high", number_or_null(contrast->high), "verdict",
                              br_verdict_name(contrast->verdict));
     br_json_set_text(json, "reason", no_ratio_reason);
+    br_json_set_number(json, "drift_percent", 100 * contrast->drift);
     if (contrast->verdict == BR_VERDICT_INCONCLUSIVE)
         br_json_set_text(json, "needs", contrast->needs_runs ? "runs" : "trials");
     return json;
@@ -34,9 +35,11 @@ static json_t *row_to_json(const BrComparison *comparison, guint row_index)
             json_object_set_new(values, side->identity->id, br_value_to_json(value));
         json_object_set_new(
             against, side->identity->id,
-            contrast_to_json(&side->rows[row_index], br_no_ratio_reason(row, baseline, value)));
+            contrast_to_json(&side->rows[row_index], br_side_no_ratio_reason(comparison, side, row_index)));
     }
     json_t *json = br_row_to_json(row);
+    if (br_row_is_derived(row))
+        json_object_set_new(json, "derived", json_true());
     json_object_set_new(json, "values", values);
     json_object_set_new(json, "against", against);
     return json;
@@ -44,8 +47,9 @@ static json_t *row_to_json(const BrComparison *comparison, guint row_index)
 
 static json_t *mean_to_json(const BrMean *mean)
 {
-    return json_pack("{s:o, s:I}", "geomean", number_or_null(mean->geomean), "shared",
-                     (json_int_t)mean->rows);
+    return json_pack("{s:o, s:o, s:o, s:s?, s:I}", "geomean", number_or_null(mean->geomean), "low",
+                     number_or_null(mean->low), "high", number_or_null(mean->high), "verdict",
+                     br_verdict_name(mean->verdict), "shared", (json_int_t)mean->rows);
 }
 
 static json_t *summary_to_json(const BrSide *side)
@@ -58,6 +62,9 @@ static json_t *summary_to_json(const BrSide *side)
     for (BrVerdict verdict = 0; verdict < BR_VERDICT_NONE; verdict++)
         json_object_set_new(verdicts, br_verdict_name(verdict), json_integer(side->verdicts[verdict]));
     json_object_set_new(json, "impossible", json_integer(side->impossible));
+    json_object_set_new(json, "derived", json_integer(side->derived));
+    json_object_set_new(json, "unjudged", json_integer(side->unjudged));
+    json_object_set_new(json, "paired", json_boolean(side->paired));
     json_object_set_new(json, "categories", categories);
     json_object_set_new(json, "verdicts", verdicts);
     json_object_set_new(json, "regressed", json_boolean(br_side_regressed(side)));

@@ -133,12 +133,18 @@ static void write_export(const Document *document)
         FALSE);
 }
 
-static void add_mean(BrDocumentTable *grid, gboolean strong, const BrMean *mean)
+static void add_summary_line(BrDocumentTable *grid, const BrComparison *comparison, const BrSide *side,
+                             BrMeanPart part)
 {
-    if (mean->rows > 0)
-        add(grid, strong, "%s (%u)", br_word_ratio(mean->geomean).text, mean->rows);
-    else
-        add(grid, FALSE, "%s", "");
+    g_autofree char *tally = br_words_tally(side);
+    const char *const titles[] = {tally, "95% interval", "Verdict of the mean"};
+    add(grid, FALSE, "%s", part == BR_MEAN_FIGURE ? side->identity->id : "");
+    add(grid, FALSE, "%s", titles[part]);
+    add(grid, side->overall.rows > 0 && part != BR_MEAN_INTERVAL, "%s",
+        br_word_mean(&side->overall, part).text);
+    for (BrCategory category = 0; category < BR_CATEGORY_COUNT; category++)
+        if (comparison->has_category[category])
+            add(grid, FALSE, "%s", br_word_mean(&side->categories[category], part).text);
 }
 
 static void write_summary(const Document *document, const BrComparison *comparison)
@@ -151,15 +157,10 @@ static void write_summary(const Document *document, const BrComparison *comparis
         if (comparison->has_category[category])
             add(&grid, FALSE, "%s", br_category_name(category));
     end_header(&grid);
-    for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
-        g_autofree char *tally = br_words_tally(side);
-        add(&grid, FALSE, "%s", side->identity->id);
-        add(&grid, FALSE, "%s", tally);
-        add_mean(&grid, TRUE, &side->overall);
-        for (BrCategory category = 0; category < BR_CATEGORY_COUNT; category++)
-            if (comparison->has_category[category])
-                add_mean(&grid, FALSE, &side->categories[category]);
-    }
+    for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++)
+        for (BrMeanPart part = 0; part < BR_MEAN_PART_COUNT; part++)
+            if (br_side_has_part(side, part))
+                add_summary_line(&grid, comparison, side, part);
     grid_finish(document, NULL, &grid);
 }
 

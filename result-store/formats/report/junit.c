@@ -1,5 +1,5 @@
-/* A comparison as JUnit XML, which CI services show: a suite per side, and a case per row. It fails exactly
- * where --fail-on-regression does. */
+/* A comparison as JUnit XML, which CI services show: a suite per side with the means as its output, and a
+ * case per row. It fails exactly where --fail-on-regression does. */
 #include <math.h>
 
 #include "result-store/analysis/wording.h"
@@ -38,14 +38,10 @@ static char *describe(const BrComparison *comparison, const BrSide *side, guint 
     return g_string_free(text, FALSE);
 }
 
-static void write_case(GString *out, const BrComparison *comparison, const BrSide *side, guint row_index,
-                       Counts *counts)
+static void write_case(GString *out, const char *class, const char *name, BrVerdict verdict,
+                       const char *message, Counts *counts)
 {
-    const BrRow *row = comparison->result->rows->pdata[row_index];
-    const BrVerdict verdict = side->rows[row_index].verdict;
-    g_autofree char *name = br_words_row_name(row);
-    g_autofree char *message = describe(comparison, side, row_index);
-    br_emit_xml(out, "    <testcase classname=\"%s.%s\" name=\"%s\">\n", side->identity->id, row->test, name);
+    br_emit_xml(out, "    <testcase classname=\"%s\" name=\"%s\">\n", class, name);
     counts->tests++;
     if (verdict == BR_VERDICT_WORSE || verdict == BR_VERDICT_LOST) {
         counts->failures++;
@@ -60,6 +56,38 @@ static void write_case(GString *out, const BrComparison *comparison, const BrSid
     g_string_append(out, "    </testcase>\n");
 }
 
+static void write_row(GString *out, const BrComparison *comparison, const BrSide *side, guint row_index,
+                      Counts *counts)
+{
+    const BrRow *row = comparison->result->rows->pdata[row_index];
+    g_autofree char *class = g_strconcat(side->identity->id, ".", row->test, NULL);
+    g_autofree char *name = br_words_row_name(row);
+    g_autofree char *message = describe(comparison, side, row_index);
+    write_case(out, class, name, side->rows[row_index].verdict, message, counts);
+}
+
+static void describe_mean(GString *text, const BrMean *mean)
+{
+    g_string_append_printf(text, "%s, ratio %s", br_verdict_name(mean->verdict),
+                           br_word_ratio(mean->geomean).text);
+    if (!isnan(mean->low))
+        g_string_append_printf(text, " (%s)", br_word_mean(mean, BR_MEAN_INTERVAL).text);
+    g_string_append_printf(text, " over %s", br_word_count(mean->rows, "row").text);
+}
+
+static char *describe_means(const BrComparison *comparison, const BrSide *side)
+{
+    GString *message = g_string_new("overall: ");
+    describe_mean(message, &side->overall);
+    for (BrCategory category = 0; category < BR_CATEGORY_COUNT; category++) {
+        if (!comparison->has_category[category] || side->categories[category].rows == 0)
+            continue;
+        g_string_append_printf(message, "; %s: ", br_category_name(category));
+        describe_mean(message, &side->categories[category]);
+    }
+    return g_string_free(message, FALSE);
+}
+
 static void write_suite(GString *out, const BrComparison *comparison, const BrSide *side, Counts *total)
 {
     g_autoptr(GString) cases = g_string_new(NULL);
@@ -67,8 +95,11 @@ static void write_suite(GString *out, const BrComparison *comparison, const BrSi
     for (guint row_index = 0; row_index < comparison->result->rows->len; row_index++) {
         const BrRow *row = comparison->result->rows->pdata[row_index];
         if (br_row_value(row, comparison->baseline) || br_row_value(row, side->identity))
-            write_case(cases, comparison, side, row_index, &counts);
+            write_row(cases, comparison, side, row_index, &counts);
     }
+    g_autofree char *means = side->overall.rows > 0 ? describe_means(comparison, side) : NULL;
+    if (side->overall.rows > 1 && side->overall.verdict == BR_VERDICT_WORSE)
+        write_case(cases, side->identity->id, "overall", BR_VERDICT_WORSE, means, &counts);
     if (side->common == 0) {
         counts.tests++;
         counts.failures++;
@@ -78,6 +109,8 @@ static void write_suite(GString *out, const BrComparison *comparison, const BrSi
             "      <failure type=\"unshared\" message=\"the sides share no row\"/>\n    </testcase>\n",
             side->identity->id);
     }
+    if (means)
+        br_emit_xml(cases, "    <system-out>%s</system-out>\n", means);
     br_emit_xml(
         out,
         "  <testsuite name=\"%s against %s\" tests=\"%u\" failures=\"%u\" errors=\"0\" skipped=\"%u\">\n",

@@ -41,11 +41,16 @@ static GArray *list_identities(const BrComparison *comparison)
 
 static void write_mean(GString *out, const BrMean *mean)
 {
-    if (mean && mean->rows > 0)
-        br_emit_xml(out, "<td class=\"number\">%s <small>(%u)</small></td>",
-                    br_word_ratio(mean->geomean).text, mean->rows);
-    else
+    if (!mean || mean->rows == 0) {
         g_string_append(out, "<td></td>");
+        return;
+    }
+    const char *verdict = br_verdict_name(mean->verdict);
+    br_emit_xml(out, "<td class=\"number\">%s <small>(%u)</small>", br_word_ratio(mean->geomean).text,
+                mean->rows);
+    if (!isnan(mean->low))
+        br_emit_xml(out, "<br><small>%s</small>", br_word_mean(mean, BR_MEAN_INTERVAL).text);
+    br_emit_xml(out, "<br><small class=\"%s\">%s</small></td>", verdict, verdict);
 }
 
 static void write_standing(GString *out, const BrComparison *comparison, const Entry *entry,

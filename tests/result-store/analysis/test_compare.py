@@ -46,7 +46,8 @@ def against(document, side="b"):
         (tight(100), UNSUPPORTED, "HIB", None, None),
         (FAILED, tight(100), "HIB", None, None),
         (tight(100), tight(90), None, None, None),
-        (tight(100), [0, 0], "HIB", None, None),
+        (tight(100), [0, 0], "HIB", None, "lost"),
+        (tight(100), [0, 0], "LIB", None, None),
         (1e-300, 1e300, "HIB", None, None),
         ({"series": [1, 2]}, {"series": [3, 4]}, "HIB", None, None),
     ],
@@ -72,6 +73,11 @@ def test_inconclusive_says_what_would_settle_it(compare):
         ({"old": tight(100), "new": tight(110)}, "new is 10.0% faster than old"),
         ({"old": tight(300), "new": tight(100), "mid": tight(120)}, "old leads, and is 2.5 times as fast as mid"),
         ({"old": tight(100), "new": tight(101), "bad": tight(80)}, "with new, and is 25.0% faster than bad"),
+        ({"old": tight(100), "new": tight(110), "twin": tight(110.1)}, "\ntwin is 10.1% faster than old"),
+        ({"old": tight(100), "wild": [50, 150, 250], "new": tight(110)}, "\nnew is 10.0% faster than old"),
+        ({"old": tight(100), "wild": [50, 150, 250], "bad": tight(80)}, "no clear winner, but old is 25.0% faster"),
+        ({"old": [80, 100, 120], "new": [81, 101, 121]}, "no clear winner: the systems lie 1.0% apart"),
+        ({"old": 100, "new": 110}, "On figures that cannot be tested, new is 10.0% faster"),
         ({"old": tight(100), "new": tight(100.25)}, "level: within 0.3%"),
         ({"old": [80, 100, 120], "new": [90, 110, 130]}, "no clear winner, though the systems lie 10.0% apart"),
     ],
@@ -120,9 +126,10 @@ def test_summary_counts_a_quantity_once_and_leaves_out_the_impossible(compare, b
         metric("only a", {"a": 1}),
     )["summary"]["b"]
     assert (summary["geomean"], summary["shared"], summary["impossible"]) == (pytest.approx(3), 4, 1)
+    untested = {"low": None, "high": None, "verdict": "untested"}
     assert summary["categories"] == {
-        "compute": {"geomean": pytest.approx(4), "shared": 3},
-        "latency": {"geomean": pytest.approx(2.25), "shared": 1},
+        "compute": {"geomean": pytest.approx(4), "shared": 3} | untested,
+        "latency": {"geomean": pytest.approx(2.25), "shared": 1} | untested,
     }
     assert "leave out 1 row flagged impossible" in benchrun("compare", "in.json").stdout
 
