@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import subprocess
+from fnmatch import fnmatch
 
 import pytest
 
@@ -16,6 +17,15 @@ WORKLOADS = sorted(path.stem for path in (ROOT / "wrappers" / "workloads").glob(
 SOURCES = {path.name: path for path in (ROOT / "wrappers").rglob("*.cl")}
 GPU = os.environ.get("BENCHRUN_TEST_GPU")  # a selector, such as cuda:0
 OCLGRIND = ["oclgrind", "--data-races", "--check-api", "--max-wgsize", "1024", "--local-mem-size", "49152"]
+
+# The keys that may be unsupported on each device of the tests.
+NO_QUEUE_TIMES = ["launch_latency", "queue_delay"]
+UNSUPPORTED = {
+    "pocl": ["fp16", "tensor_*"],
+    "oclgrind": ["fp16", "tensor_*", *NO_QUEUE_TIMES],
+    "fake-cuda-90": ["tensor_*_gemm", *NO_QUEUE_TIMES],
+    "fake-cuda-75": ["tensor_*_gemm", "tensor_fp64", "tensor_tf32", "tensor_bf16", "tensor_fp8", *NO_QUEUE_TIMES],
+}
 
 
 def call(*words, env=None, prefix=(), code=0):
@@ -69,13 +79,21 @@ def on_fake_cuda(*words, arch=90):
     return call("run", "--device", "cuda:0", *words, env=env)[0]
 
 
-def assert_sound(lines):
-    """Each line is a verified figure or unsupported."""
-    assert lines
+def supported(lines, device="pocl"):
+    """The lines that are not unsupported. Every key must have one, unless UNSUPPORTED lists it for the device: a
+    variant may not suit a device, but some variant must."""
+    kept = [line for line in lines if line["status"] != "unsupported"]
     for line in lines:
-        assert line["status"] == "unsupported" or (line["status"] == "ok" and line["verified"] and line["value"] > 0), (
-            line
-        )
+        listed = any(fnmatch(line["key"], pattern) for pattern in UNSUPPORTED[device])
+        assert listed or any(other["key"] == line["key"] for other in kept), f"unsupported on {device}: {line}"
+    return kept
+
+
+def assert_sound(lines, device="pocl"):
+    """Each line is a verified figure, or unsupported as expected."""
+    assert lines
+    for line in supported(lines, device):
+        assert line["status"] == "ok" and line["verified"] and line["value"] > 0, line
 
 
 def is_wrong_answer(line):

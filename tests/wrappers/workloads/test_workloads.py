@@ -16,6 +16,7 @@ from support.kernels import (
     on_fake_cuda,
     on_gpu,
     on_oclgrind,
+    supported,
 )
 
 each_workload = pytest.mark.parametrize("workload", WORKLOADS)
@@ -28,15 +29,18 @@ def sabotages(workload):
     return json.loads((Path(__file__).parent / "sabotage" / f"{workload}.json").read_text())
 
 
-def supported(lines):
-    return [line for line in lines if line["status"] != "unsupported"]
-
-
 @each_workload
 def test_every_key_is_verified_or_unsupported(workload):
     lines = on_cpu("--tiny", *keys_of(workload))
     assert sorted(line["key"] for line in lines) == sorted(keys_of(workload))
     assert_sound(lines)
+
+
+def test_a_key_that_turns_unsupported_is_noticed():
+    lines = on_cpu("--tiny", "--variants", "GROUP=16 CHAINS=0", "fp32")
+    assert [line["status"] for line in lines] == ["unsupported"]
+    with pytest.raises(AssertionError, match="unsupported on pocl"):
+        assert_sound(lines)
 
 
 @each_workload
@@ -71,7 +75,7 @@ def test_skipped_work_is_a_wrong_answer(workload, tmp_path):
 @pytest.mark.skipif(not GPU, reason="BENCHRUN_TEST_GPU names no NVIDIA GPU")
 @pytest.mark.parametrize("workload", [name for name in WORKLOADS if any("needs" in each for each in sabotages(name))])
 def test_skipped_work_that_only_a_gpu_can_run_is_a_wrong_answer(workload, tmp_path):
-    able = {line["key"] for line in supported(on_gpu("--tiny", *keys_of(workload))) if line["verified"]}
+    able = {line["key"] for line in on_gpu("--tiny", *keys_of(workload)) if line["status"] != "unsupported"}
     if not able:
         pytest.skip(f"{GPU} runs none of {workload}")
     for sabotage, words in sabotaged_runs(workload, tmp_path):
@@ -87,15 +91,15 @@ def test_skipped_work_that_only_a_gpu_can_run_is_a_wrong_answer(workload, tmp_pa
 def test_every_variant_passes_oclgrind(workload, variants):
     lines, stderr = on_oclgrind("--every-variant", *["--gpu-variants"] * (variants == "gpu"), *keys_of(workload))
     assert stderr == ""
-    assert_sound(lines)
+    assert_sound(lines, "oclgrind")
 
 
 @pytest.mark.full
 @pytest.mark.unsanitized
 @each_workload
 def test_every_variant_compiles_through_nvrtc_and_an_idle_gpu_earns_nothing(workload):
-    lines = on_fake_cuda("--tiny", "--every-variant", *keys_of(workload))
-    lines += on_fake_cuda("--tiny", *keys_of(workload), arch=75)
-    for line in supported(lines):
+    lines = supported(on_fake_cuda("--tiny", "--every-variant", *keys_of(workload)), "fake-cuda-90")
+    lines += supported(on_fake_cuda("--tiny", *keys_of(workload), arch=75), "fake-cuda-75")
+    assert lines
+    for line in lines:
         assert is_wrong_answer(line), line
-    assert supported(lines)
