@@ -223,7 +223,8 @@ static gboolean complete_request(Options *options, char **keys, GError **error)
     return *request->keys || br_kernels_fail(error, BR_KERNELS_FAILED, "run needs keys; 'list' names them");
 }
 
-/* A metric that fails is a result like any other, and leaves the exit code 0. */
+/* A metric that fails is a result like any other, and leaves the exit code 0. A fault that is not caught does
+ * not. */
 static int run(Options *options, char **keys, GError **error)
 {
     if (!complete_request(options, keys, error))
@@ -235,7 +236,10 @@ static int run(Options *options, char **keys, GError **error)
     g_autoptr(BrBench) bench = br_bench_new(device, &options->request);
     for (const BrWorkload *const *workload = br_workloads; *workload; workload++)
         br_bench_run(bench, *workload);
-    return EXIT_OK;
+    if (bench->uncaught > 0)
+        br_kernels_fail(error, BR_KERNELS_FAILED, "%u of the lines show no fault caught (--seed %u)",
+                        bench->uncaught, options->request.seed);
+    return bench->uncaught > 0 ? EXIT_FAILED : EXIT_OK;
 }
 
 static int dispatch(int argc, char **argv, GError **error)

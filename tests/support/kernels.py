@@ -34,7 +34,7 @@ def call(*words, env=None, prefix=(), code=0):
     base.update(SANITIZER_OPTIONS, XDG_CACHE_HOME=str(CACHE))
     command = [*prefix, PROGRAM, *map(str, words)]
     done = subprocess.run(command, env=base | (env or {}), capture_output=True, text=True, timeout=1200)
-    assert done.returncode == code, done.stderr
+    assert done.returncode == code, done.stderr + done.stdout
     return [json.loads(line) for line in done.stdout.splitlines()], done.stderr
 
 
@@ -72,11 +72,11 @@ def on_oclgrind(*words):
     return call("run", "--tiny", *words, prefix=OCLGRIND)
 
 
-def on_fake_cuda(*words, arch=90):
+def on_fake_cuda(*words, arch=90, code=0):
     env = {"LD_LIBRARY_PATH": str(FAKES), "FAKE_CUDA_ARCH": str(arch)}
     if "-DBR_HAVE_CUDA" not in (BUILD / "compile_commands.json").read_text():
         pytest.skip("built without the CUDA Toolkit")
-    return call("run", "--device", "cuda:0", *words, env=env)[0]
+    return call("run", "--device", "cuda:0", *words, env=env, code=code)[0]
 
 
 def supported(lines, device="pocl"):

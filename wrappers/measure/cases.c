@@ -108,7 +108,7 @@ static void plant_faults(BrBench *bench)
             continue;
         g_autoptr(GString) story = g_string_new(NULL);
         g_autoptr(GError) error = plant_in_each_check(bench, fault, checks, story);
-        br_report_fault(clean_lines, br_fault_names[fault], story->str, error);
+        br_report_fault(bench, clean_lines, br_fault_names[fault], story->str, error);
     }
 }
 

@@ -77,7 +77,7 @@ static gboolean write_line_mark(const GMatchInfo *match, GString *out, gpointer 
     return FALSE;
 }
 
-char *br_instrument(const char *source, gboolean unroll)
+char *br_instrument(const char *source)
 {
     char *text = rewrite(g_strdup(source), "^\\{\\n(?s:.*?)^\\}$", write_body, NULL);
     text = rewrite(text, "^#line (\\d+)", write_line_mark, &(guint){0});
@@ -87,5 +87,9 @@ char *br_instrument(const char *source, gboolean unroll)
         text, "(\\bKERNEL\\w*" BALANCED "[\\s\\\\]+[\\w#]+\\((?:[^()]++|" BALANCED ")*)(\\)[\\s\\\\]*\\{)",
         "\\1, __global BrCutRecord *br_record\\4 BR_BEGIN_CUT");
     text = replace(text, "\\bfor ?" BALANCED, "\\0 if (br_skips_turn(BR_CUT, __LINE__)) {} else");
-    return unroll ? text : replace(text, "^#pragma unroll.*|\\b(?:_Pragma|PRAGMA|UNROLL_BY)" BALANCED, "");
+    /* Unrolled loops with a test in each turn take long to build. Only wgmma needs them, to keep its operands
+     * in registers. */
+    return strstr(text, "wgmma")
+               ? text
+               : replace(text, "^#pragma unroll.*|\\b(?:_Pragma|PRAGMA|UNROLL_BY)" BALANCED, "");
 }

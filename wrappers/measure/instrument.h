@@ -24,6 +24,5 @@ typedef struct {
 } BrCutRecord;
 
 /* `source` is formatted as scripts/lint leaves it, and the result must follow instrument.cl. A function that
- * takes a volatile pointer is left whole, since other groups may wait for it. Without `unroll`, requests to
- * unroll loops are dropped, which shortens the build. */
-char *br_instrument(const char *source, gboolean unroll);
+ * takes a volatile pointer is left whole, since other groups may wait for it. */
+char *br_instrument(const char *source);

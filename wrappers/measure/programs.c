@@ -75,8 +75,7 @@ gpointer br_kernel_twin(BrBench *bench, gconstpointer kernel)
         br_source_expand(bench->request->kernel_folder, origin[ORIGIN_SOURCE], &bench->error);
     if (!br_ok(bench))
         return NULL;
-    /* NVIDIA's matrix instructions need their operands in registers, and so their loops unrolled. */
-    g_autofree char *rewritten = br_instrument(source, br_info(bench)->nvidia_arch > 0);
+    g_autofree char *rewritten = br_instrument(source);
     g_autofree char *text = g_strconcat(head, rewritten, NULL);
     return kernel_of(bench, text, &(BrBuild){.source = text}, origin[ORIGIN_NAME]);
 }

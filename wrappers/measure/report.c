@@ -129,7 +129,8 @@ void br_report_remaining(BrBench *bench)
         print_line(bench, *key, failure(bench->error));
 }
 
-void br_report_fault(const json_t *clean_lines, const char *fault, const char *story, const GError *error)
+void br_report_fault(BrBench *bench, const json_t *clean_lines, const char *fault, const char *story,
+                     const GError *error)
 {
     const char *key;
     json_t *clean;
@@ -137,6 +138,11 @@ void br_report_fault(const json_t *clean_lines, const char *fault, const char *s
         g_autoptr(json_t) line = json_pack("{s:s, s:s, s:s}", "key", key, "fault", fault, "planted", story);
         json_object_update_new(line, error && json_object_get(clean, "value") ? failure(error)
                                                                               : json_incref(clean));
+        if (json_object_get(clean, "value"))
+            bench->uncaught += !g_error_matches(error, BR_KERNELS_ERROR, BR_KERNELS_WRONG_ANSWER);
+        else
+            bench->uncaught +=
+                !g_str_equal(json_string_value(json_object_get(clean, "status")), "unsupported");
         write_line(line);
     }
 }

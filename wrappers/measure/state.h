@@ -85,6 +85,7 @@ struct BrBench {
     BrTimerEvidence evidence;
     double host_delay_s;     /* the longest that was seen while the timer was found right */
     gboolean timer_is_wrong; /* so the host's clock takes its place */
+    guint uncaught;          /* under --fault: the lines that are neither a wrong answer nor unsupported */
     gboolean warm;           /* the device has been under load */
 
     /* The case that is running: */
@@ -126,7 +127,8 @@ void br_report_remaining(BrBench *bench);
 
 /* Under --fault, lines are only kept in `lines`. This prints what became of a fault, given the lines of the
  * run without it: `error` for each key that had a figure, or still the figure if `error` is NULL. */
-void br_report_fault(const json_t *clean_lines, const char *fault, const char *story, const GError *error);
+void br_report_fault(BrBench *bench, const json_t *clean_lines, const char *fault, const char *story,
+                     const GError *error);
 
 /* The whole text that br_kernel() would compile now, less the variant's macros. NULL on error. */
 char *br_program_text(BrBench *bench);

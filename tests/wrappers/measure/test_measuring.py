@@ -41,6 +41,8 @@ def test_a_mistyped_precision_is_not_taken_for_double():
     [
         (["run", "fp33"], 2, "'fp33' is not a key"),
         (["run", "--size", "5", "fp32"], 2, "--size takes 1 to 4"),
+        (["run", "--fault", "nan,zero", "fp32"], 2, "nan, value or group, not 'zero'"),
+        (["run", "--seed", "-1", "fp32"], 2, "--seed takes 0 to"),
         (["run", "--kernels", "nowhere", "fp32"], 2, "'nowhere' is none"),
         (["run", "--device", "opencl:9:9", "fp32"], 1, "there is no device opencl:9:9"),
         (["devices", "--api", "metal"], 1, "'metal' is not an API"),

@@ -1,5 +1,6 @@
 """What must hold for every workload. A new one is covered as soon as its file exists."""
 
+import itertools
 import json
 from pathlib import Path
 
@@ -82,6 +83,47 @@ def test_skipped_work_that_only_a_gpu_can_run_is_a_wrong_answer(workload, tmp_pa
         if "needs" in sabotage:
             wrong = {line["key"] for line in on_gpu(*words) if is_wrong_answer(line)}
             assert wrong and wrong == able & set(sabotage["keys"].split()), sabotage
+
+
+FAULTS = ["nan", "value", "group"]
+WITH_FAULTS = ["--fault", ",".join(FAULTS)]
+
+
+def assert_each_fault_is_caught(lines, keys):
+    """Each line's "planted" gives the seed that repeats it."""
+    assert sorted((line["key"], line["fault"]) for line in lines) == sorted(itertools.product(keys, FAULTS))
+    for line in lines:
+        assert line["status"] == "unsupported" or is_wrong_answer(line), line
+
+
+@pytest.mark.full
+@pytest.mark.unsanitized
+@each_workload
+def test_planted_faults_are_wrong_answers(workload):
+    lines = on_cpu("--quick", *WITH_FAULTS, *keys_of(workload))
+    assert_each_fault_is_caught(lines, keys_of(workload))
+    supported(lines)
+
+
+@pytest.mark.skipif(not GPU, reason="BENCHRUN_TEST_GPU names no NVIDIA GPU")
+@pytest.mark.parametrize(
+    ("workload", "implementation"),
+    [*((name, "own") for name in WORKLOADS), *((name, "vendor") for name in ("fft", "gemm", "spmv"))],
+)
+def test_planted_faults_are_wrong_answers_at_full_size(workload, implementation):
+    settings = ["--set", "implementation=vendor"] * (implementation == "vendor")
+    lines = on_gpu(*settings, *WITH_FAULTS, *keys_of(workload))
+    assert_each_fault_is_caught(lines, keys_of(workload))
+    if not any(map(is_wrong_answer, lines)):
+        pytest.skip(f"{GPU} runs none of {workload}")
+
+
+@pytest.mark.full
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("workload", ["scan", "sort", "tensor"])
+def test_kernels_that_were_rewritten_for_a_fault_compile_through_nvrtc(workload):
+    for line in supported(on_fake_cuda("--tiny", "--fault", "group", *keys_of(workload), code=1), "fake-cuda-90"):
+        assert line["reason"].startswith("without any fault: wrong answer"), line
 
 
 @pytest.mark.full
