@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "wrappers/measure/defect.h"
 #include "wrappers/measure/fault.h"
 #include "wrappers/measure/source.h"
 #include "wrappers/workloads.h"
@@ -48,6 +49,8 @@ static void options_clear(Options *options)
     g_strfreev(options->request.keys);
     g_free(options->request.kernel_folder);
     g_free(options->request.variants);
+    g_free(options->request.defect);
+    g_free(options->request.defect_macros);
     g_clear_pointer(&options->request.settings, g_hash_table_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
@@ -78,6 +81,9 @@ static gboolean parse(Options *options, int *argc, char ***argv, GError **error)
         {"seed", 0, 0, text, &options->seed, "Repeat the random choices of the checks and the faults", "N"},
         {"fault", 0, 0, text, &options->faults,
          "Test the checks: plant each of these faults, which must give a wrong answer", "nan,value,group"},
+        {"defect", 0, 0, text, &request->defect,
+         "Imitate stuck-bit, address-line, wrong-result or slow-unit; also $BENCHRUN_DEFECT",
+         "NAME[,NUMBER=N...]"},
         {"verbose", 0, 0, flag, &request->verbose, "Tune again, and print each variant's rate", NULL},
         {0},
     };
@@ -182,6 +188,15 @@ static gboolean read_faults(BrRequest *request, const char *text, GError **error
     return TRUE;
 }
 
+static gboolean read_defect(BrRequest *request, GError **error)
+{
+    if (!request->defect)
+        request->defect = g_strdup(environment("BENCHRUN_DEFECT", NULL));
+    if (request->defect)
+        request->defect_macros = br_defect_macros(request->defect, error);
+    return !request->defect || request->defect_macros;
+}
+
 static gboolean complete_request(Options *options, char **keys, GError **error)
 {
     BrRequest *request = &options->request;
@@ -212,7 +227,7 @@ static gboolean complete_request(Options *options, char **keys, GError **error)
     if (request->kernel_folder && !g_file_test(request->kernel_folder, G_FILE_TEST_IS_DIR))
         return br_kernels_fail(error, BR_KERNELS_FAILED, "--kernels takes a folder, and '%s' is none",
                                request->kernel_folder);
-    if (!read_seed(request, options->seed, error) ||
+    if (!read_seed(request, options->seed, error) || !read_defect(request, error) ||
         (options->faults && !read_faults(request, options->faults, error)))
         return FALSE;
     if (options->binary && request->faults & 1U << BR_FAULT_GROUP)

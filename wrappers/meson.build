@@ -22,8 +22,8 @@ summary('CUDA', cuda.found(), bool_yn: true)
 
 # workloads/NAME.c defines br_workload_NAME, and NAME.cl, if there is one, holds its kernels.
 workloads = [
-  'bfs', 'blackscholes', 'compile', 'compute', 'conjugate', 'fft', 'gemm', 'heartwall', 'image', 'latency',
-  'local', 'md', 'md5hash', 'memory', 'montecarlo', 'myocyte', 'neuralnet', 'reduction', 's3d', 'scan',
+  'bfs', 'blackscholes', 'burn', 'compile', 'compute', 'conjugate', 'fft', 'gemm', 'heartwall', 'image', 'latency',
+  'local', 'md', 'md5hash', 'memory', 'memtest', 'montecarlo', 'myocyte', 'neuralnet', 'reduction', 's3d', 'scan',
   'sort', 'spmv', 'stencil', 'stream', 'sustained', 'tensor', 'transfer', 'triad',
 ]
 
@@ -36,6 +36,9 @@ sources = [
   'measure/load.c', 'measure/measure.c', 'measure/outputs.c',
   'measure/programs.c', 'measure/report.c', 'measure/sizes.c', 'measure/source.c',
   'measure/mismatch.c', 'measure/timer.c', 'measure/tune.c', 'measure/variants.c',
+  'device/free-memory.c', 'measure/defect.c', 'measure/long-run.c',
+  'workloads/common/all-memory.c', 'workloads/common/burn-data.c', 'workloads/common/lag.c',
+  'workloads/common/memory-errors.c',
   'vendor/clblast.c', 'vendor/vendor.c',
   'workloads/common/bus.c', 'workloads/common/chains.c', 'workloads/common/compute-task.c',
   'workloads/common/european.c', 'workloads/common/half.c', 'workloads/common/mechanism.c',
@@ -52,7 +55,7 @@ sources += cuda.found() ? cuda_sources : []
 
 kernels = [
   'device/prelude.cl',
-  'measure/data.cl', 'measure/instrument.cl', 'measure/mismatch.cl', 'measure/noise.cl',
+  'measure/data.cl', 'measure/defect.cl', 'measure/instrument.cl', 'measure/mismatch.cl', 'measure/noise.cl',
   'workloads/heartwall-check.cl', 'workloads/neuralnet-check.cl',
   'workloads/common/mechanism.cl',
   'workloads/common/group-sum.cl', 'workloads/common/neighbours.cl', 'workloads/common/projection.cl',

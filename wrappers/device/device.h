@@ -92,6 +92,7 @@ struct BrBackend {
     gboolean (*make_image)(BrOpenDevice *device, BrBuffer *image, const BrBuffer *texels, guint width,
                            guint height, GError **error);
     void (*release)(BrOpenDevice *device, BrBuffer *buffer);
+    gboolean (*free_bytes)(BrOpenDevice *device, guint64 *bytes); /* NULL if the API cannot tell */
 
     gboolean (*transfer)(BrOpenDevice *device, const BrTransfer *transfer, GError **error);
     gboolean (*launch)(BrOpenDevice *device, const BrLaunch *launch, GError **error);

@@ -202,6 +202,7 @@ typedef enum {
 typedef struct {
     const char *gpu_variants; /* NULL when there is nothing to choose */
     const char *cpu_variants; /* NULL for the same. Keep these few: each is a slow build */
+    gboolean first_suitable;  /* take the first variant that suits, for a task whose aim is not speed */
     BrClock clock;
 
     /* Readies the variant that br_parameter() describes, and returns the work in one step: operations, bytes

@@ -47,6 +47,7 @@ static void clear_case(BrBench *bench)
     g_string_truncate(bench->defines, 0);
     json_object_clear(bench->details);
     bench->tasks = 0;
+    bench->stopped_early = FALSE;
     bench->checks = 0;
     bench->host_timed = FALSE;
     bench->can_back_off = FALSE;

@@ -1,7 +1,7 @@
 /* Keeping measured tasks running for a long time. */
 #pragma once
 
-#include "wrappers/measure/bench.h"
+#include "wrappers/measure/long-run.h"
 
 /* A task that br_measure() has tuned and checked. It can run again until the case ends. */
 typedef struct {
@@ -19,6 +19,8 @@ typedef struct {
 } BrLoadRates;
 
 /* Runs the curves' loads in quick turns for `seconds`, checking each about twice a second, and returns the
- * number of points. That time becomes the case's timed region. A wrong answer ends it at once; a device that
- * stops answering ends the process. */
+ * number of points. It is a long run, as long-run.h describes. A wrong answer ends it at once. */
 guint br_sustain(BrBench *bench, BrLoadRates *curves, guint count, double seconds);
+
+/* The rate at the end, in percent of that at the start. */
+double br_percent_kept(const double *rates, guint points);

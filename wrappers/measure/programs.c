@@ -20,9 +20,9 @@ void br_define(BrBench *bench, const char *format, ...)
 
 static char *assemble(BrBench *bench, const char *source, const char *defines)
 {
-    g_autofree char *all =
-        g_strdup_printf("CPU=%d NVIDIA=%u %s", br_on_cpu(bench) && !bench->request->gpu_variants,
-                        br_info(bench)->nvidia_arch, defines);
+    g_autofree char *all = g_strdup_printf(
+        "CPU=%d NVIDIA=%u %s%s", br_on_cpu(bench) && !bench->request->gpu_variants,
+        br_info(bench)->nvidia_arch, defines, bench->request->defect ? bench->request->defect_macros : "");
     return br_source_assemble(bench->request->kernel_folder, source, all, &bench->error);
 }
 

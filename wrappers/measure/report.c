@@ -50,6 +50,26 @@ static void write_line(const json_t *line)
     fflush(stdout);
 }
 
+static void add_flag(json_t *line, const char *flag)
+{
+    if (!json_object_get(line, "flags"))
+        json_object_set_new(line, "flags", json_array());
+    json_array_append_new(json_object_get(line, "flags"), json_string(flag));
+}
+
+/* The details of a wrong answer, or those that name a failure's `cause`, help to find the fault. */
+static json_t *details_of(const BrBench *bench)
+{
+    const gboolean apply = br_ok(bench) || json_object_get(bench->details, "cause") ||
+                           g_error_matches(bench->error, BR_KERNELS_ERROR, BR_KERNELS_WRONG_ANSWER);
+    json_t *details = apply ? json_copy(bench->details) : json_object();
+    if (!br_ok(bench) && bench->variant && *bench->variant)
+        json_object_set_new(details, "shape", json_string(bench->variant));
+    if (bench->request->defect)
+        json_object_set_new(details, "defect", json_string(bench->request->defect));
+    return details;
+}
+
 /* Takes `members`. */
 static void print_line(BrBench *bench, const char *key, json_t *members)
 {
@@ -59,10 +79,11 @@ static void print_line(BrBench *bench, const char *key, json_t *members)
         return;
     const BrDeviceInfo *info = br_info(bench);
     json_object_set_new(line, "device", json_pack("{s:s, s:s*}", "name", info->name, "uuid", info->uuid));
-    if (br_ok(bench) && json_object_size(bench->details) > 0)
-        json_object_set(line, "details", bench->details);
-    else if (bench->variant && *bench->variant)
-        json_object_set_new(line, "details", json_pack("{s:s}", "shape", bench->variant));
+    g_autoptr(json_t) details = details_of(bench);
+    if (json_object_size(details) > 0)
+        json_object_set(line, "details", details);
+    if (bench->stopped_early)
+        add_flag(line, "stopped-early");
     json_object_set_new(bench->lines, key, json_deep_copy(line));
     if (!bench->request->faults)
         write_line(line);
@@ -118,7 +139,7 @@ static json_t *failure(const GError *error)
     json_t *members =
         json_pack("{s:s, s:s}", "status", unsupported ? "unsupported" : "failed", "reason", reason);
     if (g_error_matches(error, BR_KERNELS_ERROR, BR_KERNELS_WRONG_ANSWER))
-        json_object_set_new(members, "flags", json_pack("[s]", "wrong-answer"));
+        add_flag(members, "wrong-answer");
     return members;
 }
 

@@ -26,7 +26,9 @@ typedef struct {
     gboolean gpu_variants;  /* on a CPU too */
     gboolean every_variant; /* measure and report each */
     guint faults;           /* a bit for each BrFault to plant */
-    gboolean verbose;       /* print each variant's rate while tuning */
+    char *defect;           /* as --defect gave it, and its macros; or NULL */
+    char *defect_macros;
+    gboolean verbose; /* print each variant's rate while tuning */
 } BrRequest;
 
 typedef struct {
@@ -108,6 +110,7 @@ struct BrBench {
     double own_seconds;
     double last_batch_s;
     double region_s[2]; /* the last task's timed repeats, on the monotonic clock */
+    gboolean stopped_early;
     json_t *details;
     json_t *lines; /* by key */
 };

@@ -136,7 +136,7 @@ double br_tune(BrBench *bench, const BrTask *task, gpointer state)
         bench->more_variants |= bench->forced_variant + 1 < variants->len;
         return prepare(bench, task, state, variants->pdata[MIN(bench->forced_variant, variants->len - 1)]);
     }
-    if (variants->len == 1 || br_is_untimed(bench))
+    if (variants->len == 1 || task->first_suitable || br_is_untimed(bench))
         return prepare_first_suitable(bench, task, state, variants);
     const char *winner = choose(bench, task, state, variants);
     if (winner)

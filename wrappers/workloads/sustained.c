@@ -4,12 +4,6 @@
 #include "wrappers/workloads/common/compute-task.h"
 #include "wrappers/workloads/common/memory-task.h"
 
-enum {
-    LONGEST_S = 24 * 3600, /* the profile's timeout allows for this */
-    QUICK_S = 3,
-    END_PARTS = 10, /* the start and the end are each a tenth of the points */
-};
-
 static BrLoad start_memory(BrBench *bench)
 {
     return br_measure_memory(bench, &br_coalesced_copy);
@@ -34,32 +28,9 @@ static const LoadKind kinds[] = {
     {"arithmetic", start_arithmetic, "sustained_arithmetic", "sustained_arithmetic_kept", BR_LIMIT_FP32},
 };
 
-static double read_duration_s(BrBench *bench)
-{
-    const char *text = br_setting(bench, "duration", "60");
-    char *end = NULL;
-    const double seconds = g_ascii_strtod(text, &end);
-    if (*end || !(seconds >= 1 && seconds <= LONGEST_S))
-        br_kernels_fail(br_error(bench), BR_KERNELS_FAILED, "duration takes 1 to %d seconds, not '%s'",
-                        LONGEST_S, text);
-    const double most_s = (double)br_by_scale(bench, 0, QUICK_S, LONGEST_S);
-    return br_ok(bench) ? MIN(seconds, most_s) : 0;
-}
-
-/* The rate at the end, in percent of that at the start. */
-static double percent_kept(const double *rates, guint points)
-{
-    double start = 0, end = 0;
-    for (guint i = 0; i < br_divide_up(points, END_PARTS); i++) {
-        start += rates[i];
-        end += rates[points - 1 - i];
-    }
-    return 100 * end / start;
-}
-
 static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
 {
-    const double seconds = read_duration_s(bench);
+    const double seconds = br_read_duration_s(bench, "60");
     const char *load = br_setting(bench, "load", "mixed");
     const LoadKind *chosen[G_N_ELEMENTS(kinds)];
     BrLoadRates curves[G_N_ELEMENTS(kinds)];
@@ -76,7 +47,7 @@ static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
     const guint points = br_sustain(bench, curves, count, seconds);
     for (guint i = 0; i < count && br_ok(bench); i++) {
         br_report_series(bench, chosen[i]->series_key, curves[i].rates, points, chosen[i]->limit);
-        br_report(bench, chosen[i]->kept_key, percent_kept(curves[i].rates, points), BR_LIMIT_NONE);
+        br_report(bench, chosen[i]->kept_key, br_percent_kept(curves[i].rates, points), BR_LIMIT_NONE);
     }
     br_require(bench, FALSE, "the load is %s alone", load);
 }

@@ -32,4 +32,25 @@
     <ResultProportion>HIB</ResultProportion>
     <When>load=memory,mixed</When>
   </JsonResult>
+  <JsonResult>
+    <Key>burn</Key>
+    <Description>Burn rate over time</Description>
+    <ResultScale>GFLOPS</ResultScale>
+    <ResultProportion>HIB</ResultProportion>
+    <When>load=burn</When>
+  </JsonResult>
+  <JsonResult>
+    <Key>burn_kept</Key>
+    <Description>Burn rate at the end, against the start</Description>
+    <ResultScale>%</ResultScale>
+    <ResultProportion>HIB</ResultProportion>
+    <When>load=burn</When>
+  </JsonResult>
+  <JsonResult>
+    <Key>burn_slowest_unit</Key>
+    <Description>Slowest compute unit, against the median</Description>
+    <ResultScale>%</ResultScale>
+    <ResultProportion>HIB</ResultProportion>
+    <When>load=burn</When>
+  </JsonResult>
 </PhoronixTestSuite>

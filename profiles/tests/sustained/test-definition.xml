@@ -32,6 +32,7 @@
         <Entry><Name>mixed</Name><Value>mixed</Value></Entry>
         <Entry><Name>arithmetic</Name><Value>arithmetic</Value></Entry>
         <Entry><Name>memory</Name><Value>memory</Value></Entry>
+        <Entry><Name>burn</Name><Value>burn</Value></Entry>
       </Menu>
     </Option>
   </TestSettings>

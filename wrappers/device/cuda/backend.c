@@ -137,6 +137,14 @@ static void release(G_GNUC_UNUSED BrOpenDevice *base, BrBuffer *buffer)
         br_cuda.cuMemFreeHost(buffer->storage);
 }
 
+static gboolean free_bytes(G_GNUC_UNUSED BrOpenDevice *base, guint64 *bytes)
+{
+    size_t available = 0, total = 0;
+    const CUresult status = br_cuda.cuMemGetInfo(&available, &total);
+    *bytes = available;
+    return status == CUDA_SUCCESS;
+}
+
 static gboolean transfer(BrOpenDevice *base, const BrTransfer *request, GError **error)
 {
     const CUdeviceptr at = address(request->buffer) + request->offset;
@@ -202,6 +210,7 @@ const BrBackend br_backend_cuda = {
     .allocate = allocate,
     .make_image = make_image,
     .release = release,
+    .free_bytes = free_bytes,
     .transfer = transfer,
     .launch = launch,
     .finish = finish,

@@ -12,7 +12,7 @@
     F(cuDevicePrimaryCtxRetain) F(cuDevicePrimaryCtxRelease) F(cuCtxSetCurrent) F(cuCtxSynchronize) \
     F(cuStreamCreate) F(cuStreamDestroy) F(cuEventCreate) F(cuEventDestroy) F(cuEventRecord) \
     F(cuModuleLoadData) F(cuModuleGetFunction) F(cuLaunchKernel) \
-    F(cuMemAlloc) F(cuMemFree) F(cuMemAllocHost) F(cuMemFreeHost) \
+    F(cuMemAlloc) F(cuMemFree) F(cuMemAllocHost) F(cuMemFreeHost) F(cuMemGetInfo) \
     F(cuMemcpyHtoDAsync) F(cuMemcpyDtoHAsync) F(cuMemcpy2DAsync) \
     F(cuArrayCreate) F(cuArrayDestroy) F(cuTexObjectCreate) F(cuTexObjectDestroy)
 // clang-format on
