@@ -13,9 +13,8 @@ typedef struct {
 } Tile;
 
 typedef struct {
-    guint32 (*first_sum)(const Tile *tile);
-    guint32 (*sum_growth)(const Tile *tile); /* from one group to the next; NULL for none */
-    guint passes;                            /* over the tile in a round */
+    guint32 (*expected)(const Tile *tile);
+    guint passes; /* over the tile in a round */
     const char *gpu_variants;
 } Access;
 
@@ -25,6 +24,7 @@ typedef struct {
     gpointer kernel;
     BrGrid grid;
     BrBuffer *sums;
+    guint launches;
 } Local;
 
 static guint32 start(const Tile *tile, guint slot, guint item, guint lane)
@@ -65,11 +65,6 @@ static guint32 sum_read_back(const Tile *tile)
     return sum;
 }
 
-static guint32 words_read_back(const Tile *tile)
-{
-    return tile->items * (tile->rounds + tile->slots * tile->width);
-}
-
 static guint32 sum_after_exchanges(const Tile *tile)
 {
     guint32 stamps = 0; /* of the items that a word passed on its way to `item` */
@@ -79,7 +74,8 @@ static guint32 sum_after_exchanges(const Tile *tile)
     for (guint item = 0; item < tile->items; item++) {
         const guint origin = (item + tile->rounds) % tile->items;
         for (guint word = 0; word < tile->slots * tile->width; word++)
-            sum += (2 * item + 1) * (start(tile, word / tile->width, origin, word % tile->width) + stamps);
+            sum +=
+                br_noise(SEED, start(tile, word / tile->width, origin, word % tile->width) + stamps + item);
         stamps += br_noise(SEED + 1, origin) - br_noise(SEED + 1, item);
     }
     return sum;
@@ -104,9 +100,10 @@ static double prepare(BrBench *bench, gpointer state)
 
 static void step(BrBench *bench, gpointer state)
 {
-    const Local *local = state;
+    Local *local = state;
+    local->launches++;
     br_launch(bench, local->kernel, local->grid, BR_BUFFER(local->sums), BR_UINT(SEED),
-              BR_UINT(local->tile.rounds));
+              BR_UINT(local->tile.rounds), BR_UINT(local->launches));
 }
 
 static void poison(BrBench *bench, gpointer state)
@@ -117,14 +114,8 @@ static void poison(BrBench *bench, gpointer state)
 static void check(BrBench *bench, gpointer state)
 {
     const Local *local = state;
-    const Access *access = local->access;
-    const guint groups = (guint)local->grid.groups[0];
-    const guint32 first = access->first_sum(&local->tile);
-    const guint32 growth = access->sum_growth ? access->sum_growth(&local->tile) : 0;
-    g_autofree guint32 *expected = g_new(guint32, groups);
-    for (guint group = 0; group < groups; group++)
-        expected[group] = first + group * growth;
-    br_expect_repeating(bench, local->sums, expected, groups);
+    const guint32 expected = local->access->expected(&local->tile);
+    br_expect_repeating(bench, local->sums, &expected, 1);
 }
 
 static void run(BrBench *bench, gconstpointer data)
@@ -143,9 +134,9 @@ static void run(BrBench *bench, gconstpointer data)
 }
 
 static const BrCase cases[] = {
-    {"local_read", run, &(Access){sum_of_reads, NULL, 1, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
-    {"local_write", run, &(Access){sum_read_back, words_read_back, 1, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
-    {"local_exchange", run, &(Access){sum_after_exchanges, NULL, 2, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
+    {"local_read", run, &(Access){sum_of_reads, 1, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
+    {"local_write", run, &(Access){sum_read_back, 1, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
+    {"local_exchange", run, &(Access){sum_after_exchanges, 2, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
     {0},
 };
 

@@ -77,7 +77,7 @@ nn_check_hidden(__global Tally *tally, __global float *hidden, __global const fl
                 dot += weights[v] * pixels[image * VECTORS + v * FOLLOWERS];
             dots[image][item] = sum_of_lanes(dot);
         }
-        barrier(CLK_LOCAL_MEM_FENCE);
+        wait_for_group();
         for (uint image = item; image < BATCH; image += FOLLOWERS) {
             float dot = 0, blame = 0;
             for (uint i = 0; i < FOLLOWERS; i++)
@@ -90,7 +90,7 @@ nn_check_hidden(__global Tally *tally, __global float *hidden, __global const fl
             hidden[(replay.first_row + batch + image) * HIDDEN + neuron] = values[image] = value;
             own_steps[image] = blame * value * (1 - value);
         }
-        barrier(CLK_LOCAL_MEM_FENCE);
+        wait_for_group();
         for (uint image = 0; image < BATCH; image++) {
             for (uint v = 0; v < FOLLOWED_VECTORS; v++)
                 weights[v] += own_steps[image] * pixels[image * VECTORS + v * FOLLOWERS];

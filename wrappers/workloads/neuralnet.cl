@@ -22,6 +22,13 @@
     UNROLL_BY(CPU ? 1 : SLICE_VECTORS)                                                                       \
     for (uint v = 0; v < SLICE_VECTORS; v++)
 
+/* A lone item has nobody to wait for, and barriers in loops can keep a CPU's compiler busy for minutes. */
+#if GROUP == 1
+#define wait_for_group()
+#else
+#define wait_for_group() barrier(CLK_LOCAL_MEM_FENCE)
+#endif
+
 typedef VECTOR(float, WIDTH) Pixels;
 
 typedef struct {
@@ -97,7 +104,7 @@ FUNCTION void finish_forward(__local Layers *layers, __global float *outputs, ui
             sum += layers->partial[slice][i];
         layers->hidden[i] = sigmoid(sum);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    wait_for_group();
     for (uint i = get_local_id(0); i < BATCH * CLASSES; i += GROUP) {
         const uint image = i / CLASSES, neuron = i % CLASSES;
         float sum = layers->parameters[OUTPUT_BIASES + neuron];
@@ -107,7 +114,7 @@ FUNCTION void finish_forward(__local Layers *layers, __global float *outputs, ui
         outputs[i] = output;
         layers->output_step[i] = (float)LEARNING_RATE / BATCH * (wanted - output) * output * (1 - output);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    wait_for_group();
 }
 
 FUNCTION void propagate_back(__local Layers *layers)
@@ -119,7 +126,7 @@ FUNCTION void propagate_back(__local Layers *layers)
                 layers->parameters[o * HIDDEN + i % HIDDEN] * layers->output_step[i / HIDDEN * CLASSES + o];
         layers->hidden_step[i] = sum * layers->hidden[i] * (1 - layers->hidden[i]);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    wait_for_group();
     for (uint i = get_local_id(0); i < SMALL_PARAMETERS; i += GROUP) {
         float step = 0;
         if (i < HIDDEN_BIASES)
@@ -159,7 +166,7 @@ nn_pass(__global Pixels *restrict after, __global float *restrict outputs,
         __global const Pixels *batch = images + (first + done) * VECTORS;
         for (uint s = 0; s < SHARES; s++)
             weigh_pixels(&layers, &shares[s], batch);
-        barrier(CLK_LOCAL_MEM_FENCE);
+        wait_for_group();
         finish_forward(&layers, outputs + done * CLASSES, first + done);
         if (learns) {
             propagate_back(&layers);

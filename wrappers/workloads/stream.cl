@@ -50,12 +50,19 @@ FUNCTION void store_sum(__global REAL *out, __local REAL *sums, REAL sum)
 {
     const uint item = get_local_id(0);
     sums[item] = sum;
+#if CPU
+    /* A CPU's few items take turns, so a tree would only add barriers. */
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint i = 1; item == 0 && i < GROUP; i++)
+        sums[0] += sums[i];
+#else
 #pragma unroll
     for (uint span = GROUP / 2; span > 0; span /= 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
         if (item < span)
             sums[item] += sums[item + span];
     }
+#endif
     if (item == 0)
         *out = sums[0];
 }
