@@ -17,9 +17,9 @@ typedef struct {
 typedef struct {
     double ratio;         /* above 1 is better */
     BrRepeats repeats[2]; /* the baseline's first */
-    gboolean paired;      /* the sides were measured in turn, and `pairs` stands in for `repeats` */
     BrRepeats pairs;      /* the difference of the logarithms within each pair */
     double weight;        /* in the means; 0 leaves the row out */
+    gboolean paired;      /* the sides were measured in turn, and `pairs` stands in for `repeats` */
     BrCategory category;
 } BrEvidence;
 

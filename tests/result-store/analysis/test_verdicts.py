@@ -241,6 +241,19 @@ def test_sides_measured_in_turn_are_judged_by_their_pairs(benchrun, document, ra
         assert compared["summary"]["new"]["verdict"] == verdict
 
 
+def test_alternate_rounds_of_a_card_are_equal_sides(benchrun):
+    runs = {"a": ("rounds", slice(0, None, 2)), "b": ("rounds", slice(1, None, 2))}
+    document = h100(runs, {"slow": ("b", lambda row: 0.99 if row["quantity"] == "memory-copy" else 1)})
+    for identity in document["systems"]:
+        identity["details"] = {"pairing": "x"}
+    source = benchrun.write("in.json", document)
+    compared = benchrun.json("compare", source, "--fail-on-regression")
+    assert compared["summary"]["b"]["verdict"] == "same"
+    for row, verdict in zip(H100, verdicts(compared, "b"), strict=True):
+        assert verdict == "same" or (verdict == "inconclusive" and is_host_bound(row))
+    assert verdicts(benchrun.json("compare", source, "--threshold", 0.5), "slow").count("worse") == 1
+
+
 def test_a_stored_trial_that_failed_drops_only_its_pair(benchrun):
     body = '[ "$BENCHRUN_TRIAL" = "$(cat "$0.fails")" ] && exit 1\necho "score: $((BENCHRUN_TRIAL * 10))"'
     folder = profile(benchrun, "p", body)
