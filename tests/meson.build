@@ -6,6 +6,7 @@ endif
 # Each is one cmocka program, linked against the runner and the library of results.
 units = [
   'result-store/analysis/unit-findings-rates',
+  'result-store/analysis/unit-paired',
   'result-store/analysis/unit-verdict',
   'result-store/formats/unit-csv-table',
   'result-store/model/unit-model',
@@ -18,6 +19,11 @@ units = [
 ]
 foreach path : units
   test(fs.name(path), executable(fs.name(path), path + '.c', dependencies: [runner, cmocka]))
+endforeach
+
+# The same, linked against benchrun-kernels.
+foreach path : ['wrappers/workloads/unit-projection']
+  test(fs.name(path), executable(fs.name(path), path + '.c', dependencies: [wrappers, cmocka]))
 endforeach
 
 # tests/fuzz/run links these with libFuzzer; they are compiled here so that they cannot rot.

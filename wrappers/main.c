@@ -4,8 +4,9 @@
 
 #include "wrappers/device/backends.h"
 #include "wrappers/device/limits.h"
+#include "wrappers/measure/defect.h"
+#include "wrappers/measure/fault.h"
 #include "wrappers/measure/source.h"
-#include "wrappers/measure/state.h"
 #include "wrappers/workloads.h"
 
 enum {
@@ -28,6 +29,8 @@ typedef struct {
     char *device;
     char *size;
     char *binary;
+    char *seed;
+    char *faults;
     GStrv settings;
     gboolean quick;
     gboolean tiny;
@@ -41,11 +44,15 @@ static void options_clear(Options *options)
     g_free(options->device);
     g_free(options->size);
     g_free(options->binary);
+    g_free(options->seed);
+    g_free(options->faults);
     g_clear_pointer(&options->request.binary, g_bytes_unref);
     g_strfreev(options->settings);
     g_strfreev(options->request.keys);
     g_free(options->request.kernel_folder);
     g_free(options->request.variants);
+    g_free(options->request.defect);
+    g_free(options->request.defect_macros);
     g_clear_pointer(&options->request.settings, g_hash_table_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
@@ -73,6 +80,12 @@ static gboolean parse(Options *options, int *argc, char ***argv, GError **error)
         {"gpu-variants", 0, 0, flag, &request->gpu_variants, "Use the GPU's variants on a CPU too", NULL},
         {"every-variant", 0, 0, flag, &request->every_variant, "Measure, check and report each variant",
          NULL},
+        {"seed", 0, 0, text, &options->seed, "Repeat the random choices of the checks and the faults", "N"},
+        {"fault", 0, 0, text, &options->faults,
+         "Test the checks: plant each of these faults, which must give a wrong answer", "nan,value,group"},
+        {"defect", 0, 0, text, &request->defect,
+         "Imitate stuck-bit, address-line, wrong-result or slow-unit; also $BENCHRUN_DEFECT",
+         "NAME[,NUMBER=N...]"},
         {"verbose", 0, 0, flag, &request->verbose, "Tune again, and print each variant's rate", NULL},
         {0},
     };
@@ -153,6 +166,39 @@ static gboolean load_binary(BrRequest *request, const char *path, GError **error
     return request->binary != NULL;
 }
 
+static gboolean read_seed(BrRequest *request, const char *text, GError **error)
+{
+    guint64 seed = g_random_int();
+    if (text && !g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT32, &seed, NULL))
+        return br_kernels_fail(error, BR_KERNELS_FAILED, "--seed takes 0 to %u, not '%s'", G_MAXUINT32, text);
+    request->seed = (guint32)seed;
+    return TRUE;
+}
+
+static gboolean read_faults(BrRequest *request, const char *text, GError **error)
+{
+    g_auto(GStrv) names = g_strsplit(*text ? text : ",", ",", -1);
+    for (char **name = names; *name; name++) {
+        BrFault fault = 0;
+        while (fault < BR_FAULTS && !g_str_equal(*name, br_fault_names[fault]))
+            fault++;
+        if (fault == BR_FAULTS)
+            return br_kernels_fail(error, BR_KERNELS_FAILED, "--fault takes nan, value or group, not '%s'",
+                                   *name);
+        request->faults |= 1U << fault;
+    }
+    return TRUE;
+}
+
+static gboolean read_defect(BrRequest *request, GError **error)
+{
+    if (!request->defect)
+        request->defect = g_strdup(environment("BENCHRUN_DEFECT", NULL));
+    if (request->defect)
+        request->defect_macros = br_defect_macros(request->defect, error);
+    return !request->defect || request->defect_macros;
+}
+
 static gboolean complete_request(Options *options, char **keys, GError **error)
 {
     BrRequest *request = &options->request;
@@ -160,6 +206,7 @@ static gboolean complete_request(Options *options, char **keys, GError **error)
     request->scale = options->tiny ? BR_SCALE_TINY : quick ? BR_SCALE_QUICK : BR_SCALE_FULL;
     request->least_bytes = (guint64)MAX(options->least_mib, 0) * BR_MIB;
     request->sustain_s = g_ascii_strtod(environment("BENCHRUN_SUSTAIN_SECONDS", "0"), NULL);
+    request->retune = environment("BENCHRUN_RETUNE", NULL);
     request->keys = *keys ? g_strdupv(keys) : g_strsplit(environment("BENCHRUN_KEYS", ""), " ", -1);
     request->settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 
@@ -182,12 +229,19 @@ static gboolean complete_request(Options *options, char **keys, GError **error)
     if (request->kernel_folder && !g_file_test(request->kernel_folder, G_FILE_TEST_IS_DIR))
         return br_kernels_fail(error, BR_KERNELS_FAILED, "--kernels takes a folder, and '%s' is none",
                                request->kernel_folder);
+    if (!read_seed(request, options->seed, error) || !read_defect(request, error) ||
+        (options->faults && !read_faults(request, options->faults, error)))
+        return FALSE;
+    if (options->binary && request->faults & 1U << BR_FAULT_GROUP)
+        return br_kernels_fail(error, BR_KERNELS_FAILED,
+                               "--fault group needs the kernels' source, not --binary");
     if (options->binary && !load_binary(request, options->binary, error))
         return FALSE;
     return *request->keys || br_kernels_fail(error, BR_KERNELS_FAILED, "run needs keys; 'list' names them");
 }
 
-/* A metric that fails is a result like any other, and leaves the exit code 0. */
+/* A metric that fails is a result like any other, and leaves the exit code 0. A fault that is not caught does
+ * not. */
 static int run(Options *options, char **keys, GError **error)
 {
     if (!complete_request(options, keys, error))
@@ -199,7 +253,10 @@ static int run(Options *options, char **keys, GError **error)
     g_autoptr(BrBench) bench = br_bench_new(device, &options->request);
     for (const BrWorkload *const *workload = br_workloads; *workload; workload++)
         br_bench_run(bench, *workload);
-    return EXIT_OK;
+    if (bench->uncaught > 0)
+        br_kernels_fail(error, BR_KERNELS_FAILED, "%u of the lines show no fault caught (--seed %u)",
+                        bench->uncaught, options->request.seed);
+    return bench->uncaught > 0 ? EXIT_FAILED : EXIT_OK;
 }
 
 static int dispatch(int argc, char **argv, GError **error)

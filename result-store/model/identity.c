@@ -8,6 +8,8 @@ static const BrDetail fields[] = {
     BR_DETAIL(BrIdentity, batch, JSON_STRING),
     BR_DETAIL(BrIdentity, concurrency, JSON_STRING),
     BR_DETAIL(BrIdentity, incomplete, JSON_TRUE),
+    BR_DETAIL(BrIdentity, pairing, JSON_STRING),
+    BR_DETAIL(BrIdentity, variables, JSON_OBJECT),
     {0},
 };
 

@@ -26,6 +26,7 @@ enum {
     }
 
 static char handle;
+static uintptr_t handles; /* for those that must differ */
 
 SUCCEEDS(cuInit)
 SUCCEEDS(cuCtxSetCurrent)
@@ -46,12 +47,13 @@ GIVES(cuDeviceGetCount, int, 1)
 GIVES(cuDeviceGet, int, 0)
 GIVES(cuDeviceGetByPCIBusId, int, 0)
 GIVES(cuDeviceTotalMem_v2, size_t, (size_t)8 << 30)
+GIVES(cuMemGetInfo_v2, size_t, (size_t)256 << 20)
 GIVES(cuEventElapsedTime, float, 10)
 GIVES(cuDevicePrimaryCtxRetain, void *, &handle)
 GIVES(cuStreamCreate, void *, &handle)
 GIVES(cuEventCreate, void *, &handle)
-GIVES(cuModuleLoadData, void *, &handle)
-GIVES(cuModuleGetFunction, void *, &handle)
+GIVES(cuModuleLoadData, uintptr_t, ++handles)
+GIVES(cuModuleGetFunction, uintptr_t, ++handles)
 GIVES(cuArrayCreate_v2, void *, &handle)
 GIVES(cuTexObjectCreate, uint64_t, 1)
 

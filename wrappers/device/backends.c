@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "wrappers/device/fingerprint.h"
 #include "wrappers/device/limits.h"
 
 extern const BrBackend br_backend_opencl;
@@ -47,6 +48,7 @@ static BrDeviceInfo *take_selected(GPtrArray *infos, const char *selector)
 BrOpenDevice *br_device_open(const char *selector, GError **error)
 {
     g_autofree char *api = selector ? g_strndup(selector, strcspn(selector, ":")) : g_strdup("opencl");
+    const guint own_libraries = br_libraries_count();
     g_autoptr(GPtrArray) infos = br_device_list(api, error);
     BrDeviceInfo *info = infos ? take_selected(infos, selector) : NULL;
     if (!info) {
@@ -56,7 +58,9 @@ BrOpenDevice *br_device_open(const char *selector, GError **error)
     }
     br_device_info_complete(info);
     BrOpenDevice *device = find_backend(api, NULL)->open(info, error);
-    if (!device)
+    if (device)
+        info->fingerprint = br_driver_fingerprint(own_libraries);
+    else
         br_device_info_free(info);
     return device;
 }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "wrappers/measure/mismatch.h"
+
 enum {
     BLOCK_WORDS = 1 << 16,
     SAMPLES = 16,
@@ -44,12 +46,13 @@ float br_uniform(guint32 seed, guint64 index)
     return (float)(br_noise(seed, index) >> 8) * 0x1p-24F;
 }
 
-guint64 br_sample_index(guint sample, guint64 count)
+/* The hash is SplitMix64's. */
+guint64 br_sample_index(const BrBench *bench, guint sample, guint64 count)
 {
-    enum {
-        SEED = 0x5A3
-    };
-    const guint64 random = (guint64)br_noise(SEED, sample) << 32 | (br_noise(SEED + 1, sample) >> 4);
+    guint64 random = ((guint64)br_seed(bench) << 32 | sample) * 0x9E3779B97F4A7C15U;
+    random = (random ^ random >> 30) * 0xBF58476D1CE4E5B9U;
+    random = (random ^ random >> 27) * 0x94D049BB133111EBU;
+    random ^= random >> 31;
     return sample == 0 ? 0 : sample == 1 ? count - 1 : random % count;
 }
 
@@ -131,27 +134,12 @@ void br_poison(BrBench *bench, const BrBuffer *buffer)
     br_fill_word(bench, buffer, BR_POISON);
 }
 
-static BrBuffer *new_tally(BrBench *bench)
-{
-    return br_buffer_from(bench, (guint32[2]){0}, sizeof(guint32[2]));
-}
-
-/* A search that did not run finds nothing either, so its groups are counted. */
-static gboolean expect_none_found(BrBench *bench, const BrBuffer *tally, BrGrid grid, const char *what)
-{
-    guint32 counts[2] = {0};
-    br_download(bench, tally, 0, counts, sizeof counts);
-    br_expect(bench, counts[1] == (guint32)grid.groups[0], "the device did not run all of the check");
-    return br_expect(bench, counts[0] == 0, "%s, in %u places or more", what, counts[0]);
-}
-
 gboolean br_expect_written(BrBench *bench, const BrBuffer *buffer, guint element_bytes)
 {
     const guint64 count = buffer->size / element_bytes;
-    const BrBuffer *tally = new_tally(bench);
-    br_launch(bench, helper(bench, "br_find_poison"), grid_for(count), BR_BUFFER(tally), BR_BUFFER(buffer),
-              BR_ULONG(count), BR_UINT(element_bytes / sizeof(guint32)), BR_UINT(BR_POISON));
-    return expect_none_found(bench, tally, grid_for(count), "the output was left unwritten");
+    return br_expect_no_mismatch(bench, "element", helper(bench, "br_find_poison"), grid_for(count),
+                                 BR_BUFFER(buffer), BR_ULONG(count), BR_UINT(element_bytes / sizeof(guint32)),
+                                 BR_UINT(BR_POISON));
 }
 
 static gboolean expect_word(BrBench *bench, guint32 actual, guint32 expected, guint64 index)
@@ -163,15 +151,13 @@ static gboolean expect_word(BrBench *bench, guint32 actual, guint32 expected, gu
 gboolean br_expect_noise(BrBench *bench, const BrBuffer *buffer, guint32 seed)
 {
     const guint64 count = buffer->size / sizeof(guint32);
-    const BrBuffer *tally = new_tally(bench);
-    br_launch(bench, helper(bench, "br_find_not_noise"), grid_for(count), BR_BUFFER(tally), BR_BUFFER(buffer),
-              BR_ULONG(count), BR_UINT(seed));
-    expect_none_found(bench, tally, grid_for(count), "the output differs from the data");
+    br_expect_no_mismatch(bench, "word", helper(bench, "br_find_not_noise"), grid_for(count),
+                          BR_BUFFER(buffer), BR_ULONG(count), BR_UINT(seed));
 
     guint32 words[SAMPLE_WORDS] = {0};
     const guint64 length = MIN(SAMPLE_WORDS, count);
     for (guint sample = 0; sample < SAMPLES && br_ok(bench); sample++) {
-        const guint64 start = br_sample_index(sample, count - length + 1);
+        const guint64 start = br_sample_index(bench, sample, count - length + 1);
         br_download(bench, buffer, start * sizeof *words, words, length * sizeof *words);
         for (guint64 i = 0; i < length; i++)
             expect_word(bench, words[i], br_noise(seed, start + i), start + i);

@@ -43,22 +43,50 @@ const char *br_key(const BrBench *bench)
     return bench->current->keys;
 }
 
+static void write_line(const json_t *line)
+{
+    json_dumpf(line, stdout, JSON_COMPACT | JSON_REAL_PRECISION(12));
+    putchar('\n');
+    fflush(stdout);
+}
+
+static void add_flag(json_t *line, const char *flag)
+{
+    if (!json_object_get(line, "flags"))
+        json_object_set_new(line, "flags", json_array());
+    json_array_append_new(json_object_get(line, "flags"), json_string(flag));
+}
+
+/* The details of a wrong answer, or those that name a failure's `cause`, help to find the fault. */
+static json_t *details_of(const BrBench *bench)
+{
+    const gboolean apply = br_ok(bench) || json_object_get(bench->details, "cause") ||
+                           g_error_matches(bench->error, BR_KERNELS_ERROR, BR_KERNELS_WRONG_ANSWER);
+    json_t *details = apply ? json_copy(bench->details) : json_object();
+    if (!br_ok(bench) && bench->variant && *bench->variant)
+        json_object_set_new(details, "shape", json_string(bench->variant));
+    if (bench->request->defect)
+        json_object_set_new(details, "defect", json_string(bench->request->defect));
+    return details;
+}
+
 /* Takes `members`. */
 static void print_line(BrBench *bench, const char *key, json_t *members)
 {
     g_autoptr(json_t) line = json_pack("{s:s}", "key", key);
     json_object_update_new(line, members);
-    if (!br_wants(bench, key) || !g_hash_table_add(bench->reported, g_strdup(key)))
+    if (!br_wants(bench, key) || json_object_get(bench->lines, key))
         return;
     const BrDeviceInfo *info = br_info(bench);
     json_object_set_new(line, "device", json_pack("{s:s, s:s*}", "name", info->name, "uuid", info->uuid));
-    if (br_ok(bench) && json_object_size(bench->details) > 0)
-        json_object_set(line, "details", bench->details);
-    else if (bench->variant && *bench->variant)
-        json_object_set_new(line, "details", json_pack("{s:s}", "shape", bench->variant));
-    json_dumpf(line, stdout, JSON_COMPACT | JSON_REAL_PRECISION(12));
-    putchar('\n');
-    fflush(stdout);
+    g_autoptr(json_t) details = details_of(bench);
+    if (json_object_size(details) > 0)
+        json_object_set(line, "details", details);
+    if (bench->stopped_early)
+        add_flag(line, "stopped-early");
+    json_object_set_new(bench->lines, key, json_deep_copy(line));
+    if (!bench->request->faults)
+        write_line(line);
 }
 
 /* NULL when there is nothing to report. */
@@ -74,8 +102,11 @@ static json_t *figure(BrBench *bench, double value, BrLimit kind)
     const double limit = cached ? 0 : br_info(bench)->limits[kind];
     if (limit > 0)
         json_object_set_new(members, "limit", json_real(limit));
-    if (limit > 0 && value > impossible_share * limit)
-        json_object_set_new(members, "flags", json_pack("[s]", "impossible"));
+    const gboolean impossible = limit > 0 && value > impossible_share * limit;
+    if (impossible || bench->host_timed)
+        json_object_set_new(
+            members, "flags",
+            json_pack("[s*, s*]", impossible ? "impossible" : NULL, bench->host_timed ? "host-timed" : NULL));
     return members;
 }
 
@@ -108,7 +139,7 @@ static json_t *failure(const GError *error)
     json_t *members =
         json_pack("{s:s, s:s}", "status", unsupported ? "unsupported" : "failed", "reason", reason);
     if (g_error_matches(error, BR_KERNELS_ERROR, BR_KERNELS_WRONG_ANSWER))
-        json_object_set_new(members, "flags", json_pack("[s]", "wrong-answer"));
+        add_flag(members, "wrong-answer");
     return members;
 }
 
@@ -117,4 +148,22 @@ void br_report_remaining(BrBench *bench)
     g_auto(GStrv) keys = g_strsplit(bench->current->keys, " ", -1);
     for (char **key = keys; *key; key++)
         print_line(bench, *key, failure(bench->error));
+}
+
+void br_report_fault(BrBench *bench, const json_t *clean_lines, const char *fault, const char *story,
+                     const GError *error)
+{
+    const char *key;
+    json_t *clean;
+    json_object_foreach ((json_t *)clean_lines, key, clean) {
+        g_autoptr(json_t) line = json_pack("{s:s, s:s, s:s}", "key", key, "fault", fault, "planted", story);
+        json_object_update_new(line, error && json_object_get(clean, "value") ? failure(error)
+                                                                              : json_incref(clean));
+        if (json_object_get(clean, "value"))
+            bench->uncaught += !g_error_matches(error, BR_KERNELS_ERROR, BR_KERNELS_WRONG_ANSWER);
+        else
+            bench->uncaught +=
+                !g_str_equal(json_string_value(json_object_get(clean, "status")), "unsupported");
+        write_line(line);
+    }
 }

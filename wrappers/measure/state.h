@@ -3,6 +3,13 @@
 
 #include "wrappers/measure/bench.h"
 
+typedef enum {
+    BR_FAULT_NAN,
+    BR_FAULT_VALUE,
+    BR_FAULT_GROUP,
+    BR_FAULTS
+} BrFault;
+
 typedef struct {
     BrScale scale;
     guint size_class;
@@ -10,13 +17,18 @@ typedef struct {
     GHashTable *settings; /* name to value */
     double sustain_s;     /* the least length of a metric's timed repeats, for a power sensor's sake */
     GBytes *binary;       /* in place of every source, or NULL */
+    guint32 seed;
+    const char *retune; /* a word for this run, which takes no shape that another has tuned; or NULL */
     /* For those who work on kernels: */
     guint64 least_bytes;    /* for br_streaming_bytes() */
     char *kernel_folder;    /* sources here replace the built-in ones */
     char *variants;         /* replace the task's */
     gboolean gpu_variants;  /* on a CPU too */
     gboolean every_variant; /* measure and report each */
-    gboolean verbose;       /* print each variant's rate while tuning */
+    guint faults;           /* a bit for each BrFault to plant */
+    char *defect;           /* as --defect gave it, and its macros; or NULL */
+    char *defect_macros;
+    gboolean verbose; /* print each variant's rate while tuning */
 } BrRequest;
 
 typedef struct {
@@ -24,12 +36,59 @@ typedef struct {
     gpointer data;
 } BrDeferred;
 
+/* A range of `buffer`, or else of `host`. */
+typedef struct {
+    const BrBuffer *buffer;
+    guint8 *host;
+    guint64 offset, bytes;
+    BrElement element;
+} BrOutput;
+
+/* The fault in this run of the case. */
+typedef struct {
+    BrFault fault;
+    guint check;    /* the one that it precedes, counted from 1; 0 for no fault */
+    gboolean done;  /* it has taken effect */
+    GString *story; /* what it did */
+} BrPlant;
+
+/* How the commands of one step are changed under --fault group. They are counted from 1, and 0 chooses none.
+ */
+typedef struct {
+    void (*step)(BrBench *bench, gpointer state);
+    gboolean active; /* the step is running */
+
+    GPtrArray *seen; /* the workload's kernels, in the order of their first launch */
+    guint kernels;
+    guint kernel; /* the one whose rewritten twin is launched */
+    gboolean every_kernel;
+    const BrBuffer *record; /* a BrCutRecord */
+    const char *name;       /* of the last twin */
+
+    guint transfers;
+    guint transfer; /* the one that leaves out a piece */
+    double place;   /* of the piece, from 0 to 1 */
+    guint lost_bytes;
+} BrCut;
+
+/* What the host's clock says of the regions that the device has timed. */
+typedef struct {
+    guint agreeing;
+    guint too_long;          /* the device gave more time than passed */
+    double device_s, host_s; /* the last one */
+} BrTimerEvidence;
+
 struct BrBench {
     BrOpenDevice *device;
     const BrRequest *request;
     GHashTable *programs; /* by whole source */
     GHashTable *kernels;  /* by program and name */
-    gboolean warm;        /* the device has been under load */
+    GHashTable *origins;  /* by kernel: its source, macros and name, from which its twin is built */
+    BrTimerEvidence evidence;
+    double host_delay_s;     /* the longest that was seen while the timer was found right */
+    gboolean timer_is_wrong; /* so the host's clock takes its place */
+    guint uncaught;          /* under --fault: the lines that are neither a wrong answer nor unsupported */
+    gboolean warm;           /* the device has been under load */
 
     /* The case that is running: */
     const BrWorkload *workload;
@@ -37,17 +96,23 @@ struct BrBench {
     GError *error;
     GArray *deferred; /* BrDeferred */
     GString *defines;
-    char *variant; /* "A=1 b=3", or NULL */
-    guint tasks;   /* how many have been measured */
+    char *variant;   /* "A=1 b=3", or NULL */
+    guint tasks;     /* how many have been measured */
+    guint checks;    /* and how many batches checked */
+    GArray *outputs; /* BrOutput, of the last of those */
+    BrPlant plant;
+    BrCut *cut; /* or NULL */
     guint back_offs;
     gboolean can_back_off;
     guint forced_variant;   /* under every_variant: the index to take */
     gboolean more_variants; /* and whether a task has one after it */
+    gboolean host_timed;    /* in place of the device */
     double own_seconds;
     double last_batch_s;
     double region_s[2]; /* the last task's timed repeats, on the monotonic clock */
+    gboolean stopped_early;
     json_t *details;
-    GHashTable *reported;
+    json_t *lines; /* by key */
 };
 
 BrBench *br_bench_new(BrOpenDevice *device, const BrRequest *request);
@@ -60,10 +125,24 @@ void br_bench_run(BrBench *bench, const BrWorkload *workload);
 /* Frees what was allocated since `deferred` had `keep` entries. */
 void br_release_since(BrBench *bench, guint keep);
 
-/* Prints the bench's error for the wanted keys that the case has not reported. */
+/* Reports the bench's error for the wanted keys that the case has not reported. */
 void br_report_remaining(BrBench *bench);
+
+/* Under --fault, lines are only kept in `lines`. This prints what became of a fault, given the lines of the
+ * run without it: `error` for each key that had a figure, or still the figure if `error` is NULL. */
+void br_report_fault(BrBench *bench, const json_t *clean_lines, const char *fault, const char *story,
+                     const GError *error);
 
 /* The whole text that br_kernel() would compile now, less the variant's macros. NULL on error. */
 char *br_program_text(BrBench *bench);
+
+/* The name of a kernel that is the workload's own; NULL for the bench's, such as those of data.h. */
+const char *br_own_kernel_name(const BrBench *bench, gconstpointer kernel);
+
+/* The same kernel, rewritten as instrument.h describes. NULL on error. */
+gpointer br_kernel_twin(BrBench *bench, gconstpointer kernel);
+
+/* Calls the task's `poison`, and leaves what it declares in `outputs`. */
+void br_poison_outputs(BrBench *bench, const BrTask *task, gpointer state);
 
 gboolean br_is_beyond_cache(const BrBench *bench, guint64 bytes);

@@ -1,4 +1,4 @@
-/* Local memory's bandwidth. Every group must arrive at the sum that the host has in closed form. */
+/* Local memory's bandwidth. Every group must arrive at the sum that the host expects of it. */
 #include "wrappers/measure/data.h"
 
 enum {
@@ -24,6 +24,7 @@ typedef struct {
     gpointer kernel;
     BrGrid grid;
     BrBuffer *sums;
+    guint launches;
 } Local;
 
 static guint32 start(const Tile *tile, guint slot, guint item, guint lane)
@@ -33,26 +34,50 @@ static guint32 start(const Tile *tile, guint slot, guint item, guint lane)
 
 static guint32 sum_of_reads(const Tile *tile)
 {
-    return tile->rounds * br_noise_sum(tile->slots * tile->items * tile->width, SEED, BR_NOISE_BITS);
+    const guint words = tile->items * tile->width; /* of a slot */
+    g_autofree guint32 *first = g_new(guint32, words), *others = g_new0(guint32, words);
+    g_autofree guint32 *sums = g_new0(guint32, words);
+    for (guint i = 0; i < words; i++) {
+        first[i] = br_noise(SEED, i);
+        for (guint slot = 1; slot < tile->slots; slot++)
+            others[i] += br_noise(SEED, slot * words + i);
+    }
+    for (guint round = 0; round < tile->rounds; round++)
+        for (guint i = 0, at = round % tile->items * tile->width; i < words; i++) {
+            sums[i] = (sums[i] ^ first[at]) + others[at];
+            at = at + 1 < words ? at + 1 : 0;
+        }
+    guint32 sum = 0;
+    for (guint i = 0; i < words; i++)
+        sum += sums[i];
+    return sum;
 }
 
-static guint32 sum_of_probes(const Tile *tile)
+static guint32 sum_read_back(const Tile *tile)
 {
     const guint32 growth = stride * (tile->rounds * (tile->rounds - 1) / 2);
     guint32 sum = 0;
-    for (guint item = 0; item < tile->items; item++)
+    for (guint item = 0; item < tile->items; item++) {
         sum += tile->rounds * start(tile, 0, item, item / 8 % tile->width) + growth;
+        for (guint lane = 0; lane < tile->width; lane++)
+            sum += tile->slots * (start(tile, 0, item, lane) + (tile->rounds - 1) * stride);
+    }
     return sum;
 }
 
 static guint32 sum_after_exchanges(const Tile *tile)
 {
+    guint32 stamps = 0; /* of the items that a word passed on its way to `item` */
+    for (guint round = 0; round < tile->rounds; round++)
+        stamps += br_noise(SEED + 1, round % tile->items);
     guint32 sum = 0;
-    for (guint item = 0; item < tile->items; item++)
+    for (guint item = 0; item < tile->items; item++) {
+        const guint origin = (item + tile->rounds) % tile->items;
         for (guint word = 0; word < tile->slots * tile->width; word++)
-            sum += (2 * item + 1) *
-                   (start(tile, word / tile->width, (item + tile->rounds) % tile->items, word % tile->width) +
-                    tile->rounds * stride);
+            sum +=
+                br_noise(SEED, start(tile, word / tile->width, origin, word % tile->width) + stamps + item);
+        stamps += br_noise(SEED + 1, origin) - br_noise(SEED + 1, item);
+    }
     return sum;
 }
 
@@ -75,14 +100,15 @@ static double prepare(BrBench *bench, gpointer state)
 
 static void step(BrBench *bench, gpointer state)
 {
-    const Local *local = state;
+    Local *local = state;
+    local->launches++;
     br_launch(bench, local->kernel, local->grid, BR_BUFFER(local->sums), BR_UINT(SEED),
-              BR_UINT(local->tile.rounds));
+              BR_UINT(local->tile.rounds), BR_UINT(local->launches));
 }
 
 static void poison(BrBench *bench, gpointer state)
 {
-    br_poison(bench, ((Local *)state)->sums);
+    br_output(bench, ((Local *)state)->sums, BR_ELEMENT_WORD);
 }
 
 static void check(BrBench *bench, gpointer state)
@@ -109,7 +135,7 @@ static void run(BrBench *bench, gconstpointer data)
 
 static const BrCase cases[] = {
     {"local_read", run, &(Access){sum_of_reads, 1, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
-    {"local_write", run, &(Access){sum_of_probes, 1, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
+    {"local_write", run, &(Access){sum_read_back, 1, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
     {"local_exchange", run, &(Access){sum_after_exchanges, 2, "GROUP=128 SLOTS=8 WIDTH=4,2"}},
     {0},
 };

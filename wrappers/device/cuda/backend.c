@@ -45,6 +45,7 @@ static BrOpenDevice *open_device(const BrDeviceInfo *info, GError **error)
 {
     CudaDevice *device = g_new0(CudaDevice, 1);
     device->base = (BrOpenDevice){.backend = &br_backend_cuda, .info = info};
+    br_cuda_open_compiler(NULL); /* now, so that it is part of the driver's fingerprint */
     CUresult status = br_cuda.cuDevicePrimaryCtxRetain(&device->context, GPOINTER_TO_INT(info->handle));
     if (status == CUDA_SUCCESS)
         status = br_cuda.cuCtxSetCurrent(device->context);
@@ -136,6 +137,14 @@ static void release(G_GNUC_UNUSED BrOpenDevice *base, BrBuffer *buffer)
         br_cuda.cuMemFreeHost(buffer->storage);
 }
 
+static gboolean free_bytes(G_GNUC_UNUSED BrOpenDevice *base, guint64 *bytes)
+{
+    size_t available = 0, total = 0;
+    const CUresult status = br_cuda.cuMemGetInfo(&available, &total);
+    *bytes = available;
+    return status == CUDA_SUCCESS;
+}
+
 static gboolean transfer(BrOpenDevice *base, const BrTransfer *request, GError **error)
 {
     const CUdeviceptr at = address(request->buffer) + request->offset;
@@ -201,6 +210,7 @@ const BrBackend br_backend_cuda = {
     .allocate = allocate,
     .make_image = make_image,
     .release = release,
+    .free_bytes = free_bytes,
     .transfer = transfer,
     .launch = launch,
     .finish = finish,
