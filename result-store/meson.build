@@ -10,7 +10,8 @@ formats = [
 
 sources = [
   'analysis/anonymize.c', 'analysis/audit-rates.c', 'analysis/audit-rows.c', 'analysis/audit.c',
-  'analysis/clues.c', 'analysis/compare.c', 'analysis/device-limits.c', 'analysis/efficiency.c',
+  'analysis/clues.c', 'analysis/compare.c',
+  'analysis/coverage.c', 'analysis/device-limits.c', 'analysis/efficiency.c',
   'analysis/finding.c', 'analysis/groups.c', 'analysis/history.c', 'analysis/levels.c',
   'analysis/moderation.c', 'analysis/outliers.c', 'analysis/reshape-normalize.c', 'analysis/reshape-pool.c',
   'analysis/reshape-quantity.c', 'analysis/roofline.c', 'analysis/score.c', 'analysis/sensor-log.c',

@@ -13,6 +13,11 @@
  * without, where a peak may stand beside small workloads and slow FP64 alone. */
 #define ABSURD_BESIDE_SAME 100
 #define ABSURD_BESIDE_KIN 500
+/* Another tool's estimate of the peak rests on a guessed number of cores, and on a clock that drivers
+ * understate. */
+#define ABSURD_BESIDE_ESTIMATE 10
+#define PACKED_OPERATIONS 4 /* in the time of one on 32 bits */
+#define HOST_COPY 1e11      /* bytes/s that a processor may reach in a "transfer" to itself */
 #define UNDERREPORTED_SHARE 0.25
 
 struct BrRateAudit {
@@ -32,13 +37,14 @@ typedef struct {
 typedef struct {
     const BrIdentity *identity;
     const char *name;
-    const json_t *known; /* its entry in the table, or NULL */
+    BrKnownDevice known;
 } AuditedDevice;
 
 typedef struct {
     double figure;   /* in the row's unit; NAN when unknown */
     double headroom; /* the factor by which an honest figure may pass it */
     gboolean from_table;
+    BrGap gap; /* why it is unknown */
 } Limit;
 
 BrRateAudit *br_rate_audit_new(const BrResult *result, const BrDeviceLimits *table)
@@ -66,17 +72,12 @@ static gboolean is_small(const Rate *rate)
     return json_object_get(rate->row->row->options, BR_OPTION_QUICK) || rate->value->cached;
 }
 
-static double limit_in(const json_t *limits, const BrAuditRow *audited)
+static const char *limit_name(const BrAuditRow *audited)
 {
-    const char *quantity = audited->row->quantity;
-    const double limit = br_json_get_number(limits, audited->limit);
-    if (g_str_has_prefix(quantity, "gemm-") && g_str_equal(audited->limit, "fp32"))
-        return br_json_get_number(limits, "tensor-tf32"); /* a vendor's library may use the tensor units */
-    if (g_str_has_prefix(quantity, "bidirectional-"))
-        return 2 * limit;
-    if (isnan(limit) && g_str_equal(audited->limit, "fp64")) /* it is never the faster of the two */
-        return br_json_get_number(limits, "fp32");
-    return limit;
+    /* A vendor's library may use the tensor units. */
+    const gboolean gemm =
+        g_str_has_prefix(audited->row->quantity, "gemm-") && g_str_equal(audited->limit, "fp32");
+    return gemm ? "tensor-tf32" : audited->limit;
 }
 
 /* The Phoronix Test Suite names the graphics card whatever ran the test, and its STREAM runs on the CPU. */
@@ -86,23 +87,61 @@ static gboolean may_have_run_elsewhere(const AuditedDevice *device, const BrRow 
            g_ascii_strcasecmp(br_row_title(row), "stream") == 0;
 }
 
+/* In base units. */
+static Limit named_limit(const AuditedDevice *device, const char *name)
+{
+    const double stated = br_json_get_number(device->identity->device->limits, name);
+    if (stated > 0)
+        return (Limit){.figure = stated, .headroom = BR_IMPOSSIBLE_SHARE};
+    const BrKnownLimit known = br_known_limit(&device->known, name);
+    Limit limit = {.figure = known.base, .headroom = BR_IMPOSSIBLE_SHARE, .from_table = TRUE};
+    if (g_str_equal(name, "bus")) {
+        if (!device->identity->device->name) /* only the graphics card is named, whatever ran the test */
+            limit.headroom = fmax(limit.headroom, HOST_COPY / known.base);
+    } else if (known.overclocks) {
+        limit.headroom = g_str_equal(name, "memory") ? OVERCLOCK_MEMORY : OVERCLOCK_CORE;
+    }
+    return limit;
+}
+
+static Limit no_limit(BrGap gap)
+{
+    return (Limit){.figure = NAN, .gap = gap};
+}
+
 static Limit find_limit(const AuditedDevice *device, const Rate *rate)
 {
     const BrAuditRow *audited = rate->row;
-    const gboolean memory = g_strcmp0(audited->limit, "memory") == 0;
-    if ((memory && is_small(rate)) || audited->row->proportion == BR_PROPORTION_LIB)
-        return (Limit){.figure = NAN};
-    if (rate->value->limit > 0)
-        return (Limit){rate->value->limit, BR_IMPOSSIBLE_SHARE, FALSE};
-    if (!audited->limit || may_have_run_elsewhere(device, audited->row))
-        return (Limit){.figure = NAN};
-    const double stated = limit_in(device->identity->device->limits, audited);
-    if (stated > 0)
-        return (Limit){stated / audited->scale, BR_IMPOSSIBLE_SHARE, FALSE};
-    const gboolean overclocks = json_is_true(json_object_get(device->known, "overclocks"));
-    const double overclock = memory ? OVERCLOCK_MEMORY : OVERCLOCK_CORE;
-    return (Limit){limit_in(json_object_get(device->known, "limits"), audited) / audited->scale,
-                   overclocks ? overclock : BR_IMPOSSIBLE_SHARE, TRUE};
+    if (g_strcmp0(audited->limit, "memory") == 0 && is_small(rate))
+        return no_limit(BR_GAP_SMALL);
+    if (rate->value->limit > 0 && audited->row->proportion != BR_PROPORTION_LIB)
+        return (Limit){.figure = rate->value->limit, .headroom = BR_IMPOSSIBLE_SHARE};
+    if (!audited->limit)
+        return no_limit(audited->gap);
+    if (may_have_run_elsewhere(device, audited->row))
+        return no_limit(BR_GAP_NO_DEVICE);
+    Limit limit = named_limit(device, limit_name(audited));
+    if (isnan(limit.figure) && g_str_equal(audited->limit, "fp64")) /* it is never the faster of the two */
+        limit = named_limit(device, "fp32");
+    if (isnan(limit.figure))
+        return no_limit(device->name ? BR_GAP_UNKNOWN_LIMIT : BR_GAP_NO_DEVICE);
+    limit.figure *= (g_str_has_prefix(audited->row->quantity, "bidirectional-") ? 2 : 1) / audited->scale;
+    return limit;
+}
+
+/* The unit, quantity or limit that a gap is about; NULL when there is none to name. */
+static char *subject_of(BrGap gap, const AuditedDevice *device, const BrAuditRow *audited)
+{
+    switch (gap) {
+    case BR_GAP_UNKNOWN_UNIT:
+        return g_strdup(br_row_true_unit(audited->row));
+    case BR_GAP_UNKNOWN_QUANTITY:
+        return g_strdup(audited->row->quantity);
+    case BR_GAP_UNKNOWN_LIMIT:
+        return g_strdup_printf("%s of %s", limit_name(audited), device->name);
+    default:
+        return NULL;
+    }
 }
 
 static char *figure_of(const Rate *rate)
@@ -120,9 +159,28 @@ static char *above_limit(const AuditedDevice *device, const Rate *rate, const Li
                            limit->from_table ? "the " : "this device", limit->from_table ? device->name : "");
 }
 
-static void check_bounds(const AuditedDevice *device, Rate *rate)
+static gboolean is_far_above_estimate(const AuditedDevice *device, const Rate *rate)
+{
+    const double estimate = device->identity->device->estimated_fp32;
+    return rate->row->family == BR_FAMILY_ARITHMETIC && estimate > 0 &&
+           rate->base > estimate * ABSURD_BESIDE_ESTIMATE * (rate->row->packed ? PACKED_OPERATIONS : 1);
+}
+
+static char *above_estimate(const AuditedDevice *device, const Rate *rate)
+{
+    char times[BR_NUMBER_SIZE];
+    const double estimate = device->identity->device->estimated_fp32;
+    g_autofree char *figure = figure_of(rate);
+    g_autofree char *peak = br_finding_figure(estimate / 1e12, "TFLOPS");
+    return g_strdup_printf("%s is %s times the FP32 peak of %s that the result itself states", figure,
+                           br_number_rounded(rate->base / estimate, 3, times), peak);
+}
+
+static void check_bounds(const AuditedDevice *device, Rate *rate, BrCoverage *coverage)
 {
     const Limit limit = find_limit(device, rate);
+    g_autofree char *subject = subject_of(limit.gap, device, rate->row);
+    br_coverage_count(coverage, limit.gap, subject);
     rate->bounded = !isnan(limit.figure);
     if (rate->bounded && rate->value->value > limit.figure * limit.headroom) {
         rate->impossible = above_limit(device, rate, &limit);
@@ -133,6 +191,8 @@ static void check_bounds(const AuditedDevice *device, Rate *rate)
         rate->impossible = g_strdup_printf("%s is absurd for any hardware: no device comes near %s, so the "
                                            "work that was counted was not done",
                                            figure, ceiling);
+    } else if (!rate->bounded && is_far_above_estimate(device, rate)) {
+        rate->impossible = above_estimate(device, rate);
     } else if (rate->base < 0 && isfinite(rate->row->ceiling)) {
         g_autofree char *figure = figure_of(rate);
         rate->impossible = g_strdup_printf("%s is a rate below zero", figure);
@@ -226,6 +286,12 @@ static void report_underreported(const AuditedDevice *device, const GArray *rate
     }
     for (guint i = 0; i < rates->len; i++) {
         const Rate *rate = &g_array_index(rates, Rate, i);
+        if (rate->row->rate && rate->value->value == 0) {
+            br_findings_add(findings, BR_FINDING_UNDERREPORTED, device->identity, rate->row->row,
+                            "a rate of zero: no work was measured, or too few digits were printed")
+                ->ratio = 0;
+            continue;
+        }
         const Rate *best = aims_at_peak(device, rate) ? g_hash_table_lookup(by_peak, rate->row->peak) : NULL;
         if (!best || !(rate->base < best->base * UNDERREPORTED_SHARE))
             continue;
@@ -255,10 +321,13 @@ void br_rate_audit_check(const BrRateAudit *audit, const BrIdentity *identity, B
     for (guint i = 0; i < audit->rows->len; i++) {
         Rate rate = {.row = &g_array_index(audit->rows, BrAuditRow, i)};
         rate.value = br_row_value(rate.row->row, identity);
-        if (!br_value_is_number(rate.value))
+        if (!br_value_is_number(rate.value)) {
+            if (rate.value)
+                br_coverage_count(findings->coverage, BR_GAP_NO_FIGURE, NULL);
             continue;
+        }
         rate.base = rate.value->value * rate.row->scale;
-        check_bounds(&device, &rate);
+        check_bounds(&device, &rate, findings->coverage);
         g_array_append_val(rates, rate);
     }
     check_family(rates, BR_FAMILY_ARITHMETIC);

@@ -11,5 +11,6 @@ BrRateAudit *br_rate_audit_new(const BrResult *result, const BrDeviceLimits *tab
 void br_rate_audit_free(BrRateAudit *audit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrRateAudit, br_rate_audit_free)
 
-/* Adds the impossible values of one identity, then its underreported ones. */
+/* Adds the impossible values of one identity, then its underreported ones, and counts each of its values in
+ * the coverage, which `findings` must have. */
 void br_rate_audit_check(const BrRateAudit *audit, const BrIdentity *identity, BrFindings *findings);

@@ -49,10 +49,23 @@ static void classify_operations(BrAuditRow *row, const BrQuantity *quantity)
     row->limit = quantity->limit;
     if (g_str_has_prefix(quantity->name, "tensor-"))
         return;
-    const gboolean packed = g_strv_contains(packed_peaks, quantity->name);
-    row->ceiling = packed || g_str_has_prefix(quantity->name, "gemm-") ? CEILING_PACKED : CEILING_ARITHMETIC;
+    row->packed = g_strv_contains(packed_peaks, quantity->name);
+    row->ceiling =
+        row->packed || g_str_has_prefix(quantity->name, "gemm-") ? CEILING_PACKED : CEILING_ARITHMETIC;
     row->family = BR_FAMILY_ARITHMETIC;
-    row->peak = packed || g_strv_contains(wide_peaks, quantity->name) ? quantity->name : NULL;
+    row->peak = row->packed || g_strv_contains(wide_peaks, quantity->name) ? quantity->name : NULL;
+}
+
+static BrGap gap_of(const BrRow *row, const BrQuantity *quantity, BrUnit unit)
+{
+    if (row->proportion == BR_PROPORTION_LIB)
+        return BR_GAP_UNBOUNDED;
+    if (quantity)
+        return quantity->limit ? BR_GAP_UNKNOWN_UNIT : BR_GAP_UNBOUNDED;
+    if (row->quantity)
+        return g_str_has_suffix(row->quantity, BR_QUANTITY_BUS_SUFFIX) ? BR_GAP_UNBOUNDED
+                                                                       : BR_GAP_UNKNOWN_QUANTITY;
+    return unit.dimension == BR_DIMENSION_SECONDS ? BR_GAP_UNBOUNDED : BR_GAP_NO_QUANTITY;
 }
 
 BrAuditRow br_audit_row(const BrRow *row)
@@ -64,5 +77,10 @@ BrAuditRow br_audit_row(const BrRow *row)
         classify_bytes(&audited, quantity);
     else if (unit.dimension == BR_DIMENSION_OPERATIONS_PER_SECOND)
         classify_operations(&audited, quantity);
+    if (row->proportion == BR_PROPORTION_LIB)
+        audited.limit = NULL;
+    audited.gap = audited.limit ? BR_GAP_NONE : gap_of(row, quantity, unit);
+    audited.rate = row->proportion == BR_PROPORTION_HIB ||
+                   (row->proportion == BR_PROPORTION_UNKNOWN && isfinite(audited.ceiling));
     return audited;
 }

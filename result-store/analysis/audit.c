@@ -88,25 +88,27 @@ static void check_trials(const BrResult *result, const BrIdentity *identity, BrF
 static BrFindings *audit_with(const BrResult *result, const BrDeviceLimits *table)
 {
     BrFindings *findings = br_findings_new();
+    findings->coverage = br_coverage_new();
     g_autoptr(BrRateAudit) rates = br_rate_audit_new(result, table);
     for (guint i = 0; i < result->identities->len; i++) {
         br_rate_audit_check(rates, result->identities->pdata[i], findings);
         check_trials(result, result->identities->pdata[i], findings);
     }
+    br_coverage_add_notes(findings->coverage, findings->notes);
     return findings;
 }
 
-BrFindings *br_audit(const BrResult *result, GError **error)
+BrFindings *br_audit(BrResult *result, GError **error)
 {
     g_autoptr(BrDeviceLimits) table = br_device_limits_new();
-    return br_device_limits_add_users(table, error) ? audit_with(result, table) : NULL;
+    return br_device_limits_add_users(table, result->warnings, error) ? audit_with(result, table) : NULL;
 }
 
 BrFindings *br_audit_or_warn(BrResult *result)
 {
     g_autoptr(BrDeviceLimits) table = br_device_limits_new();
     g_autoptr(GError) cause = NULL;
-    if (!br_device_limits_add_users(table, &cause))
+    if (!br_device_limits_add_users(table, result->warnings, &cause))
         br_result_warn(result, "%s; only the built-in limits were used", cause->message);
     return audit_with(result, table);
 }

@@ -4,8 +4,9 @@
 #include "result-store/analysis/finding.h"
 
 /* Findings of the kinds impossible, underreported, failed, noisy and throttled: by identity, with the
- * impossible first. Fails only when the user's file of device limits cannot be read. */
-BrFindings *br_audit(const BrResult *result, GError **error);
+ * impossible first. Fails only when the user's file of device limits cannot be read; slips in that file
+ * become warnings of the result. */
+BrFindings *br_audit(BrResult *result, GError **error);
 
 /* Likewise, but it does without a file that cannot be read, and adds a warning to the result. */
 BrFindings *br_audit_or_warn(BrResult *result);

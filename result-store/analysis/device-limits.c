@@ -9,8 +9,21 @@
 #define FORMAT_NAME "benchrun-device-limits"
 #define FORMAT_VERSION 1
 
+/* No device is this slow, so a smaller limit was written in some other unit, such as GB/s. */
+#define LEAST_LIMIT 1e7
+
+/* Each holds entries by model_of() each of their names. */
 struct BrDeviceLimits {
-    json_t *by_model; /* entries by model_of() each of their names */
+    json_t *built_in;
+    json_t *users; /* may be NULL */
+};
+
+static const char *const file_keys[] = {"format", "version", "sources", "devices", NULL};
+static const char *const device_keys[] = {"names", "source", "overclocks", "limits", NULL};
+static const char *const limit_keys[] = {
+    "memory",      "local",       "bus",        "fp64",        "fp32",
+    "fp16",        "int32",       "int8-dot",   "tensor-fp64", "tensor-tf32",
+    "tensor-fp16", "tensor-bf16", "tensor-fp8", "tensor-int8", NULL,
 };
 
 /* The words that name the model, in lower case: what follows the last maker's or brand's name, up to any
@@ -61,11 +74,8 @@ static gboolean read_device(json_t *by_model, json_t *device, GError **error)
 }
 
 /* `error` must not be NULL. */
-static json_t *read_table(const char *text, gsize size, GError **error)
+static json_t *read_table(const json_t *root, GError **error)
 {
-    g_autoptr(json_t) root = br_json_parse(text, size, error);
-    if (!root)
-        return NULL;
     if (g_strcmp0(br_json_get_text(root, "format"), FORMAT_NAME) != 0 ||
         br_json_get_number(root, "version") != FORMAT_VERSION)
         br_fail(error, BR_ERROR_INPUT, "it needs \"format\": \"" FORMAT_NAME "\" and \"version\": %d",
@@ -78,12 +88,45 @@ static json_t *read_table(const char *text, gsize size, GError **error)
     return *error ? NULL : g_steal_pointer(&by_model);
 }
 
+static void warn_of_unknown_keys(json_t *object, const char *const *known, const char *place,
+                                 GPtrArray *warnings)
+{
+    g_autofree char *list = g_strjoinv(", ", (char **)known);
+    const char *key;
+    json_t *member;
+    json_object_foreach (object, key, member)
+        if (!g_strv_contains(known, key))
+            g_ptr_array_add(warnings,
+                            g_strdup_printf("%s: the unknown key \"%s\" was ignored; the keys there are %s",
+                                            place, key, list));
+}
+
+static void warn_of_mistakes(json_t *root, const char *path, GPtrArray *warnings)
+{
+    warn_of_unknown_keys(root, file_keys, path, warnings);
+    gsize index;
+    json_t *device;
+    json_array_foreach (json_object_get(root, "devices"), index, device) {
+        g_autofree char *place = g_strdup_printf("%s: devices[%zu]", path, index);
+        json_t *limits = json_object_get(device, "limits");
+        warn_of_unknown_keys(device, device_keys, place, warnings);
+        warn_of_unknown_keys(limits, limit_keys, place, warnings);
+        for (const char *const *key = limit_keys; *key; key++)
+            if (br_json_get_number(limits, *key) < LEAST_LIMIT)
+                g_ptr_array_add(warnings,
+                                g_strdup_printf("%s: the limit \"%s\" is too low for any device; write "
+                                                "bytes or operations a second, such as 900e9",
+                                                place, *key));
+    }
+}
+
 BrDeviceLimits *br_device_limits_new(void)
 {
     const char *text = br_asset(BR_DEVICE_LIMITS_FILE);
     g_autoptr(GError) cause = NULL;
-    BrDeviceLimits *table = g_new(BrDeviceLimits, 1);
-    table->by_model = read_table(text, strlen(text), &cause);
+    g_autoptr(json_t) root = br_json_parse(text, strlen(text), &cause);
+    BrDeviceLimits *table = g_new0(BrDeviceLimits, 1);
+    table->built_in = read_table(root, &cause);
     g_assert_no_error(cause);
     return table;
 }
@@ -92,11 +135,12 @@ void br_device_limits_free(BrDeviceLimits *table)
 {
     if (!table)
         return;
-    json_decref(table->by_model);
+    json_decref(table->built_in);
+    json_decref(table->users);
     g_free(table);
 }
 
-gboolean br_device_limits_add_users(BrDeviceLimits *table, GError **error)
+gboolean br_device_limits_add_users(BrDeviceLimits *table, GPtrArray *warnings, GError **error)
 {
     g_autofree char *home = br_store_home();
     g_autofree char *path = g_build_filename(home, BR_DEVICE_LIMITS_FILE, NULL);
@@ -107,12 +151,13 @@ gboolean br_device_limits_add_users(BrDeviceLimits *table, GError **error)
     if (!g_file_get_contents(path, &text, &size, error))
         return FALSE;
     GError *cause = NULL;
-    g_autoptr(json_t) by_model = read_table(text, size, &cause);
-    if (!by_model) {
+    g_autoptr(json_t) root = br_json_parse(text, size, &cause);
+    table->users = root ? read_table(root, &cause) : NULL;
+    if (!table->users) {
         g_propagate_prefixed_error(error, cause, "%s: ", path);
         return FALSE;
     }
-    json_object_update(table->by_model, by_model);
+    warn_of_mistakes(root, path, warnings);
     return TRUE;
 }
 
@@ -122,15 +167,28 @@ static gboolean is_memory_size(const char *word)
     return unit != word && (g_str_equal(unit, "gb") || g_str_equal(unit, "mb"));
 }
 
-const json_t *br_device_limits_find(const BrDeviceLimits *table, const char *device_name)
+static const json_t *find_entry(const json_t *by_model, const char *device_name)
 {
-    if (!device_name || strstr(device_name, " + ")) /* a list of several cards */
-        return NULL;
     g_autofree char *model = model_of(device_name);
-    const json_t *entry = json_object_get(table->by_model, model);
+    const json_t *entry = json_object_get(by_model, model);
     char *last_space = strrchr(model, ' ');
     if (entry || !last_space || !is_memory_size(last_space + 1))
         return entry;
     *last_space = '\0'; /* the Phoronix Test Suite appends the memory's size */
-    return json_object_get(table->by_model, model);
+    return json_object_get(by_model, model);
+}
+
+BrKnownDevice br_device_limits_find(const BrDeviceLimits *table, const char *device_name)
+{
+    if (!device_name || strstr(device_name, " + ")) /* a list of several cards */
+        return (BrKnownDevice){0};
+    return (BrKnownDevice){find_entry(table->users, device_name), find_entry(table->built_in, device_name)};
+}
+
+BrKnownLimit br_known_limit(const BrKnownDevice *device, const char *name)
+{
+    const gboolean users = json_object_get(json_object_get(device->users, "limits"), name) != NULL;
+    const json_t *entry = users ? device->users : device->built_in;
+    return (BrKnownLimit){br_json_get_number(json_object_get(entry, "limits"), name),
+                          json_is_true(json_object_get(entry, "overclocks"))};
 }

@@ -14,11 +14,22 @@ BrDeviceLimits *br_device_limits_new(void);
 void br_device_limits_free(BrDeviceLimits *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrDeviceLimits, br_device_limits_free)
 
-/* Adds the devices of the user's file, if there is one, in place of those with the same names. A file with a
- * fault adds nothing. */
-gboolean br_device_limits_add_users(BrDeviceLimits *table, GError **error);
+/* Adds the user's file, if there is one; call it once. A file with a fault adds nothing. What looks like a
+ * slip, such as an unknown key, is added to `warnings` (of char *). */
+gboolean br_device_limits_add_users(BrDeviceLimits *table, GPtrArray *warnings, GError **error);
 
-/* The entry for a device: "limits" in base units, and "overclocks" if cards of that name may run above them.
- * Borrowed; NULL for an unknown device. The whole model name must agree, so that an "RTX 4070 Ti" is never
- * held to the limits of an "RTX 4070". */
-const json_t *br_device_limits_find(const BrDeviceLimits *table, const char *device_name);
+/* A device's entries, borrowed from the table. Either may be NULL. */
+typedef struct {
+    const json_t *users, *built_in;
+} BrKnownDevice;
+
+/* The whole model name must agree, so that an "RTX 4070 Ti" is never held to the limits of an "RTX 4070". */
+BrKnownDevice br_device_limits_find(const BrDeviceLimits *table, const char *device_name);
+
+typedef struct {
+    double base;         /* in base units; NAN when unknown */
+    gboolean overclocks; /* cards of that name may run above it */
+} BrKnownLimit;
+
+/* The user's limit of that name, or else the built-in one. */
+BrKnownLimit br_known_limit(const BrKnownDevice *device, const char *name);

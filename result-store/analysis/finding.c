@@ -26,6 +26,7 @@ void br_findings_free(BrFindings *findings)
         return;
     g_ptr_array_unref(findings->items);
     g_ptr_array_unref(findings->notes);
+    br_coverage_free(findings->coverage);
     g_free(findings);
 }
 
@@ -90,8 +91,11 @@ json_t *br_findings_to_json(const BrFindings *findings)
     json_t *items = json_array();
     for (guint i = 0; i < findings->items->len; i++)
         json_array_append_new(items, finding_to_json(findings->items->pdata[i]));
-    return json_pack("{s:o, s:o, s:I}", "findings", items, "notes", texts_to_json(findings->notes), "judged",
-                     (json_int_t)findings->judged);
+    json_t *json = json_pack("{s:o, s:o, s:I}", "findings", items, "notes", texts_to_json(findings->notes),
+                             "judged", (json_int_t)findings->judged);
+    if (findings->coverage)
+        br_coverage_to_json(findings->coverage, json);
+    return json;
 }
 
 void br_finding_add_clue(BrFinding *finding, const char *format, ...)

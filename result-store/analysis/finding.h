@@ -1,6 +1,7 @@
 /* What audit, outliers and history find. */
 #pragma once
 
+#include "result-store/analysis/coverage.h"
 #include "result-store/model/result.h"
 
 typedef enum {
@@ -26,9 +27,10 @@ typedef struct {
 
 /* Must not outlive the result that it was made from. */
 typedef struct {
-    GPtrArray *items; /* of BrFinding */
-    GPtrArray *notes; /* of char *: what was not judged, and why */
-    guint judged;     /* how many values were examined */
+    GPtrArray *items;     /* of BrFinding */
+    GPtrArray *notes;     /* of char *: what was not judged, and why */
+    guint judged;         /* how many values were examined */
+    BrCoverage *coverage; /* of an audit; else NULL */
 } BrFindings;
 
 BrFindings *br_findings_new(void);
@@ -41,7 +43,8 @@ BrFinding *br_findings_add(BrFindings *findings, BrFindingKind kind, const BrIde
 void br_findings_note(BrFindings *findings, const char *format, ...) G_GNUC_PRINTF(2, 3);
 guint br_findings_count(const BrFindings *findings, BrFindingKind kind);
 
-/* {"findings": [...], "notes": [...], "judged": N}. Each message ends with the finding's clues. */
+/* {"findings": [...], "notes": [...], "judged": N}, and any coverage. Each message ends with the finding's
+ * clues. */
 json_t *br_findings_to_json(const BrFindings *findings);
 
 void br_finding_add_clue(BrFinding *finding, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -44,6 +44,7 @@ void br_device_update(BrDevice *device, const json_t *members)
         .device_index = json_integer_value(json_object_get(json, "device_index")),
         .memory_bytes = br_json_get_number(json, "memory_bytes"),
         .limits = json_object_get(json, "limits"),
+        .estimated_fp32 = br_json_get_number(json, "estimated_fp32"),
         .selector = br_json_get_text(json, "selector"),
         .strength = br_json_get_number(json, "strength"),
         .environment = json_object_get(json, "environment"),

@@ -14,6 +14,7 @@ typedef struct {
     json_int_t device_index;   /* within its platform */
     double memory_bytes;       /* NAN when unknown */
     const json_t *limits;      /* a number in base units by the limit's name, or NULL */
+    double estimated_fp32;     /* operations a second: another tool's rough guess at the peak; or NAN */
     /* Listed but never stored. */
     const char *selector; /* "opencl:0:1" */
     double strength;      /* ranks the devices of one type */

@@ -27,6 +27,11 @@ static GChecksum *description_checksum(const BrIdentity *identity)
     GChecksum *checksum = g_checksum_new(G_CHECKSUM_SHA256);
     json_t *described = br_identity_to_json(identity);
     json_object_del(described, "id");
+    /* 0.1.1 did not read the estimate, and what it imported must still be known again. */
+    json_t *device = json_copy(json_object_get(described, "device"));
+    json_object_del(device, "estimated_fp32");
+    if (device)
+        json_object_set_new(described, "device", device);
     add_json(checksum, described);
     return checksum;
 }

@@ -68,13 +68,19 @@ static void add_summary(BrTable *table, const BrFindings *findings, guint identi
                                    br_finding_kind_name(kind),
                                    kind == BR_FINDING_STEP && count > 1 ? "s" : "");
     }
-    if (findings->judged == 0 && counts->len == 0)
+    if (findings->judged == 0 && counts->len == 0) {
         br_table_line(table, BR_STYLE_WARN, "Nothing could be judged.");
-    else
-        br_table_line(table, BR_STYLE_PLAIN, "%s in %u %s of %u %s.",
-                      counts->len ? counts->str : "No finding", findings->judged,
-                      findings->judged == 1 ? "value" : "values", identities,
-                      identities == 1 ? "identity" : "identities");
+        return;
+    }
+    const guint held = findings->coverage ? findings->coverage->counts[BR_GAP_NONE] : findings->judged;
+    g_autofree char *caveat = held == findings->judged ? g_strdup("")
+                              : held == 0              ? g_strdup(" None could be held against a limit.")
+                                          : g_strdup_printf(" %u of them could not be held against a limit.",
+                                                            findings->judged - held);
+    br_table_line(table, held == 0 ? BR_STYLE_WARN : BR_STYLE_PLAIN, "%s in %u %s of %u %s.%s",
+                  counts->len ? counts->str : "No finding", findings->judged,
+                  findings->judged == 1 ? "value" : "values", identities,
+                  identities == 1 ? "identity" : "identities", caveat);
 }
 
 static void print_text(const BrFindings *findings, const BrResult *result)

@@ -19,7 +19,7 @@ const BrCommand br_command_audit = {
     .help = BR_SOURCE_HELP "\n"
                            "Kinds of finding:\n"
                            "  impossible     above the device's limit, or absurd; the exit code is then 3\n"
-                           "  underreported  far below what the same identity reaches in another row\n"
+                           "  underreported  zero, or far below what the identity reaches in another row\n"
                            "  failed         no figure, or one that lacks some of its trials\n"
                            "  noisy          trials that spread by more than 5%\n"
                            "  throttled      the device slowed itself down\n\n"

@@ -51,11 +51,26 @@ static void on_driver(const BrScan *scan)
     br_runs_set_text(scan->runs->about->software, "OS", scan->group[2]);
 }
 
+/* The tool multiplies the driver's clock by a number of cores that it guesses from the vendor. Some drivers
+ * report a few MHz, and for other vendors than these the guess can be a hundred times too low. */
+static gboolean is_estimate_sound(const BrDevice *device, double cores)
+{
+    return br_json_get_number(device->json, "clock_mhz") >= 300 &&
+           (cores >= 16 * br_json_get_number(device->json, "compute_units") ||
+            (device->vendor && g_regex_match_simple("Intel|AMD|Advanced Micro", device->vendor, 0, 0)));
+}
+
 static void on_compute_units(const BrScan *scan)
 {
     br_runs_set_number(scan->runs->about->device->json, "compute_units", scan->group[1]);
     br_runs_set_number(scan->runs->about->device->json, "clock_mhz", scan->group[2]);
     br_runs_set_text(scan->runs->about->hardware, "Cores", scan->group[3]);
+    BrDevice *device = scan->runs->about->device;
+    const double peak = g_ascii_strtod(scan->group[4], NULL) * 1e12;
+    if (peak > 0 && is_estimate_sound(device, g_ascii_strtod(scan->group[3], NULL))) {
+        br_json_set_number(device->json, "estimated_fp32", peak);
+        br_device_update(device, NULL);
+    }
 }
 
 /* INT8 was a multiply-add until 1.8 and is a dot product since, which only 2.0 prints. Before 1.6 the
@@ -119,8 +134,9 @@ static const BrScanRule rules[] = {
     {"Device Driver ?\\| ?([^|]{1,100}?)(?: \\((Linux|Windows|macOS|Android|unknown[a-z ]*)\\))? ?\\|",
      on_driver, "driver"},
     {PROPERTY("OpenCL Version"), br_scan_software, "OpenCL"},
-    {"Compute Units ?\\| ?([0-9]{1,9}) at ([0-9]{1,9}) MHz(?: \\(([0-9]{1,9}) cores)?", on_compute_units,
-     NULL},
+    {"Compute Units ?\\| ?([0-9]{1,9}) at ([0-9]{1,9}) MHz(?: \\(([0-9]{1,9}) cores(?:, ([0-9.]{1,12}) "
+     "TFLOPs/s)?)?",
+     on_compute_units, NULL},
     {PROPERTY("Memory, Cache"), br_scan_hardware, "Memory"},
     {PROPERTY("Buffer Limits"), br_scan_hardware, "Buffer Limits"},
     {COMPUTE "(?: \\([a-z0-9]{1,8} ?, ?([^ ()]{1,8}) ?\\))? (?:(" BR_SCAN_FIGURE

@@ -1,5 +1,8 @@
 """audit: what it accuses, and what it must leave alone."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from support import metric, result, sample
@@ -44,6 +47,10 @@ LIMIT_CASES = {
     "any hardware": (flops("fp32", 2.2e7), None, True),
     "future hardware": (flops("fp32", 9e5), None, False),
     "nothing moved": (rate("upload-pageable", 7.4e7, unit="MB/s"), None, True),
+    "a PCIe card": (rate("upload-pinned", 410), {"name": "Tesla V100-PCIE-16GB"}, True),
+    "a bus does not overclock": (rate("download-pinned", 40), {"name": "GeForce RTX 4090"}, True),
+    "NVLink to POWER9": (rate("upload-pinned", 72), {"name": "Tesla V100-SXM2-16GB"}, False),
+    "NVLink to Grace": (rate("upload-pinned", 380), {"name": "NVIDIA GH200 480GB"}, False),
     "below zero": (rate("memory-read", -5), None, True),
     "flagged by the run": (rate("any", {"value": 1, "flags": ["impossible"]}), None, True),
 }
@@ -89,6 +96,92 @@ def test_users_extend_the_limits(benchrun):
     benchrun.write("home/device-limits.json", table | {"devices": [{"names": ["Acme X1"], "limits": {"memory": "1"}}]})
     assert 'device-limits.json: devices[0]: the limit "memory"' in benchrun("audit", "in.json", code=1).stderr
     assert "only the built-in limits" in benchrun("outliers", "in.json").stderr
+
+
+def write_limits(benchrun, device, **members):
+    table = {"format": "benchrun-device-limits", "version": 1, "devices": [{"names": [H100["name"]]} | device]}
+    benchrun.write("home/device-limits.json", table | members)
+
+
+def test_a_slip_in_the_users_limits_is_named_and_removes_nothing(benchrun):
+    write_limits(benchrun, {"limits": {"Memory": 3350e9, "fp16": 134}, "overclock": True}, comment="")
+    assert audit(benchrun, [rate("memory-copy", 9000)], H100) == {"memory-copy": "impossible"}
+    for command in ("audit", "outliers"):
+        warnings = benchrun(command, "in.json", code=None).stderr
+        for words in ('key "Memory"', 'key "overclock"', 'key "comment"', '"fp16" is too low'):
+            assert warnings.count(words) == 1
+
+
+def test_a_users_limit_replaces_only_its_namesake(benchrun):
+    write_limits(benchrun, {"limits": {"memory": 1e13}})
+    assert audit(benchrun, [rate("memory-copy", 9000), flops("fp32", 1e5)], H100) == {"fp32": "impossible"}
+
+
+def test_the_built_in_table_is_a_clean_file_with_a_bus_for_every_device(benchrun):
+    table = json.loads((Path(__file__).parents[3] / "result-store/analysis/assets/device-limits.json").read_text())
+    assert all(0 < device["limits"]["bus"] < device["limits"]["memory"] for device in table["devices"])
+    benchrun.write("home/device-limits.json", table)
+    assert audit(benchrun, [rate("memory-copy", 3000)], H100) == {}
+    done = benchrun("audit", "in.json")
+    assert (done.stdout, done.stderr) == ("No finding in 1 value of 1 identity.\n", "")
+
+
+def test_a_transfer_may_have_stayed_on_the_host_when_only_the_graphics_card_is_named(benchrun):
+    for figure, code in ((40, 0), (410, 3)):
+        systems = [{"id": "a", "hardware": {"Graphics": "NVIDIA GeForce GTX 1080 Ti 11GB"}}]
+        benchrun("audit", benchrun.write("in.json", result(rate("upload-pinned", figure), systems=systems)), code=code)
+
+
+GAPS = {
+    "unit": (rate("memory-copy", 9000, unit="gb/s"), H100, "unknown-unit", ["gb/s"]),
+    "unit of another quantity": (flops("memory-copy", 9000), H100, "unknown-unit", ["GFLOPS"]),
+    "quantity": (rate("Memory-Copy", 9000), H100, "unknown-quantity", ["Memory-Copy"]),
+    "no quantity": (metric("Copy", {"a": 9000}), H100, "no-quantity", []),
+    "no device": (rate("memory-copy", 9000), {}, "no-device", []),
+    "device": (rate("memory-copy", 9000), {"name": "Acme X1"}, "unknown-limit", ["memory of Acme X1"]),
+    "limit": (rate("local-read", 9000), {"name": "L4"}, "unknown-limit", ["local of L4"]),
+    "quick": (rate("memory-copy", 9000, options={"quick": "true"}), H100, "small", []),
+    "unbounded": (rate("sort", 9000), H100, "unbounded", []),
+    "with a transfer": (flops("fft-fp32-pcie", 90), H100, "unbounded", []),
+    "no figure": (rate("memory-copy", {"status": "unsupported", "reason": "no"}), H100, "no-figure", []),
+}
+
+
+@pytest.mark.parametrize(("row", "device", "reason", "names"), GAPS.values(), ids=GAPS)
+def test_a_value_that_met_no_limit_is_counted_with_the_reason(benchrun, row, device, reason, names):
+    rows = [row, rate("any", {"value": 1, "limit": 2})]
+    path = benchrun.write("in.json", result(*rows, systems=[{"id": "a", "device": device}]))
+    report = benchrun.json("audit", path)
+    assert (report["judged"], report["held"]) == (2, 1)
+    assert report["not_held"] == [{"reason": reason, "count": 1, "names": names}]
+    done = benchrun("audit", path)
+    assert "1 of them could not be held against a limit" in done.stdout
+    assert all(words in done.stderr for words in ["no limit was applied to 1 value", *names])
+
+
+@pytest.mark.parametrize(
+    ("vendor", "units", "figure", "code"),
+    [
+        ("Example", "6 at 626 MHz (384 cores, 0.481", "30.800", 3),
+        ("Intel(R) Corporation", "24 at 1200 MHz (192 cores, 0.461", "30.800", 3),
+        ("Example", "6 at 626 MHz (384 cores, 0.481", "3.000", 0),
+        ("Example", "6 at 626 MHz (0 cores, 0.000", "3.000", 0),
+        ("QUALCOMM", "6 at 1 MHz (768 cores, 0.002", "3.000", 0),
+        ("ARM", "7 at 900 MHz (56 cores, 0.101", "3.000", 0),
+    ],
+)
+def test_a_rate_is_held_to_the_peak_that_its_file_states(benchrun, vendor, units, figure, code):
+    log = f"| Device Name | Some GPU |\n| Device Vendor | {vendor} |\n| Compute Units | {units} TFLOPs/s) |\n"
+    done = benchrun("audit", benchrun.write("in.txt", log + f"| FP32 compute {figure} TFLOPs/s |\n"), code=code)
+    assert ("that the result itself states" in " ".join(done.stdout.split())) == (code == 3)
+    assert "None could be held against a limit" in done.stdout
+
+
+def test_a_rate_of_zero_is_reported_once(benchrun):
+    rows = [flops("fp32", 0), flops("fp32", 900, description="other", test="u"), metric("game", {"a": 0}, unit="FPS")]
+    rows.append(metric("errors", {"a": 0}, unit="errors", proportion="LIB"))
+    assert audit(benchrun, rows) == {"fp32": "underreported", "game": "underreported"}
+    assert benchrun("audit", "in.json").stdout.count("rate of zero") == 2
 
 
 def test_a_damaged_file_of_limits_leaves_an_export_as_it_was(benchrun):
