@@ -76,7 +76,8 @@ static const BrSide *append_pair(GString *text, const BrComparison *comparison, 
 static const BrSide *append_laggard(GString *text, const BrComparison *comparison, const Standings *standings)
 {
     const BrSide *top = standings->top, *worst = standings->worst[BR_VERDICT_WORSE];
-    if (top->overall.verdict == BR_VERDICT_WORSE || top->overall.geomean >= 1 + comparison->rules.threshold) {
+    if (fabs(log(top->overall.geomean)) >= log1p(comparison->rules.threshold) ||
+        top->overall.verdict == BR_VERDICT_WORSE) {
         g_string_append(text, "There is no clear winner, but ");
         return append_pair(text, comparison, worst, "");
     }

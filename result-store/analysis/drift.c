@@ -17,6 +17,9 @@ static const BrDrift drifts[BR_BOUND_COUNT] = {
     {BR_BOUND_HOST, 0.02, 0.05},
 };
 static const double steady_noise = 0.0045;
+/* A host whose trials scatter more than those runs differ is overloaded, and their worst case says nothing.
+ */
+static const double overloaded_noise = 0.15;
 
 /* Some of SHOC's rows have no quantity, but all of them time kernels, and their keys name the derived ones.
  */
@@ -84,5 +87,6 @@ double br_drift_at(const BrDrift *drift, double noise)
 {
     if (drift->bound == BR_BOUND_DEVICE)
         return noise <= steady_noise ? drift->least : drift->most;
-    return CLAMP(noise, drift->least, drift->most);
+    const double excess = drift->least < drift->most ? fmax(noise - overloaded_noise, 0) : 0;
+    return CLAMP(noise, drift->least, drift->most) + excess;
 }

@@ -12,7 +12,8 @@ typedef enum {
     BR_BOUND_COUNT,
 } BrBound;
 
-/* A standard deviation between runs, as a fraction: from `least` for quiet trials to `most` for noisy. */
+/* A standard deviation between runs, as a fraction: from `least` for quiet trials to `most` for noisy ones,
+ * and beyond on an overloaded host. Where the two are equal, the trials play no part. */
 typedef struct {
     BrBound bound;
     double least, most;

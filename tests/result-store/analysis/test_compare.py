@@ -76,6 +76,7 @@ def test_inconclusive_says_what_would_settle_it(compare):
         ({"old": tight(100), "new": tight(110), "twin": tight(110.1)}, "\ntwin is 10.1% faster than old"),
         ({"old": tight(100), "wild": [50, 150, 250], "new": tight(110)}, "\nnew is 10.0% faster than old"),
         ({"old": tight(100), "wild": [50, 150, 250], "bad": tight(80)}, "no clear winner, but old is 25.0% faster"),
+        ({"old": tight(100), "wild": [30, 80, 130], "bad": tight(50)}, "no clear winner, but old is 2 times"),
         ({"old": [80, 100, 120], "new": [81, 101, 121]}, "no clear winner: the systems lie 1.0% apart"),
         ({"old": 100, "new": 110}, "On figures that cannot be tested, new is 10.0% faster"),
         ({"old": tight(100), "new": tight(100.25)}, "level: within 0.3%"),

@@ -123,6 +123,14 @@ def test_each_row_has_its_own_drift(benchrun, device, members, options, drift):
     assert 100 * math.log(found["high"]) == pytest.approx(2.02 * math.sqrt(2) * drift, rel=0.01)
 
 
+def test_an_overloaded_cpu_gets_no_verdict(benchrun):
+    busy = [10, 28, 14, 22, 17]
+    rows = [metric(f"m{i}", {"a": busy * 2, "b": [0.55 * trial for trial in busy * 2]}) for i in range(3)]
+    source = benchrun.write("in.json", result(*rows, systems=[{"id": id, "device": {"type": "cpu"}} for id in "ab"]))
+    assert benchrun.json("compare", source, "--fail-on-regression")["summary"]["b"]["verdict"] == "inconclusive"
+    benchrun("compare", source, "--fail-on-regression", "--drift", 5, code=3)
+
+
 def test_a_profile_declares_its_drift(benchrun):
     rows = [{"Key": "own", "Drift": 4}, {"Key": "inherited"}]
     body = "\n".join(f"""echo '{{"key": "{row["Key"]}", "value": 5}}'""" for row in rows)
