@@ -88,13 +88,13 @@ static void warn_of_sharing(ProcessExecutor *self, const char *sign)
 typedef struct {
     const BrDisplay *display;
     BrSharing *sharing;
-} Watch;
+} Onlookers;
 
 static void tick(gconstpointer data)
 {
-    const Watch *watch = data;
-    br_display_tick(watch->display);
-    br_sharing_poll(watch->sharing);
+    const Onlookers *onlookers = data;
+    br_display_tick(onlookers->display);
+    br_sharing_poll(onlookers->sharing);
 }
 
 static gboolean measure(BrExecutor *executor, const BrTrialRequest *request, BrTrial *trial, GString *log,
@@ -105,7 +105,7 @@ static gboolean measure(BrExecutor *executor, const BrTrialRequest *request, BrT
     g_auto(BrSharing) sharing = br_sharing_begin(hooks.stage, request->device, hooks.lingering->len > 0);
     warn_of_sharing(self, sharing.sign);
     show_sensor_warnings(self, hooks.stage->sampler);
-    const BrProgramRun run = {hooks.stage, request, log, tick, &(Watch){self->display, &sharing}};
+    const BrProgramRun run = {hooks.stage, request, log, tick, &(Onlookers){self->display, &sharing}};
     if (!br_interrupt_signal() && !br_program_measure(&run, trial, error))
         return FALSE;
     /* Slurm signals a job's processes one by one, so the program can die before benchrun is told to stop. */

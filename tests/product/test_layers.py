@@ -33,6 +33,8 @@ def documented_layers():
 
 
 def may_include(layers, source, header):
+    if header == ("driver-variables.h",):  # the build makes it for both programs
+        return True
     if source[0] != header[0]:
         return (source[0], header[0]) == ("runner", "result-store")
     if len(source) == 2 or len(header) == 2:  # a main, a generated table, or a header that all may use

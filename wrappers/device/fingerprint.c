@@ -13,7 +13,7 @@ typedef struct {
     guint skipped;
     guint seen;
     GString *text;
-} Walk;
+} LibrarySearch;
 
 static gsize round_up(gsize size, gsize step)
 {
@@ -41,21 +41,21 @@ static char *build_id(const struct dl_phdr_info *library)
 
 static int visit(struct dl_phdr_info *library, G_GNUC_UNUSED size_t size, void *data)
 {
-    Walk *walk = data;
+    LibrarySearch *search = data;
     struct stat file;
     g_autofree char *path = realpath(library->dlpi_name, NULL);
-    if (walk->seen++ < walk->skipped || (walk->only && !g_str_equal(walk->only, library->dlpi_name)) ||
-        !path || stat(path, &file) != 0)
+    if (search->seen++ < search->skipped ||
+        (search->only && !g_str_equal(search->only, library->dlpi_name)) || !path || stat(path, &file) != 0)
         return 0;
     g_autofree char *id = build_id(library);
     g_autofree char *name = g_filename_display_name(path);
-    if (!walk->only) /* a library may be patched after it is linked */
-        g_string_append_printf(walk->text, "%s %s %jd %jd.%09ld\n", name, id, (intmax_t)file.st_size,
+    if (!search->only) /* a library may be patched after it is linked */
+        g_string_append_printf(search->text, "%s %s %jd %jd.%09ld\n", name, id, (intmax_t)file.st_size,
                                (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
     else if (*id)
-        g_string_printf(walk->text, "%s (build %.12s)", name, id);
+        g_string_printf(search->text, "%s (build %.12s)", name, id);
     else
-        g_string_printf(walk->text, "%s (%jd bytes)", name, (intmax_t)file.st_size);
+        g_string_printf(search->text, "%s (%jd bytes)", name, (intmax_t)file.st_size);
     return 0;
 }
 
@@ -64,16 +64,16 @@ char *br_library_describe(gconstpointer function)
     Dl_info holder;
     if (!dladdr(function, &holder))
         return NULL;
-    Walk walk = {.only = holder.dli_fname, .text = g_string_new(NULL)};
-    dl_iterate_phdr(visit, &walk);
-    return g_string_free(walk.text, walk.text->len == 0);
+    LibrarySearch search = {.only = holder.dli_fname, .text = g_string_new(NULL)};
+    dl_iterate_phdr(visit, &search);
+    return g_string_free(search.text, search.text->len == 0);
 }
 
 guint br_libraries_count(void)
 {
-    Walk walk = {.skipped = G_MAXUINT};
-    dl_iterate_phdr(visit, &walk);
-    return walk.seen;
+    LibrarySearch search = {.skipped = G_MAXUINT};
+    dl_iterate_phdr(visit, &search);
+    return search.seen;
 }
 
 static int compare_names(gconstpointer a, gconstpointer b)
@@ -83,8 +83,8 @@ static int compare_names(gconstpointer a, gconstpointer b)
 
 char *br_driver_fingerprint(guint skipped)
 {
-    Walk walk = {.skipped = skipped, .text = g_string_new(NULL)};
-    dl_iterate_phdr(visit, &walk);
+    LibrarySearch search = {.skipped = skipped, .text = g_string_new(NULL)};
+    dl_iterate_phdr(visit, &search);
     const char *listed = g_getenv("BENCHRUN_VARIABLES");
     g_auto(GStrv) given = g_strsplit(listed ? listed : "", " ", -1);
     g_auto(GStrv) names = g_listenv();
@@ -92,6 +92,6 @@ char *br_driver_fingerprint(guint skipped)
     g_autoptr(GRegex) steers = g_regex_new(BR_DRIVER_VARIABLES, G_REGEX_RAW, 0, NULL);
     for (char **name = names; *name; name++)
         if (g_regex_match(steers, *name, 0, NULL) || g_strv_contains((const char *const *)given, *name))
-            g_string_append_printf(walk.text, "%s=%s\n", *name, g_getenv(*name));
-    return g_string_free(walk.text, FALSE);
+            g_string_append_printf(search.text, "%s=%s\n", *name, g_getenv(*name));
+    return g_string_free(search.text, FALSE);
 }

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "wrappers/device/backends.h"
 #include "wrappers/measure/state.h"
 #include "wrappers/workloads/common/half.h"
 #include "wrappers/workloads/common/packed.h"
