@@ -14,7 +14,7 @@ sources = [
   'profile/catalog.c', 'profile/definition.c', 'profile/dependencies.c', 'profile/environment.c',
   'profile/home.c', 'profile/install.c', 'profile/listing.c', 'profile/menus.c', 'profile/option.c',
   'profile/package-list.c', 'profile/profile.c', 'profile/requirements.c', 'profile/results.c',
-  'profile/selection.c', 'profile/suite.c', 'profile/validate.c',
+  'profile/selection.c', 'profile/suite.c', 'profile/user-command.c', 'profile/validate.c',
   'profile/output/extract.c', 'profile/output/figure.c', 'profile/output/log-parser.c',
   'profile/output/rule.c', 'profile/output/template.c', 'profile/output/tool-log.c',
   'run/display.c', 'run/executor.c', 'run/order.c', 'run/outcome.c', 'run/resume.c', 'run/schedule-devices.c',

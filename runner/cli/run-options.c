@@ -21,6 +21,12 @@ const BrCommandOption br_run_options[] = {
               "Set a variable for the tests, and record it; may be repeated"),
     BR_OPTION(BrRunOptions, retune, "retune", NULL,
               "Try the kernels' variants again, whatever was remembered"),
+    BR_OPTION(BrRunOptions, command, "command", "TEXT", "Measure this shell command, in place of tests"),
+    BR_OPTION(BrRunOptions, match, "match", "REGEX",
+              "Take the figure that the first group finds in its output, not its wall time"),
+    BR_OPTION(BrRunOptions, unit, "unit", "UNIT", "That figure's unit"),
+    BR_OPTION(BrRunOptions, proportion, "proportion", "HIB|LIB",
+              "Whether higher or lower is better, unless the unit tells"),
     {0},
 };
 
@@ -40,4 +46,24 @@ gboolean br_run_options_read(const BrRunOptions *options, BrPlanSettings *settin
                            &settings->trials, error) &&
            br_option_number("--timeout", options->timeout, MIN_TIMEOUT_S, BR_MAX_TIMEOUT_S,
                             &settings->timeout_s, error);
+}
+
+BrSelection *br_run_options_select(const BrRunOptions *options, char *const *names, GError **error)
+{
+    if (options->command && *names) {
+        br_fail(error, BR_ERROR_USAGE,
+                "--command takes the place of tests; if '%s' is part of the command, put it all in quotes",
+                *names);
+    } else if (options->command) {
+        BrUserCommand *command =
+            br_user_command_new(options->command, options->match, options->unit, options->proportion, error);
+        return command ? br_selection_of_command(command) : NULL;
+    } else if (options->match || options->unit || options->proportion) {
+        br_fail(error, BR_ERROR_USAGE, "--match, --unit and --proportion need --command");
+    } else if (!*names) {
+        br_fail(error, BR_ERROR_USAGE, "there is nothing to run: give TEST|SUITE|DIR... or --command");
+    } else {
+        return br_selection_new(names, FALSE, error);
+    }
+    return NULL;
 }

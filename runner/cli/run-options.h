@@ -6,6 +6,7 @@
 
 typedef struct {
     char *save, *id, *device, *api, *trials, *timeout;
+    char *command, *match, *unit, *proportion;
     GStrv options, variables;
     gboolean parallel, defaults, quick, power, retune;
 } BrRunOptions;
@@ -14,3 +15,6 @@ extern const BrCommandOption br_run_options[];
 
 /* Checks the values that a plan depends on. `settings` borrows from `options`. */
 gboolean br_run_options_read(const BrRunOptions *options, BrPlanSettings *settings, GError **error);
+
+/* The tests that `names` stand for, or the one of --command. */
+BrSelection *br_run_options_select(const BrRunOptions *options, char *const *names, GError **error);

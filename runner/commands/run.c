@@ -83,7 +83,7 @@ static int run(const BrCall *call, GError **error)
     if (!br_api_check(options->run.api, error) || !check_combination(options, error) ||
         !br_run_options_read(&options->run, &settings, error))
         return BR_EXIT_USAGE;
-    g_autoptr(BrSelection) selection = br_selection_new(call->operands, FALSE, error);
+    g_autoptr(BrSelection) selection = br_run_options_select(&options->run, call->operands, error);
     if (!selection || !check_profiles(selection, options, error))
         return BR_EXIT_FAILED;
     const char *save = br_option_or_variable(options->run.save, "TEST_RESULTS_NAME");
@@ -111,9 +111,9 @@ const BrCommand br_command_run = {
             "  benchrun run opencl-suite --save result-a\n"
             "  benchrun run shoc-style --device 1 --option benchmark=FFT,GEMM --option size=4\n"
             "  benchrun run clpeak-style --option key=fp32 --trials 10\n"
+            "  benchrun run --command './train --steps 50' --match '([0-9.]+) samples/s' --proportion HIB\n"
             "  benchrun run cuda-suite --device all-gpus --parallel\n"
             "  benchrun run cuda-suite --slurm --nodelist 'gpu[01-64]' --sbatch=--time=60\n",
-    .min_operands = 1,
     .max_operands = BR_ANY,
     BR_TAKES_OPTIONS(RunOptions, option_table),
     .text_or_json = TRUE,

@@ -27,8 +27,9 @@ static void add_job(BrTable *table, const BrJob *job)
     g_autofree char *label = br_job_label(job);
     g_autofree char *obstacle = br_job_obstacle(job);
     br_table_line(table, BR_STYLE_BOLD, "%s", label);
-    br_table_line(table, BR_STYLE_PLAIN, "  %s%s%s", job->profile->executable, *job->arguments ? " " : "",
-                  job->arguments);
+    br_table_line(table, BR_STYLE_PLAIN, "  %s%s%s",
+                  job->profile->command ? job->profile->command->text : job->profile->executable,
+                  *job->arguments ? " " : "", job->arguments);
     if (obstacle)
         br_table_line(table, BR_STYLE_WARN, "  would be skipped: %s", obstacle);
     else

@@ -86,6 +86,12 @@ void br_plan_unref(BrPlan *plan)
     g_rc_box_release_full(plan, plan_clear);
 }
 
+const char *br_plan_command(const BrPlan *plan)
+{
+    const BrJob *job = plan->jobs->len > 0 ? plan->jobs->pdata[0] : NULL;
+    return job && job->profile->command ? job->profile->command->text : NULL;
+}
+
 gboolean br_plan_drop_device(BrPlan *plan, const char *reason)
 {
     gboolean any_left = FALSE;
@@ -108,6 +114,8 @@ static json_t *job_to_json(const BrJob *job)
     br_json_set_text(json, "test", job->profile->name);
     br_json_set_text(json, "version", job->profile->version);
     br_json_set_text(json, "folder", job->profile->folder);
+    if (job->profile->command)
+        json_object_set_new(json, "command", br_user_command_to_json(job->profile->command));
     br_json_set_text(json, "description", job->description);
     br_json_set_text(json, "arguments", job->arguments);
     br_json_set_text(json, "option_arguments", job->option_arguments);
@@ -156,6 +164,16 @@ static BrProfile *reload_profile(const char *name, const char *version, const ch
     return NULL;
 }
 
+static BrProfile *reload_command(const json_t *json, const char *folder, GError **error)
+{
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
+        br_fail(error, BR_ERROR_INPUT, "its command runs in %s, which has gone", folder);
+        return NULL;
+    }
+    BrUserCommand *command = br_user_command_from_json(json, error);
+    return command ? br_profile_for_command(command, folder) : NULL;
+}
+
 static gboolean read_rows(BrJob *job, const json_t *rows, const json_t *keys, GError **error)
 {
     g_autoptr(GHashTable) revisions = g_hash_table_new(g_str_hash, g_str_equal);
@@ -195,7 +213,9 @@ static BrJob *job_from_json(json_t *json, GHashTable *profiles, GError **error)
     }
     BrProfile *profile = g_hash_table_lookup(profiles, folder);
     if (!profile) {
-        profile = reload_profile(name, br_json_get_text(json, "version"), folder, error);
+        const json_t *command = json_object_get(json, "command");
+        profile = command ? reload_command(command, folder, error)
+                          : reload_profile(name, br_json_get_text(json, "version"), folder, error);
         if (!profile)
             return NULL;
         g_hash_table_insert(profiles, (gpointer)folder, profile);

@@ -54,6 +54,9 @@ BrPlan *br_plan_ref(BrPlan *plan);
 void br_plan_unref(BrPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrPlan, br_plan_unref)
 
+/* The text of --command, or NULL for a plan of profiles. */
+const char *br_plan_command(const BrPlan *plan);
+
 /* Fails the jobs that use a device, and leaves a plan that needs none. Returns FALSE, and changes nothing, if
  * all of them use one. */
 gboolean br_plan_drop_device(BrPlan *plan, const char *reason);

@@ -123,11 +123,15 @@ static void set_for_installed(GStrv *environment, const BrProfile *profile)
 
 GStrv br_profile_environment(const BrProfile *profile)
 {
-    static const char *const cleared[] = {"LC_ALL",   "LC_CTYPE",       "LC_MESSAGES",   "LC_TIME",
-                                          "LANGUAGE", "BENCHRUN_QUICK", "BENCHRUN_KEYS", "BENCHRUN_RETUNE"};
+    static const char *const inherited[] = {"BENCHRUN_QUICK", "BENCHRUN_KEYS", "BENCHRUN_RETUNE"};
+    static const char *const locale[] = {"LC_ALL", "LC_CTYPE", "LC_MESSAGES", "LC_TIME", "LANGUAGE"};
     GStrv environment = g_get_environ();
-    for (gsize i = 0; i < G_N_ELEMENTS(cleared); i++)
-        environment = g_environ_unsetenv(environment, cleared[i]);
+    for (gsize i = 0; i < G_N_ELEMENTS(inherited); i++)
+        environment = g_environ_unsetenv(environment, inherited[i]);
+    if (profile->command) /* it runs as it would in the user's shell */
+        return environment;
+    for (gsize i = 0; i < G_N_ELEMENTS(locale); i++)
+        environment = g_environ_unsetenv(environment, locale[i]);
     set(&environment, "LANG", "C.UTF-8");
     set(&environment, "LC_NUMERIC", "C");
     set(&environment, "BENCHRUN_PROFILE_DIR", "%s", profile->folder);

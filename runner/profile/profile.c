@@ -9,6 +9,7 @@
 #include "runner/system/devices.h"
 
 #define DEFAULT_TIMES_TO_RUN 3
+#define COMMAND_TIMES_TO_RUN 5
 #define JSON_TIMEOUT_S 900
 #define DEFAULT_TIMEOUT_S 14400 /* public profiles compile browsers and render films */
 #define FOLDER_DIGEST_LENGTH 8
@@ -225,6 +226,24 @@ BrProfile *br_profile_load(const char *folder, gboolean offline, GError **error)
     return load(folder, offline, descendants, error);
 }
 
+BrProfile *br_profile_for_command(BrUserCommand *command, const char *folder)
+{
+    BrProfile *profile = g_rc_box_new(BrProfile);
+    *profile = (BrProfile){.folder = g_strdup(folder),
+                           .name = g_strdup(BR_USER_COMMAND_TEST),
+                           .command = command,
+                           .times_to_run = COMMAND_TIMES_TO_RUN,
+                           .timeout_s = DEFAULT_TIMEOUT_S,
+                           .drift_percent = NAN,
+                           .apis = br_split_list(NULL),
+                           .options = g_ptr_array_new(),
+                           .results = br_results_definition_of_row(command->pattern ? "figure" : "time",
+                                                                   command->pattern ? "Figure" : "Wall time",
+                                                                   command->unit, command->proportion),
+                           .warnings = g_ptr_array_new()};
+    return profile;
+}
+
 BrProfile *br_profile_ref(BrProfile *profile)
 {
     return g_rc_box_acquire(profile);
@@ -238,6 +257,7 @@ static void profile_clear(gpointer data)
     g_free(profile->version);
     g_free(profile->title);
     g_free(profile->executable);
+    br_user_command_free(profile->command);
     br_profile_unref(profile->parent);
     g_strfreev(profile->apis);
     br_results_definition_free(profile->results);
@@ -261,7 +281,7 @@ gboolean br_profile_prints_json(const BrProfile *profile)
 char *br_profile_script(const BrProfile *profile, const char *name)
 {
     static const char *const endings[] = {"_linux.sh", ".sh"};
-    for (gsize i = 0; i < G_N_ELEMENTS(endings); i++) {
+    for (gsize i = 0; !profile->command && i < G_N_ELEMENTS(endings); i++) {
         g_autofree char *path = g_strconcat(profile->folder, "/", name, endings[i], NULL);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
             return g_steal_pointer(&path);

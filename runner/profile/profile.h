@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/profile/results.h"
+#include "runner/profile/user-command.h"
 
 #define BR_MAX_TRIALS 100000
 #define BR_MAX_TIMEOUT_S 1e7
@@ -13,8 +14,9 @@ struct BrProfile {
     char *version;
     char *title;
     char *executable;
-    BrProfile *parent; /* the one that it extends, or NULL */
-    gboolean installs; /* it, or one that it extends, has an install.sh or downloads */
+    BrUserCommand *command; /* runs in place of an executable, or NULL */
+    BrProfile *parent;      /* the one that it extends, or NULL */
+    gboolean installs;      /* it, or one that it extends, has an install.sh or downloads */
     guint times_to_run;
     double timeout_s;        /* of one trial */
     double minimum_length_s; /* of all the trials together; 0 for no limit */
@@ -31,6 +33,9 @@ struct BrProfile {
 /* Unless `offline`, a profile that it extends is fetched if need be, and its absence is an error. */
 BrProfile *br_profile_load(const char *folder, gboolean offline, GError **error);
 
+/* Takes `command`, which is to run in `folder`. No file there is part of the profile. */
+BrProfile *br_profile_for_command(BrUserCommand *command, const char *folder);
+
 /* Profiles are shared by counting references. */
 BrProfile *br_profile_ref(BrProfile *profile);
 void br_profile_unref(BrProfile *profile);
@@ -44,6 +49,7 @@ const xmlNode *br_profile_element(const BrProfile *profile, const char *path);
 char *br_profile_word(const BrProfile *profile, const char *path);
 GStrv br_profile_list(const BrProfile *profile, const char *path);
 
+/* Whether its rows are known before it runs: those of JSON lines, or a command's. */
 gboolean br_profile_prints_json(const BrProfile *profile);
 
 /* The path of the profile's own NAME_linux.sh or NAME.sh, or NULL. */

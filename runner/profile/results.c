@@ -174,6 +174,24 @@ BrResultsDefinition *br_results_definition_load(const char *folder, const GPtrAr
                : NULL;
 }
 
+BrResultsDefinition *br_results_definition_of_row(const char *key, const char *description, const char *unit,
+                                                  BrProportion proportion)
+{
+    BrResultsDefinition *results = br_results_definition_load(NULL, NULL, NULL, NULL);
+    BrJsonRow *row = g_new(BrJsonRow, 1);
+    *row = (BrJsonRow){.key = g_strdup(key),
+                       .from = g_strdup(key),
+                       .description = g_strdup(description),
+                       .unit = g_strdup(unit),
+                       .proportion = g_strdup(br_proportion_name(proportion)),
+                       .revision = 1,
+                       .drift_percent = NAN,
+                       .when_entries = g_ptr_array_new(),
+                       .depends_on = g_ptr_array_new()};
+    g_ptr_array_add(results->json_rows, row);
+    return results;
+}
+
 void br_results_definition_free(BrResultsDefinition *results)
 {
     if (!results)

@@ -53,5 +53,9 @@ typedef struct {
 /* A NULL `folder` gives a definition with nothing in it. `options` (of BrOption) must outlive it. */
 BrResultsDefinition *br_results_definition_load(const char *folder, const GPtrArray *options,
                                                 GPtrArray *warnings, GError **error);
+
+/* A definition of one row. */
+BrResultsDefinition *br_results_definition_of_row(const char *key, const char *description, const char *unit,
+                                                  BrProportion proportion);
 void br_results_definition_free(BrResultsDefinition *results);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrResultsDefinition, br_results_definition_free)

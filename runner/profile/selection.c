@@ -86,14 +86,31 @@ static gboolean add(Walk *walk, const BrListing *listing, const BrSuiteEntry *en
                              : add_profile(walk, listing->folder, entry, error);
 }
 
-BrSelection *br_selection_new(char *const *names, gboolean offline, GError **error)
+static BrSelection *empty_selection(void)
 {
-    g_autoptr(BrSelection) selection = g_new0(BrSelection, 1);
+    BrSelection *selection = g_new0(BrSelection, 1);
     selection->tests = g_array_new(FALSE, FALSE, sizeof(BrSelected));
     selection->profiles = g_ptr_array_new_with_free_func((GDestroyNotify)br_profile_unref);
     selection->apis = g_ptr_array_new();
     selection->warnings = g_ptr_array_new_with_free_func(g_free);
     selection->suites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)br_suite_free);
+    return selection;
+}
+
+BrSelection *br_selection_of_command(BrUserCommand *command)
+{
+    BrSelection *selection = empty_selection();
+    g_autofree char *folder = g_get_current_dir();
+    const BrSelected selected = {.profile = br_profile_for_command(command, folder)};
+    g_ptr_array_add(selection->profiles, selected.profile);
+    g_array_append_val(selection->tests, selected);
+    selection->name = g_strdup(selected.profile->name);
+    return selection;
+}
+
+BrSelection *br_selection_new(char *const *names, gboolean offline, GError **error)
+{
+    g_autoptr(BrSelection) selection = empty_selection();
     g_autoptr(GHashTable) profiles = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) open = g_ptr_array_new();
     Walk walk = {selection, offline, profiles, open};

@@ -20,5 +20,8 @@ typedef struct {
 
 /* Each of `names` is a test, a suite or a folder. Unless `offline`, public ones are fetched if need be. */
 BrSelection *br_selection_new(char *const *names, gboolean offline, GError **error);
+
+/* Takes `command`, which is to run in the current folder. */
+BrSelection *br_selection_of_command(BrUserCommand *command);
 void br_selection_free(BrSelection *selection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrSelection, br_selection_free)

@@ -88,6 +88,7 @@ BrSession *br_order_claim(const BrOrder *order, BrPlan *plan, const char *host, 
     BrDevice *device = devices->pdata[index];
     g_autoptr(BrIdentity) identity = br_identity_describe(device);
     br_json_set_text(identity->details, "command", order->command);
+    br_json_set_text(identity->software, "Command", br_plan_command(plan));
     identity->variables = json_incref(plan->variables);
     g_autofree char *name = name_of(order, host, devices, index);
     BrIdentityFolder *folder = order->token ? create_one_of_many(order, plan, host, name, identity, error)

@@ -71,7 +71,8 @@ static GStrv trial_environment(const Run *run, guint number)
     GStrv environment = g_strdupv(run->measurement->stage->environment);
     environment = g_environ_setenv(environment, "LOG_FILE", run->log_path, TRUE);
     environment = g_environ_setenv(environment, "BENCHRUN_TRIAL", trial, TRUE);
-    return *keys ? g_environ_setenv(environment, "BENCHRUN_KEYS", keys, TRUE) : environment;
+    return *keys && !run->job->profile->command ? g_environ_setenv(environment, "BENCHRUN_KEYS", keys, TRUE)
+                                                : environment;
 }
 
 static GString *read_bounded(const char *path, gboolean *cut)
@@ -90,15 +91,23 @@ static GString *read_bounded(const char *path, gboolean *cut)
     return text;
 }
 
-static gboolean launch(Run *run, guint number, GError **error)
+static char *shell_text(const Run *run)
 {
     const BrStage *stage = run->measurement->stage;
+    if (run->job->profile->command)
+        return g_strdup(run->job->profile->command->text);
     /* Installed scripts may go by the name that they were called by. */
     g_autofree char *in_folder = g_build_filename(stage->folder, run->job->profile->executable, NULL);
     g_autofree char *relative = g_strconcat("./", run->job->profile->executable, NULL);
     g_autofree char *program =
         g_shell_quote(g_str_equal(in_folder, stage->program) ? relative : stage->program);
-    g_autofree char *command = g_strchomp(g_strjoin(" ", "exec", program, run->job->arguments, NULL));
+    return g_strchomp(g_strjoin(" ", "exec", program, run->job->arguments, NULL));
+}
+
+static gboolean launch(Run *run, guint number, GError **error)
+{
+    const BrStage *stage = run->measurement->stage;
+    g_autofree char *command = shell_text(run);
     g_auto(GStrv) environment = trial_environment(run, number);
     const GArray *monitors = run->job->profile->results->monitors;
     for (guint i = 0; i < monitors->len; i++)
@@ -151,8 +160,8 @@ static char *last_words(const Run *run)
 {
     if (run->process->reason && run->process->errors->len > 0)
         return NULL;
-    return br_last_line(output_is_log(run) && run->job->rows->len == 0 ? run->process->output
-                                                                       : run->log_file);
+    const gboolean prints_json = run->job->rows->len > 0 && !run->job->profile->command;
+    return br_last_line(output_is_log(run) && !prints_json ? run->process->output : run->log_file);
 }
 
 static BrValue *find_failure(const Run *run)
@@ -206,7 +215,9 @@ static void read_figures(Run *run, BrTrial *trial)
     const gboolean use_output = output_is_log(run);
     const GString *text = use_output ? run->process->output : run->log_file;
     g_autoptr(BrValue) failure = find_failure(run);
-    if (json) {
+    if (run->job->profile->command && !failure) {
+        br_readings_from_command(trial, request, run->process);
+    } else if (json && !run->job->profile->command) {
         run->lines = br_json_lines_read(text->str, text->len);
         br_readings_from_json(trial, request, run->lines, failure);
     } else if (failure) {

@@ -55,6 +55,14 @@ void br_readings_from_json(BrTrial *trial, const BrTrialRequest *request, const 
         derive_status(trial);
 }
 
+void br_readings_from_command(BrTrial *trial, const BrTrialRequest *request, const BrProcess *process)
+{
+    br_trial_add_reading(trial, 0, NULL,
+                         br_user_command_value(request->job->profile->command, process->seconds,
+                                               process->output, process->errors));
+    derive_status(trial);
+}
+
 /* What the profile says of its rows, unless its scripts have left a note. */
 typedef struct {
     BrLogContext log;

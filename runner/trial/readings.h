@@ -2,6 +2,7 @@
 #pragma once
 
 #include "result-store/store/trial.h"
+#include "runner/system/supervisor.h"
 #include "runner/trial/request.h"
 
 /* Each of these also sets the trial's status and reason.
@@ -22,3 +23,6 @@ void br_readings_fail(BrTrial *trial, const BrTrialRequest *request, const BrVal
 
 /* Fails all of the job's rows, whatever other trials gave them, even if this one is a warm-up. */
 void br_readings_revoke(BrTrial *trial, const BrTrialRequest *request, const char *reason);
+
+/* The one row of a --command that has succeeded. */
+void br_readings_from_command(BrTrial *trial, const BrTrialRequest *request, const BrProcess *process);

@@ -23,7 +23,7 @@ void br_sharing_poll(BrSharing *sharing)
 void br_sharing_end(BrSharing *sharing, BrTrial *trial)
 {
     /* Another program may start any number of processes. */
-    survey(sharing, g_str_equal(sharing->stage->profile->executable, "benchrun-kernels") ? 1 : G_MAXUINT);
+    survey(sharing, g_strcmp0(sharing->stage->profile->executable, "benchrun-kernels") == 0 ? 1 : G_MAXUINT);
     br_json_set_text(trial->details, "shared_with", sharing->sign);
     for (guint i = 0; sharing->sign && i < trial->readings->len; i++) {
         BrValue *value = ((BrReading *)trial->readings->pdata[i])->value;

@@ -62,8 +62,11 @@ BrStage *br_stage_new(const BrProfile *profile, const BrPlan *plan, const BrDevi
         stage->failure = br_value_new_missing(BR_STATUS_FAILED, cause->message);
         return stage;
     }
-    find_program(stage);
-    if (!stage->program)
+    if (profile->command)
+        stage->folder = g_strdup(profile->folder);
+    else
+        find_program(stage);
+    if (!stage->program && !profile->command)
         stage->failure = program_missing(stage);
     GStrv environment = br_device_set_environment(
         br_variables_apply(br_profile_environment(profile), plan->variables), device);
