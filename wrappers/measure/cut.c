@@ -78,7 +78,7 @@ static double cut_kernel(BrBench *bench, const BrTask *task, gpointer state, BrC
     if (record.loop == BR_LOSE_ITEMS)
         g_string_append(story, "lost every other item");
     else
-        g_string_append_printf(story, "skipped every other %u turns of the loop at line %u",
+        g_string_append_printf(story, "skipped, %u at a time, half the turns of the loop at line %u",
                                1U << record.shift, record.loop % BR_FILE_LINES);
     return seconds;
 }

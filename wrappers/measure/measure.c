@@ -96,7 +96,7 @@ static GArray *time_repeats(BrBench *bench, const BrTask *task, gpointer state)
 
 BrTiming br_measure(BrBench *bench, const BrTask *task, gpointer state)
 {
-    g_assert(task->check && (task->poison || task->reset));
+    g_assert(task->check && task->poison);
     const double work = br_tune(bench, task, state);
     g_autoptr(GArray) repeats = time_repeats(bench, task, state);
     const BrTiming timing = summarize(repeats, work);

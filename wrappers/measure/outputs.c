@@ -27,6 +27,6 @@ void br_host_output(BrBench *bench, gpointer host, guint64 bytes, BrElement elem
 void br_poison_outputs(BrBench *bench, const BrTask *task, gpointer state)
 {
     g_array_set_size(bench->outputs, 0);
-    if (task->poison && br_ok(bench))
+    if (br_ok(bench))
         task->poison(bench, state);
 }

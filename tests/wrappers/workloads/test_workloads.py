@@ -105,6 +105,15 @@ def test_planted_faults_are_wrong_answers(workload):
     supported(lines)
 
 
+@pytest.mark.full
+@pytest.mark.unsanitized
+def test_planted_faults_in_a_librarys_output_are_wrong_answers():
+    lines = on_cpu("--tiny", "--set", "implementation=vendor", *WITH_FAULTS, "sgemm_n")
+    if lines[0]["status"] == "unsupported":
+        pytest.skip(lines[0]["reason"])
+    assert len(lines) == len(FAULTS) and all(map(is_wrong_answer, lines)), lines
+
+
 @pytest.mark.skipif(not GPU, reason="BENCHRUN_TEST_GPU names no NVIDIA GPU")
 @pytest.mark.parametrize(
     ("workload", "implementation"),
