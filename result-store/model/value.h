@@ -21,6 +21,7 @@ typedef enum {
 #define BR_FLAG_THROTTLED "throttled"         /* in at least one trial */
 #define BR_FLAG_SHARED_DEVICE "shared-device" /* with another process, in at least one trial */
 #define BR_FLAG_FAILED_TRIALS "failed-trials" /* the figure comes from the trials that did not fail */
+#define BR_FLAG_STOPPED_EARLY "stopped-early" /* a long test was interrupted, and gave what it had */
 #define BR_FLAG_WRONG_ANSWER "wrong-answer"   /* the output check failed */
 
 /* Clocks and timers disagree a little, so only a figure above this share of its limit is impossible. */

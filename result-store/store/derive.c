@@ -91,6 +91,8 @@ static void add_reading(RowTrials *tally, const BrValue *reading, BrDepth depth)
             br_value_free(tally->failure);
             tally->failure = br_value_new_missing(reading->status, reading->reason);
             tally->failure->flags = g_strdupv(reading->flags);
+            if (depth != BR_DEPTH_SUMMARIES)
+                tally->failure->details = json_deep_copy(reading->details);
         }
         return;
     }

@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include "runner/terminal/output.h"
+#include "runner/trial/readings.h"
 
 #define DEFAULT_COLUMNS 80
+#define NOTE_PERIOD_US (30 * G_TIME_SPAN_SECOND)
 #define ERASE_LINE "\r\033[K"
 
 void br_outlook_count(BrOutlook *outlook, const BrTally *tally, int sign)
@@ -36,6 +38,7 @@ void br_display_clear(BrDisplay *display)
 {
     br_display_wipe(display);
     g_free(display->label);
+    g_free(display->progress);
 }
 
 void br_display_wipe(const BrDisplay *display)
@@ -69,11 +72,24 @@ void br_display_tick(gconstpointer data)
     g_autofree char *time = duration(known ? seconds_left(&display->outlook) - elapsed_s : elapsed_s);
     g_autofree char *place = position(display);
     g_autofree char *line =
-        g_strdup_printf("%s %s %s: %s", place, time, known ? "left" : "so far", display->label);
+        display->progress
+            ? g_strdup_printf("%s %s: %s", place, display->progress, display->label)
+            : g_strdup_printf("%s %s %s: %s", place, time, known ? "left" : "so far", display->label);
     const guint columns = br_output_columns(stderr);
     g_autofree char *fitting = g_utf8_substring(
         line, 0, MIN(g_utf8_strlen(line, -1), (glong)(columns ? columns : DEFAULT_COLUMNS) - 1));
     fprintf(stderr, "\r%s\033[K", fitting);
+}
+
+void br_display_progress(BrDisplay *display, const char *text)
+{
+    g_free(display->progress);
+    display->progress = g_strdup(text);
+    if (display->live || g_get_monotonic_time() < display->next_note_us)
+        return;
+    display->next_note_us = g_get_monotonic_time() + NOTE_PERIOD_US;
+    g_autofree char *place = position(display);
+    br_print_note("%s %s: %s", place, display->label, text);
 }
 
 void br_display_start(BrDisplay *display, const char *label, guint number, const BrOutlook *outlook)
@@ -81,6 +97,8 @@ void br_display_start(BrDisplay *display, const char *label, guint number, const
     g_autofree char *text = g_strdup_printf("%s, trial %u", label, number);
     g_free(display->label);
     display->label = br_output_printable(text);
+    g_clear_pointer(&display->progress, g_free);
+    display->next_note_us = 0;
     display->outlook = *outlook;
     display->start_us = g_get_monotonic_time();
     br_display_tick(display);
@@ -92,6 +110,9 @@ void br_display_end(BrDisplay *display, const BrTrial *trial)
     g_autofree char *place = position(display);
     if (trial->status != BR_STATUS_OK)
         br_print_note("%s %s: %s: %s", place, display->label, br_status_name(trial->status), trial->reason);
+    else if (br_readings_stopped_early(trial))
+        br_print_note("%s %s: stopped after %.0f s; what it had measured is kept", place, display->label,
+                      trial->seconds);
     else if (!display->live)
         br_print_note("%s %s: ok in %.2f s%s", place, display->label, trial->seconds,
                       trial->ignored ? ", a warm-up" : "");

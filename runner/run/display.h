@@ -18,9 +18,11 @@ void br_outlook_count(BrOutlook *outlook, const BrTally *tally, int sign);
 typedef struct {
     const char *name;
     gboolean live;
-    char *label; /* of the trial under way */
+    char *label;    /* of the trial under way */
+    char *progress; /* as its program last told it, or NULL */
     BrOutlook outlook;
     gint64 start_us;
+    gint64 next_note_us;
 } BrDisplay;
 
 /* A `name`, which is borrowed, is for a process that shares standard error with others: it prints whole
@@ -31,6 +33,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BrDisplay, br_display_clear)
 
 /* A trial starts, of a job that `label` names. */
 void br_display_start(BrDisplay *display, const char *label, guint number, const BrOutlook *outlook);
+
+/* The program has told how far it is. Off a terminal this prints a line, the first time and then twice a
+ * minute. */
+void br_display_progress(BrDisplay *display, const char *text);
 
 /* Time has passed. Takes the BrDisplay. */
 void br_display_tick(gconstpointer data);

@@ -14,7 +14,7 @@
 typedef struct {
     BrExecutor functions;
     const BrPlan *plan;
-    const BrDisplay *display;
+    BrDisplay *display;
     BrScratch *scratch;
     GHashTable *stages; /* BrStage by profile */
     /* For each job, the processes (BrProcess) that its hooks have left running. It is NULL before the job's
@@ -86,7 +86,7 @@ static void warn_of_sharing(ProcessExecutor *self, const char *sign)
 }
 
 typedef struct {
-    const BrDisplay *display;
+    BrDisplay *display;
     BrSharing *sharing;
 } Onlookers;
 
@@ -97,6 +97,11 @@ static void tick(gconstpointer data)
     br_sharing_poll(onlookers->sharing);
 }
 
+static void progress(gconstpointer data, const char *text)
+{
+    br_display_progress(((const Onlookers *)data)->display, text);
+}
+
 static gboolean measure(BrExecutor *executor, const BrTrialRequest *request, BrTrial *trial, GString *log,
                         GError **error)
 {
@@ -105,13 +110,14 @@ static gboolean measure(BrExecutor *executor, const BrTrialRequest *request, BrT
     g_auto(BrSharing) sharing = br_sharing_begin(hooks.stage, request->device, hooks.lingering->len > 0);
     warn_of_sharing(self, sharing.sign);
     show_sensor_warnings(self, hooks.stage->sampler);
-    const BrProgramRun run = {hooks.stage, request, log, tick, &(Onlookers){self->display, &sharing}};
+    const BrProgramRun run = {hooks.stage, request, log, tick, &(Onlookers){self->display, &sharing},
+                              progress};
     if (!br_interrupt_signal() && !br_program_measure(&run, trial, error))
         return FALSE;
     /* Slurm signals a job's processes one by one, so the program can die before benchrun is told to stop. */
     if (trial->status == BR_STATUS_FAILED && g_getenv("SLURM_JOB_ID"))
         g_usleep(SIGNAL_LAG_US);
-    if (br_interrupt_signal())
+    if (br_interrupt_signal() && !br_readings_stopped_early(trial))
         return TRUE;
     br_sharing_end(&sharing, trial);
     warn_of_sharing(self, sharing.sign);
@@ -148,7 +154,7 @@ static void executor_free(BrExecutor *executor)
     g_free(self);
 }
 
-BrExecutor *br_executor_new(const BrPlan *plan, const BrDisplay *display, GError **error)
+BrExecutor *br_executor_new(const BrPlan *plan, BrDisplay *display, GError **error)
 {
     BrScratch *scratch = br_scratch_new(error);
     if (!scratch)

@@ -27,4 +27,4 @@ struct BrExecutor {
 
 /* The executor that installs the plan's profiles and runs their hooks and programs. It borrows its arguments.
  */
-BrExecutor *br_executor_new(const BrPlan *plan, const BrDisplay *display, GError **error);
+BrExecutor *br_executor_new(const BrPlan *plan, BrDisplay *display, GError **error);

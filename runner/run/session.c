@@ -93,7 +93,7 @@ static gboolean execute(BrSession *session, const BrTrialRequest *request, BrTri
     BrExecutor *executor = session->executor;
     g_autoptr(BrValue) objection = executor->begin(executor, request, log);
     if (br_interrupt_signal() || (!objection && !executor->measure(executor, request, trial, log, error)) ||
-        br_interrupt_signal())
+        (br_interrupt_signal() && !br_readings_stopped_early(trial)))
         return FALSE;
     if (objection) {
         give_up(session, request, objection, trial);

@@ -110,7 +110,10 @@ static gboolean await_answer(BrSampler *sampler, BrSamplerMessage *answer)
     if (!setting || !br_number_parse(setting, &left_s))
         left_s = DEFAULT_TIMEOUT_S;
     while (!receive(sampler, answer)) {
-        if (sampler->socket >= 0 && (left_s <= 0 || br_interrupt_signal()))
+        /* A long test that was stopped is kept, and with it its readings if they come soon. */
+        if (br_interrupt_signal())
+            left_s = MIN(left_s, 1);
+        if (sampler->socket >= 0 && left_s <= 0)
             give_up(sampler, "hangs");
         if (sampler->socket < 0)
             return FALSE;

@@ -166,7 +166,8 @@ static void end_descendants(Keeper *keeper)
     if (!reap(keeper))
         return;
     visit_numbers("/proc", signal_if_child, &(int){SIGTERM});
-    const gint64 deadline_us = g_get_monotonic_time() + BR_KEEPER_GRACE_MS * G_TIME_SPAN_MILLISECOND;
+    const gint64 deadline_us =
+        g_get_monotonic_time() + MAX(keeper->orders->grace_ms, BR_KEEPER_GRACE_MS) * G_TIME_SPAN_MILLISECOND;
     for (int pause_ms = SWEEP_MS; reap(keeper);) {
         const gboolean overdue = g_get_monotonic_time() >= deadline_us;
         if (overdue && keeper->child)

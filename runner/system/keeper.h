@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-/* How long the descendants have between SIGTERM and SIGKILL. */
+/* How long the descendants have between SIGTERM and SIGKILL, unless the orders give them longer. */
 #define BR_KEEPER_GRACE_MS 500
 
 typedef struct {
@@ -13,9 +13,10 @@ typedef struct {
     char *const *environment;
     const char *folder; /* or NULL */
     gboolean linger;    /* descendants may stay until the lifeline closes */
-    int lifeline;       /* read end. A byte on it hands the reading of the two outputs to the keeper */
-    int report;         /* write end, for one BrKeeperReport; it closes when no descendant is left */
-    int output[2];      /* a pipe each for standard output and standard error */
+    int grace_ms;
+    int lifeline;  /* read end. A byte on it hands the reading of the two outputs to the keeper */
+    int report;    /* write end, for one BrKeeperReport; it closes when no descendant is left */
+    int output[2]; /* a pipe each for standard output and standard error */
     int errors[2];
 } BrKeeperOrders;
 

@@ -22,6 +22,7 @@
 #define UNKILLABLE_MS (BR_KEEPER_GRACE_MS + 10000)
 #define KEEPER_EXIT_MS 5 /* with nothing to keep, it exits straight after its report */
 #define ASK_TIMEOUT_S 5
+#define PROGRESS_PREFIX "progress: "
 
 enum {
     OUTPUT,
@@ -33,6 +34,7 @@ typedef struct {
     BrProcess *process;
     struct pollfd fds[REPORT + 1];
     BrCapture captures[ERRORS + 1];
+    guint64 errors_seen_bytes; /* when progress was last looked for */
 } Watch;
 
 static void close_fd(int *fd)
@@ -63,6 +65,7 @@ static gboolean start_keeper(const BrProcessOptions *launch, Watch *watch, GErro
                                          .environment = launch->environment ? launch->environment : environ,
                                          .folder = launch->folder,
                                          .linger = launch->linger,
+                                         .grace_ms = launch->grace_ms,
                                          .lifeline = lifeline[0],
                                          .report = report[1],
                                          .output = {output[0], output[1]},
@@ -102,6 +105,19 @@ static gboolean take_output(Watch *watch, int timeout_ms)
     return took;
 }
 
+static void pass_on_progress(const BrProcessOptions *launch, Watch *watch)
+{
+    const BrCapture *errors = &watch->captures[ERRORS];
+    const guint64 bytes = errors->text->len + errors->dropped_bytes;
+    if (!launch->progress || bytes == watch->errors_seen_bytes ||
+        errors->text->str[errors->text->len - 1] != '\n')
+        return;
+    watch->errors_seen_bytes = bytes;
+    g_autofree char *line = br_last_line(errors->text);
+    if (line && g_str_has_prefix(line, PROGRESS_PREFIX))
+        launch->progress(launch->tick_data, line + strlen(PROGRESS_PREFIX));
+}
+
 /* Decides whether the program must be ended now. */
 static gboolean must_stop(const BrProcessOptions *launch, BrProcess *process, gboolean tick_due)
 {
@@ -132,6 +148,8 @@ static void wait_for_report(const BrProcessOptions *launch, Watch *watch)
         if (watch->fds[REPORT].revents || now_us > give_up_us)
             return;
         const gboolean tick_due = now_us >= next_tick_us;
+        if (tick_due)
+            pass_on_progress(launch, watch);
         next_tick_us = tick_due ? now_us + tick_us : next_tick_us;
         process->seconds = (double)(now_us - start_us) / G_USEC_PER_SEC;
         if (!process->reason && must_stop(launch, process, tick_due)) {

@@ -14,10 +14,15 @@ typedef struct {
     double timeout_s;
     gboolean linger; /* its descendants, such as a server, live on until br_process_free() */
     gboolean despite_interrupt;
+    int grace_ms; /* a few seconds between SIGTERM and SIGKILL, for a program that has last words; or 0 */
 
     /* Called about every BR_TICK_MS unless NULL. Returns NULL, or a reason (static) to end the program. */
     const char *(*tick)(gpointer data);
     gpointer tick_data;
+
+    /* Unless NULL, it gets `tick_data` and TEXT whenever standard error has come to end with "progress:
+     * TEXT". */
+    void (*progress)(gpointer data, const char *text);
 } BrProcessOptions;
 
 typedef enum {

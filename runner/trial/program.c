@@ -13,6 +13,7 @@
 #define MAX_LOG_FILE_MB 256
 #define PARSED_LOG_BYTES ((gsize)4 << 20)
 #define POWER_SHOWS_S 0.2 /* a counter tells the power only after some samples */
+#define REPORTING_MS 3000 /* for a program that prints JSON to give what it has when it is stopped */
 #define FLAG_OUTPUT_CUT "output-cut"
 
 /* One run of the program. */
@@ -51,6 +52,12 @@ static const char *tick(gpointer data)
     GStatBuf status;
     const gboolean flooded = g_stat(run->log_path, &status) == 0 && status.st_size > MAX_LOG_FILE_MB << 20;
     return flooded ? "wrote over " G_STRINGIFY(MAX_LOG_FILE_MB) " MB to $LOG_FILE" : NULL;
+}
+
+static void progress(gpointer data, const char *text)
+{
+    const BrProgramRun *measurement = ((const Run *)data)->measurement;
+    measurement->progress(measurement->tick_data, text);
 }
 
 static char *wanted_keys(const Run *run)
@@ -120,7 +127,9 @@ static gboolean launch(Run *run, guint number, GError **error)
                                            .environment = environment,
                                            .folder = stage->folder,
                                            .timeout_s = run->job->timeout_s,
+                                           .grace_ms = run->job->rows->len > 0 ? REPORTING_MS : 0,
                                            .tick = tick,
+                                           .progress = progress,
                                            .tick_data = run},
                        error);
     run->recording = br_sampler_stop(stage->sampler);
@@ -219,7 +228,8 @@ static void read_figures(Run *run, BrTrial *trial)
         br_readings_from_command(trial, request, run->process);
     } else if (json && !run->job->profile->command) {
         run->lines = br_json_lines_read(text->str, text->len);
-        br_readings_from_json(trial, request, run->lines, failure);
+        br_readings_from_json(trial, request, run->lines,
+                              run->process->ending == BR_ENDING_INTERRUPTED ? NULL : failure);
     } else if (failure) {
         br_readings_fail(trial, request, failure);
     } else if (run->monitors->len > 0) {

@@ -10,8 +10,10 @@ typedef struct {
     GString *log;
     void (*tick)(gconstpointer data); /* called while the program runs */
     gconstpointer tick_data;
+    void (*progress)(gconstpointer data, const char *text); /* gets `tick_data` and a line of the program's */
 } BrProgramRun;
 
 /* Fills in `trial`, whose job and number are set. Whatever the program does is a result, so this fails only
- * when the system has no process to give. After an interrupt the trial means nothing. */
+ * when the system has no process to give. After an interrupt the trial means nothing, unless
+ * br_readings_stopped_early(). */
 gboolean br_program_measure(const BrProgramRun *measurement, BrTrial *trial, GError **error);

@@ -235,3 +235,11 @@ void br_readings_revoke(BrTrial *trial, const BrTrialRequest *request, const cha
     trial->ignored = FALSE;
     derive_status(trial);
 }
+
+gboolean br_readings_stopped_early(const BrTrial *trial)
+{
+    for (guint i = 0; i < trial->readings->len; i++)
+        if (!br_value_has_flag(((const BrReading *)trial->readings->pdata[i])->value, BR_FLAG_STOPPED_EARLY))
+            return FALSE;
+    return trial->readings->len > 0;
+}

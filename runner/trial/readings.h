@@ -26,3 +26,6 @@ void br_readings_revoke(BrTrial *trial, const BrTrialRequest *request, const cha
 
 /* The one row of a --command that has succeeded. */
 void br_readings_from_command(BrTrial *trial, const BrTrialRequest *request, const BrProcess *process);
+
+/* Whether the program was stopped, and gave what it had for every row. Such a trial is kept. */
+gboolean br_readings_stopped_early(const BrTrial *trial);

@@ -20,9 +20,10 @@ OCLGRIND = ["oclgrind", "--data-races", "--check-api", "--max-wgsize", "1024", "
 
 # The keys that may be unsupported on each device of the tests.
 NO_QUEUE_TIMES = ["launch_latency", "queue_delay"]
+NEEDS_TIMING = ["burn_slowest_unit"]  # which --tiny and --fault leave out
 UNSUPPORTED = {
-    "pocl": ["fp16", "tensor_*"],
-    "oclgrind": ["fp16", "tensor_*", *NO_QUEUE_TIMES],
+    "pocl": ["fp16", "tensor_*", *NEEDS_TIMING],
+    "oclgrind": ["fp16", "tensor_*", *NEEDS_TIMING, *NO_QUEUE_TIMES],
     "fake-cuda-90": ["tensor_*_gemm", *NO_QUEUE_TIMES],
     "fake-cuda-75": ["tensor_*_gemm", "tensor_fp64", "tensor_tf32", "tensor_bf16", "tensor_fp8", *NO_QUEUE_TIMES],
 }

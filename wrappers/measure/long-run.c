@@ -73,7 +73,7 @@ void br_long_run_end(BrBench *bench, const BrLongRun *run)
     br_watch_for_stall(FALSE);
     if (!stopped)
         handle_stops(SIG_DFL);
-    bench->stopped_early = stopped;
+    bench->stopped_early = stopped && (br_ok(bench) || bench->error->code == BR_KERNELS_WRONG_ANSWER);
     bench->region_s[0] = run->start_s;
     bench->region_s[1] = br_now_s();
     const double elapsed_s = bench->region_s[1] - run->start_s;

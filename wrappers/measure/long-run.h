@@ -21,8 +21,8 @@ gboolean br_long_run_is_stopped(void);
  * runner shows. If two minutes pass without a call, the device has stopped answering and the process ends. */
 void br_long_run_progress(BrBench *bench, BrLongRun *run, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Makes the run the case's timed region. If it was stopped, the figures that follow are flagged
- * `stopped-early`. */
+/* Makes the run the case's timed region. If it was stopped, the figures or the wrong answer that follow are
+ * flagged `stopped-early`. */
 void br_long_run_end(BrBench *bench, const BrLongRun *run);
 
 /* Whether only the output counts, as at tiny scale and under --fault. */

@@ -57,11 +57,10 @@ static void add_flag(json_t *line, const char *flag)
     json_array_append_new(json_object_get(line, "flags"), json_string(flag));
 }
 
-/* The details of a wrong answer, or those that name a failure's `cause`, help to find the fault. */
+/* A failure has the details too, since they may name its cause. */
 static json_t *details_of(const BrBench *bench)
 {
-    const gboolean apply = br_ok(bench) || json_object_get(bench->details, "cause") ||
-                           g_error_matches(bench->error, BR_KERNELS_ERROR, BR_KERNELS_WRONG_ANSWER);
+    const gboolean apply = !g_error_matches(bench->error, BR_KERNELS_ERROR, BR_KERNELS_UNSUPPORTED);
     json_t *details = apply ? json_copy(bench->details) : json_object();
     if (!br_ok(bench) && bench->variant && *bench->variant)
         json_object_set_new(details, "shape", json_string(bench->variant));

@@ -44,10 +44,10 @@ typedef struct {
         DOWN,
         LOWER_HALF
     } course;
-} Pass;
+} MemoryPass;
 
 // clang-format off
-static const Pass cycle[] = {
+static const MemoryPass cycle[] = {
     {OWN_ADDRESS, WRITE, FALSE, UP},  {OWN_ADDRESS, READ, FALSE, UP},
     {OWN_ADDRESS, WRITE, TRUE, UP},   {OWN_ADDRESS, READ, TRUE, UP},
     /* Moving inversions. Before they turn round, a read of the other end empties the caches. */
@@ -72,7 +72,7 @@ typedef struct {
     Evidence evidence;
 
     guint cycles; /* that are complete */
-    const Pass *pass;
+    const MemoryPass *pass;
     double bytes[ACTIONS], seconds[ACTIONS];
     BrMemoryErrors errors;
     guint failed_kinds; /* a bit for each */
@@ -87,7 +87,7 @@ static Evidence new_evidence(BrBench *bench)
 }
 
 /* The one word is zero, then alternating bits, and then by turns a shifting bit and a random word. */
-static Pattern pattern_of(const BrBench *bench, const Pass *pass, guint number)
+static Pattern pattern_of(const BrBench *bench, const MemoryPass *pass, guint number)
 {
     const guint32 random = br_noise(br_seed(bench), number);
     const guint32 word = number == 0   ? 0
@@ -97,7 +97,8 @@ static Pattern pattern_of(const BrBench *bench, const Pass *pass, guint number)
     return (Pattern){pass->kind, pass->kind == ONE_WORD ? word : random, pass->inverted};
 }
 
-static void launch(BrBench *bench, const Memtest *test, Evidence *evidence, guint chunk, const Pass *pass)
+static void launch(BrBench *bench, const Memtest *test, Evidence *evidence, guint chunk,
+                   const MemoryPass *pass)
 {
     const Pattern pattern = pattern_of(bench, pass, test->cycles);
     const BrBuffer *cells = test->memory.chunks[chunk];
@@ -153,7 +154,7 @@ static void expect_no_errors(BrBench *bench, Memtest *test)
  * stopped. */
 static gboolean run_cycle(BrBench *bench, Memtest *test)
 {
-    const Pass *end = cycle + G_N_ELEMENTS(cycle);
+    const MemoryPass *end = cycle + G_N_ELEMENTS(cycle);
     for (test->pass = cycle; test->pass < end && br_ok(bench) && !br_long_run_is_stopped(); test->pass++) {
         test->seconds[test->pass->action] += br_time_once(bench, enqueue_pass, test);
         if (test->pass->action != WRITE)
@@ -166,8 +167,8 @@ static gboolean run_cycle(BrBench *bench, Memtest *test)
 
 /* ---- Evidence that the test can fail ---- */
 
-static const Pass random_write = {RANDOM_WORDS, WRITE, FALSE, UP},
-                  random_read = {RANDOM_WORDS, READ, FALSE, UP};
+static const MemoryPass random_write = {RANDOM_WORDS, WRITE, FALSE, UP},
+                        random_read = {RANDOM_WORDS, READ, FALSE, UP};
 
 /* Kernels that agreed on a wrong pattern, or on leaving some memory out, would find no error. */
 static void confirm_on_host(BrBench *bench, const Memtest *test, const Pattern *pattern)
@@ -196,7 +197,7 @@ static void expect_sight(BrBench *bench, const Memtest *test, PassAction action)
     const guint64 words = test->memory.chunks[chunk]->size / sizeof(guint32);
     Evidence evidence = new_evidence(bench);
     launch(bench, test, NULL, chunk, &random_write);
-    launch(bench, test, &evidence, chunk, &(Pass){RANDOM_WORDS, action, TRUE, UP});
+    launch(bench, test, &evidence, chunk, &(MemoryPass){RANDOM_WORDS, action, TRUE, UP});
     const guint64 found = br_read_mismatches(bench, &evidence.tally).count;
     BrDamage damage = BR_NO_DAMAGE;
     br_download(bench, evidence.damage, chunk * sizeof damage, &damage, sizeof damage);
@@ -219,7 +220,7 @@ static void expect_sharp_sight(BrBench *bench, const Memtest *test, PassAction a
             words[(gsize)i * (test->items + 1) % (bytes / VECTOR_BYTES) * VECTOR_WORDS + lane] ^=
                 1U << (i * VECTOR_WORDS + lane) % 32;
         br_upload(bench, test->memory.chunks[chunk], 0, words, bytes);
-        launch(bench, test, &evidence, chunk, &(Pass){RANDOM_WORDS, action, FALSE, UP});
+        launch(bench, test, &evidence, chunk, &(MemoryPass){RANDOM_WORDS, action, FALSE, UP});
     }
     const guint64 found = br_read_mismatches(bench, &evidence.tally).count;
     br_expect(bench, found == (guint64)reads * VECTOR_WORDS,

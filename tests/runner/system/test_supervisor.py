@@ -140,3 +140,18 @@ def test_closed_standard_files_do_not_reach_the_journal(benchrun):
         assert "points" in run.communicate()[0]
     shown = benchrun("show", "t", "--format", "json")
     assert (shown.stderr, only_value(json.loads(shown.stdout))["samples"]) == ("", [1, 1])
+
+
+@pytest.mark.parametrize(("flags", "kept"), [(["stopped-early"], True), ([], False)])
+def test_an_interrupted_trial_is_kept_only_if_its_program_says_so(benchrun, flags, kept):
+    last_words = printing({"key": "a", "value": 2e9, "flags": flags})
+    body = f"stop() {{\n{last_words}exit\n}}\ntrap stop TERM\necho 'progress: half way' >&2\nsleep 600 & wait"
+    profile(benchrun, "t", body, results=json_rows("a"), info={"TimesToRun": 1})
+    with benchrun.start("run", "t", "--save", "long") as run:
+        assert any(line.endswith("trial 1: half way\n") for line in run.stderr)
+        run.send_signal(signal.SIGINT)
+        assert ("what it had measured is kept" in run.communicate()[1]) == kept
+    assert run.returncode == 128 + signal.SIGINT
+    assert [value["value"] for value in values(benchrun.json("show", "long")).values() if "value" in value] == [
+        2
+    ] * kept

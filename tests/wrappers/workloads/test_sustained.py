@@ -1,10 +1,12 @@
 """The sustained load: its series, its settings, and its checks along the way."""
 
+import signal
 import statistics
 
 import pytest
 
 from support.kernels import SOURCES, is_wrong_answer, keys_of, on_cpu
+from support.runner import values
 
 
 def sustain(*words):
@@ -49,3 +51,31 @@ def test_an_answer_that_goes_wrong_under_load_fails(tmp_path):
     (tmp_path / "memory.cl").write_text(source.replace(store, spoiling))
     for line in sustain("--tiny", "--kernels", tmp_path).values():
         assert is_wrong_answer(line) and "s of load" in line["reason"], line
+
+
+def start_and_stop(benchrun, number, *words):
+    """Runs for up to an hour, and sends the signal once progress shows. Returns the rows by key."""
+    with benchrun.start("run", *words, "--option", "duration=3600", "--save", "long") as process:
+        assert any(" of 3600 s, no error" in line for line in process.stderr)
+        process.send_signal(number)
+        assert "what it had measured is kept" in process.communicate()[1]
+    assert process.returncode == 128 + number
+    return values(benchrun.json("show", "long"), by="key")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("number", "load"), [(signal.SIGINT, "burn"), (signal.SIGTERM, "arithmetic")])
+def test_a_load_that_is_stopped_keeps_what_it_measured(benchrun, number, load):
+    rows = start_and_stop(benchrun, number, "sustained", "--option", f"load={load}")
+    for key in (load, f"{load}_kept"):
+        assert rows[key]["verified"] and "stopped-early" in rows[key]["flags"]
+    assert len(rows[load]["series"]) >= 2 and rows[load]["details"]["duration_s"] < 3000
+
+
+@pytest.mark.full
+def test_a_defect_reaches_a_profile_and_is_stored_with_its_cause(benchrun):
+    benchrun.env["BENCHRUN_DEFECT"] = "stuck-bit,address=0x3fffc,bit=5,value=1"
+    benchrun("run", "memory-test", "--option", "mib=1", "--save", "stuck", code=1)
+    row = values(benchrun.json("show", "stuck"), by="key")["memtest_read"]
+    assert "bit 5 is stuck at 1" in row["reason"] and "wrong-answer" in row["flags"]
+    assert (row["details"]["cause"], row["details"]["first_address"]) == ("stuck-bit", "0x3fffc")
