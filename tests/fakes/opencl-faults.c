@@ -5,7 +5,8 @@
  *   no-compiler     every build fails
  *   timer=0.8       the device's timer runs at that share of the true rate
  *   lengths=0.8     it runs true, but each command's end is stamped at that share of its length
- *   late-wakeup     the timer is honest, but the host learns 30 ms late that the device has finished */
+ *   late-start      the timer is honest, but launches are slow to enqueue and none starts until the host
+ * waits late-wakeup     the timer is honest, but the host learns 30 ms late that the device has finished */
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -17,7 +18,8 @@
 enum {
     LARGE_TRANSFER = 1 << 16,
     SMALL_MEMORY = 4 << 20,
-    LATE_US = 30000
+    LATE_US = 30000,
+    ENQUEUE_US = 2000
 };
 
 static int has_fault(const char *name)
@@ -33,6 +35,29 @@ static double fault_factor(const char *prefix)
     return fault && strncmp(fault, prefix, strlen(prefix)) == 0 ? strtod(fault + strlen(prefix), NULL) : 1;
 }
 
+/* Under late-start, the event that the first launch since the last wait is held back by. */
+static cl_event gate;
+
+static void open_gate(void)
+{
+    if (gate) {
+        clSetUserEventStatus(gate, CL_COMPLETE);
+        clReleaseEvent(gate);
+    }
+    gate = NULL;
+}
+
+static void close_gate(cl_command_queue queue)
+{
+    usleep(ENQUEUE_US);
+    if (gate)
+        return;
+    cl_context context = NULL;
+    clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
+    gate = clCreateUserEvent(context, NULL);
+    clEnqueueBarrierWithWaitList(queue, 1, &gate, NULL);
+}
+
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the header's names differ between its
 // versions
 
@@ -45,6 +70,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     size_t items[2] = {global[0], dimensions > 1 ? global[1] : 1};
     if (has_fault("half-launch") && strncmp(name, "br_", 3) != 0)
         items[0] = items[0] / local[0] / 2 * local[0];
+    if (has_fault("late-start"))
+        close_gate(queue);
     if (items[0] == 0)
         return clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
     return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, items, local, waits, wait_list,
@@ -55,6 +82,7 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
                             size_t size, const void *host, cl_uint waits, const cl_event *wait_list,
                             cl_event *event)
 {
+    open_gate();
     size /= has_fault("half-upload") && size >= LARGE_TRANSFER ? 2 : 1;
     return REAL(clEnqueueWriteBuffer)(queue, buffer, blocking, offset, size, host, waits, wait_list, event);
 }
@@ -62,6 +90,7 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                            size_t size, void *host, cl_uint waits, const cl_event *wait_list, cl_event *event)
 {
+    open_gate();
     size /= has_fault("half-download") && size >= LARGE_TRANSFER ? 2 : 1;
     return REAL(clEnqueueReadBuffer)(queue, buffer, blocking, offset, size, host, waits, wait_list, event);
 }
@@ -97,6 +126,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t si
 
 cl_int clFinish(cl_command_queue queue)
 {
+    open_gate();
     const cl_int status = REAL(clFinish)(queue);
     if (has_fault("late-wakeup"))
         usleep(LATE_US);

@@ -50,19 +50,22 @@ void br_add_seconds(BrBench *bench, double seconds)
     bench->own_seconds += seconds;
 }
 
-/* With a task's reset, if it has one and `with_reset` is set, inside the region. The host's clock is read
- * around the device's calls, and so adds nothing to the region. */
-static double time_region(BrBench *bench, const BrTask *task, gpointer state, guint steps,
-                          gboolean with_reset)
+/* The host's clock is read around the device's calls, and so adds nothing to the region.
+ *
+ * A region that is only a `probe` of the timer takes in the task's reset. It also waits for its first step: a
+ * driver may start nothing until then, and the time to enqueue the others would count for the host alone. */
+static double time_region(BrBench *bench, const BrTask *task, gpointer state, guint steps, gboolean probe)
 {
     const BrBackend *backend = bench->device->backend;
     const double start_s = read_clock(CLOCK_MONOTONIC_RAW);
     if (!br_ok(bench) || !backend->start_timer(bench->device, &bench->error))
         return 0;
     for (guint i = 0; i < steps && br_ok(bench); i++) {
-        if (with_reset && task->reset)
+        if (probe && task->reset)
             task->reset(bench, state);
         task->step(bench, state);
+        if (probe && i == 0)
+            br_finish(bench);
     }
     BrTimerEvidence *evidence = &bench->evidence;
     /* After an error too, so that it is stopped. */

@@ -32,7 +32,7 @@ def test_what_only_the_wrong_timer_can_measure_fails():
 
 
 @pytest.mark.parametrize(
-    "fault", [None, pytest.param("late-wakeup", marks=[pytest.mark.full, pytest.mark.unsanitized])]
+    "fault", [None, "late-start", pytest.param("late-wakeup", marks=[pytest.mark.full, pytest.mark.unsanitized])]
 )
 def test_an_honest_timer_is_not_accused(fault):
     (line,) = on_cpu("--quick", "memory_read", fault=fault)
