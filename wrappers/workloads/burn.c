@@ -55,6 +55,7 @@ static const char *unit_word(const BrBench *bench)
 
 static void report_wrong_result(BrBench *bench, guint64 launch, guint unit, BrBurnPart part, guint records)
 {
+    g_assert(part < BR_BURN_PARTS);
     static const char *const names[BR_BURN_PARTS] = {"matrix", "fma", "memory"};
     static const char *const phrases[BR_BURN_PARTS] = {"a wrong result from the matrix units",
                                                        "a wrong FP32 result", "wrong data from memory"};
@@ -263,7 +264,7 @@ static void report_slowest_unit(BrBench *bench, Burn *burn)
         return;
     br_detail_count(bench, "units", slowest.units);
     br_detail_count(bench, "unit", slowest.unit);
-    br_detail_number(bench, "lag", slowest.lag);
+    br_detail_number(bench, "lag", fmax(slowest.lag, 1));
     if (slowest.is_slow) {
         br_detail_text(bench, "cause", "slow-unit");
         br_kernels_fail(br_error(bench), BR_KERNELS_FAILED,

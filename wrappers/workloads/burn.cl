@@ -49,13 +49,15 @@ typedef VECTOR(uint, WIDTH) Bits;
 #ifdef __CUDACC__
 #define FMA(a, b, c) make_float4(fma(a, b.x, c.x), fma(a, b.y, c.y), fma(a, b.z, c.z), fma(a, b.w, c.w))
 #define BITS_OF(v) make_uint4(as_uint(v.x), as_uint(v.y), as_uint(v.z), as_uint(v.w))
+#define ROTATED(type, v) ((v)*32u ^ (v) >> 27u)
 #else
 #define FMA(a, b, c) fma((Reals)(a), b, c)
 #define BITS_OF(v) JOIN(as_uint, WIDTH)(v)
+#define ROTATED(type, v) rotate(v, (type)5)
 #endif
 
 /* In a plain sum, two wrong signs would cancel. */
-#define FOLD(digest, bits) ((digest) = ((digest)*32u ^ (digest) >> 27u) + (bits))
+#define FOLD(type, digest, bits) ((digest) = ROTATED(type, digest) + (bits))
 
 #if NVIDIA
 
@@ -205,14 +207,14 @@ burn(__global uint *digests, __global uint2 *times, __global float *witnessed, _
         end_chain(d);
         uint matrix_digest = as_uint(defective_result(d[0], launch, unit, round));
         FOR_EACH_INDEX (i, SUMS - 1)
-            FOLD(matrix_digest, as_uint(d[i + 1]));
+            FOLD(uint, matrix_digest, as_uint(d[i + 1]));
         matrix_total += matrix_digest;
 #else
         sums[0][0].x = defective_result(sums[0][0].x, launch, unit, round);
 #endif
         Bits fma_digest = ZERO(Bits);
         FOR_EACH_INDEX (i, 2 * FMA_ROWS)
-            FOLD(fma_digest, BITS_OF(sums[i / 2][i % 2]));
+            FOLD(Bits, fma_digest, BITS_OF(sums[i / 2][i % 2]));
         fma_total += fma_digest;
         FOR_EACH_INDEX (i, LOADS)
             memory_total += loaded[i] ^ stream_mask(place + i * stride & mask);

@@ -1,8 +1,8 @@
 /* A pattern test of nearly all free memory, at nearly full bandwidth.
  *
  * A pass goes over all of the memory, and a cycle has the passes of every pattern. A word is read only after
- * at least half of the memory has gone by since its last use, so no cache can serve it. Settings: `duration`
- * in seconds, and `mib`, the most memory to take. */
+ * about half of the memory or more has gone by since its last use, so no cache can serve it. Settings:
+ * `duration` in seconds, and `mib`, the most memory to take. */
 #include "wrappers/measure/data.h"
 #include "wrappers/measure/long-run.h"
 #include "wrappers/workloads/common/all-memory.h"

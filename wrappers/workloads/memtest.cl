@@ -85,23 +85,14 @@ FUNCTION void inspect(Mismatches *found, Damage *own, ulong base, uint index, ui
     }
 }
 
-/* Billions of words may be wrong, so an item makes only the atomic operations that would change something. */
-FUNCTION void add_bits(volatile __global uint *all, uint bits)
-{
-    if (bits & ~*all)
-        atomic_or((__global uint *)all, bits);
-}
-
 FUNCTION void add_damage(__global Damage *all, const Damage *own)
 {
-    if (own->first < *(volatile __global uint *)&all->first)
-        atomic_min(&all->first, own->first);
-    if (own->last > *(volatile __global uint *)&all->last)
-        atomic_max(&all->last, own->last);
-    add_bits(&all->read_as_one, own->read_as_one);
-    add_bits(&all->read_as_zero, own->read_as_zero);
-    add_bits(&all->lines_low, own->lines_low);
-    add_bits(&all->lines_high, own->lines_high);
+    atomic_min(&all->first, own->first);
+    atomic_max(&all->last, own->last);
+    atomic_or(&all->read_as_one, own->read_as_one);
+    atomic_or(&all->read_as_zero, own->read_as_zero);
+    atomic_or(&all->lines_low, own->lines_low);
+    atomic_or(&all->lines_high, own->lines_high);
 }
 
 FUNCTION uint differences(const uint4 *seen, uint group, ulong base, uint kind, uint key, uint flip)

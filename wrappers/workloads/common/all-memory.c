@@ -18,7 +18,7 @@ static guint64 bytes_to_take(const BrDeviceInfo *info, const BrAllMemory *memory
 {
     /* Filling memory that the host shares ends in swapping, not in an error. */
     if (info->shares_host_memory || info->type == BR_DEVICE_CPU)
-        return MIN(MAX(2 * BR_GIB, CACHE_MULTIPLE * info->cache_bytes),
+        return MIN(MAX(BR_GIB, CACHE_MULTIPLE * info->cache_bytes),
                    MIN(memory->free_bytes, info->memory_bytes) / HOST_PART);
     /* An OpenCL driver may grant more than is free and move buffers to the host, so failures alone cannot
      * show where to stop. Some is spared for the driver, which still has kernels to load. */
