@@ -79,7 +79,8 @@ static BrBurnPart wrong_part(const Burn *burn, gsize record, guint32 launch)
     while (part < BR_BURN_PARTS &&
            burn->host_digests[record * BR_BURN_PARTS + part] == expected[part] + launch)
         part++;
-    return part;
+    /* Matrix units that took no part cannot be to blame. */
+    return part == BR_BURN_MATRIX && burn->data.mix.mmas == 0 ? BR_BURN_FMA : part;
 }
 
 static void check(BrBench *bench, gpointer state)
