@@ -22,7 +22,7 @@ sources = [
   'formats/common/csv-number.c', 'formats/common/csv-table.c', 'formats/common/csv-write.c',
   'formats/common/figure.c', 'formats/common/format-table.c', 'formats/common/input.c',
   'formats/common/json-walk.c', 'formats/common/plain-text.c',
-  'formats/common/xml.c',
+  'formats/common/markup.c', 'formats/common/xml.c',
   'formats/native/json.c', 'formats/native/records-fields.c', 'formats/native/records-read.c',
   'formats/native/records-write.c',
   'formats/phoronix/components.c', 'formats/phoronix/csv-paste.c', 'formats/phoronix/csv-read.c',

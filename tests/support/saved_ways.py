@@ -18,6 +18,8 @@ ANY_TEXT = {
     "pasted": lambda text: " ".join(text.split()).encode(),
     "newlines-as-spaces": lambda text: text.replace("\n", " ").encode(),
     "double-spaced": lambda text: text.replace("\n", "\n\n").encode(),
+    "e-mail": lambda text: ("Is this slow?\n\nYou wrote:\n" + re.sub("(?m)^", "> > ", text)).encode(),
+    "fenced": lambda text: f"Mine:\n\n```text\n{text}\n```\n".encode(),
     "no-blank-lines": lambda text: re.sub(r"\n\s*", "\n", text).encode(),
 }
 

@@ -64,11 +64,20 @@ static const BrFormat *detect(const BrInput *input, GError **error)
     return best;
 }
 
-/* Other tools' formats are those that are only read. */
-static void warn_of_other_tools(const BrFormat *own, const BrInput *input, BrResult *result)
+/* Whatever one document of JSON or XML seems to hold beside its own results, it only quotes. */
+static gboolean is_one_document(const BrInput *input)
+{
+    const char *start = input->text + strspn(input->text, " \t\n"), *end = input->text + input->size;
+    while (end > start && g_ascii_isspace(end[-1]))
+        end--;
+    return (*start == '{' && end[-1] == '}') ||
+           (*start == '<' && end[-1] == '>' && !strstr(start, "</details>"));
+}
+
+static void warn_of_other_formats(const BrFormat *own, const BrInput *input, BrResult *result)
 {
     for (const BrFormat *const *format = br_formats; *format; format++)
-        if (*format != own && !(*format)->write && (*format)->detect(input) >= BR_MATCH_LIKELY)
+        if (*format != own && (*format)->detect && (*format)->detect(input) >= BR_MATCH_LIKELY)
             br_result_warn(result, "it is read as %s, but also holds %s results; import those with --from %s",
                            own->name, (*format)->name, (*format)->name);
 }
@@ -82,8 +91,8 @@ BrResult *br_format_read(const BrFormat *format, const BrInput *input, GError **
         g_prefix_error(error, "%s: ", input->name);
         return NULL;
     }
-    if (format->skips_other_text)
-        warn_of_other_tools(format, input, result);
+    if (format->skips_other_text || !is_one_document(input))
+        warn_of_other_formats(format, input, result);
     for (guint i = 0; i < result->warnings->len; i++) {
         g_autofree char *warning = result->warnings->pdata[i];
         result->warnings->pdata[i] = g_strdup_printf("%s: %s", input->name, warning);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "result-store/formats/common/markup.h"
 #include "result-store/formats/common/plain-text.h"
 #include "result-store/model/error.h"
 
@@ -39,6 +40,7 @@ BrInput *br_input_take(const char *name, GString *bytes, GError **error)
         return NULL;
     }
     GString *text = br_plain_text(bytes);
+    br_markup_remove(text);
     BrInput *input = g_new(BrInput, 1);
     *input = (BrInput){.name = g_strdup(name), .stem = stem_of(name), .size = text->len};
     input->text = g_realloc(g_string_free(text, FALSE), input->size + 1); /* up to half of it was spare */

@@ -1,4 +1,4 @@
-/* The text that every reader starts from. Encodings and line endings are dealt with here, once. */
+/* The text that every reader starts from. Encodings, line endings and markup are dealt with here, once. */
 #pragma once
 
 #include <glib.h>
@@ -9,7 +9,7 @@
 typedef struct {
     char *name; /* the path or URL, for messages */
     char *stem; /* its last part, less the extension */
-    char *text; /* as br_plain_text() leaves it: valid UTF-8 with no NUL, and "\n" between lines */
+    char *text; /* valid UTF-8 with no NUL, and "\n" between lines */
     gsize size;
 } BrInput;
 

@@ -15,10 +15,23 @@ typedef struct {
     BrRow *row; /* the row whose values are being read */
 } JsonReader;
 
+/* The next document in the text around it, known by the member that benchrun writes first; or NULL. */
+static const char *find_document(const char *from)
+{
+    for (const char *name = from; (name = strstr(name, "\"" FORMAT_NAME "\"")); name++) {
+        const char *at = name;
+        while (at > from && strchr(" \t\n:\"format", at[-1]))
+            at--;
+        if (at > from && at[-1] == '{')
+            return at - 1;
+    }
+    return NULL;
+}
+
 static BrMatch detect(const BrInput *input)
 {
     if (input->text[strspn(input->text, " \t\n")] != '{')
-        return BR_MATCH_NONE;
+        return find_document(input->text) ? BR_MATCH_LIKELY : BR_MATCH_NONE;
     return strstr(input->text, "\"" FORMAT_NAME "\"") ? BR_MATCH_CERTAIN : BR_MATCH_POSSIBLE;
 }
 
@@ -95,12 +108,11 @@ static gboolean check_format(const json_t *root, GError **error)
     return version != NULL;
 }
 
-static BrResult *read_document(const char *text, GError **error)
+static BrResult *read_document(BrJsonPlace *place, GError **error)
 {
-    BrJsonPlace place = {text, text};
     BrJsonBulk lists[] = {{.name = "systems", .opening = '['}, {.name = "metrics", .opening = '['}, {0}};
-    g_autoptr(json_t) root = br_json_take_outline(&place, lists, error);
-    if (!root || !br_json_check_end(&place, error) || !check_format(root, error))
+    g_autoptr(json_t) root = br_json_take_outline(place, lists, error);
+    if (!root || !check_format(root, error))
         return NULL;
     g_autoptr(BrResult) result = br_result_new(br_json_member_text(root, "title", FALSE, error));
     result->description = g_strdup(br_json_member_text(root, "description", FALSE, error));
@@ -113,15 +125,33 @@ static BrResult *read_document(const char *text, GError **error)
     return g_steal_pointer(&result);
 }
 
+/* Other text may follow the last document. A member or a bracket there shows that one closed too early. */
+static gboolean check_rest(const BrJsonPlace *place, GError **error)
+{
+    const char next = place->at[strspn(place->at, " \t\n")];
+    return (!strchr(",\"{}]", next) && !strstr(place->at, "\"" FORMAT_NAME "\"")) ||
+           br_json_check_end(place, error);
+}
+
 static BrResult *read_json(const BrInput *input, GError **error)
 {
-    GError *cause = NULL;
-    BrResult *result = read_document(input->text, &cause);
-    if (!result) {
-        br_json_prefer_syntax_error(input->text, &cause);
-        g_propagate_error(error, cause);
+    const char *opening = input->text + strspn(input->text, " \t\n");
+    const char *first = *opening == '{' ? NULL : find_document(input->text);
+    g_autoptr(BrResult) all = NULL;
+    for (BrJsonPlace place = {input->text, first ? first : opening}; place.at;) {
+        GError *cause = NULL;
+        const char *start = place.at;
+        BrResult *part = read_document(&place, &cause);
+        const char *next = part ? find_document(place.at) : NULL;
+        if (!part || !br_result_join(&all, part, &cause) || (!next && !check_rest(&place, &cause))) {
+            if (start == opening && !find_document(opening + 1))
+                br_json_prefer_syntax_error(input->text, &cause);
+            g_propagate_error(error, cause);
+            return NULL;
+        }
+        place.at = next;
     }
-    return result;
+    return g_steal_pointer(&all);
 }
 
 static json_t *row_to_json(const BrResult *result, const BrRow *row)

@@ -201,6 +201,16 @@ static char *restore_lines(const char *text)
     return copy;
 }
 
+/* The first row from `row` on that would be a record if `header` stood above it, or NULL. */
+static const BrCsvRow *find_record(const BrCsvRow *row, const BrCsvRow *header)
+{
+    const guint column = br_csv_column(header, br_field_name(BR_FIELD_VALUE));
+    for (; row < header; row++)
+        if (row->count >= G_N_ELEMENTS(required) - 1 && br_csv_is_number(br_csv_cell(row, column)))
+            return row;
+    return NULL;
+}
+
 static BrResult *read_records(const BrInput *input, BrRecordForm form, GError **error)
 {
     g_autofree char *restored = restore_lines(input->text);
@@ -213,12 +223,15 @@ static BrResult *read_records(const BrInput *input, BrRecordForm form, GError **
                 "no row names the columns identity, test, description, unit and value");
         return NULL;
     }
+    const BrCsvRow *headless = find_record(table->rows, reader.row);
     g_autoptr(BrResult) all = NULL;
     while (reader.row < table->rows + table->count) {
         BrResult *part = read_export(&reader, error);
         if (!part || !br_result_join(&all, part, error))
             return NULL;
     }
+    if (headless)
+        br_result_warn(all, "line %u: results that come before any header are skipped", headless->line);
     return g_steal_pointer(&all);
 }
 

@@ -268,6 +268,17 @@ static gboolean read_tables(const Export *export, GError **error)
     return TRUE;
 }
 
+static void warn_of_headless_rows(const Export *export, const BrCsvRow *header)
+{
+    for (const BrCsvRow *row = export->start; row < header; row++) {
+        if (find_direction(row) > 0) {
+            br_result_warn(export->result, "line %u: results that come before any header are skipped",
+                           row->line);
+            return;
+        }
+    }
+}
+
 static BrResult *read_export(const BrInput *input, GError **error)
 {
     g_autofree char *restored = br_phoronix_csv_restore_lines(input->text);
@@ -284,6 +295,8 @@ static BrResult *read_export(const BrInput *input, GError **error)
             br_result_warn(result,
                            "lines %u to %u are skipped: their header names other identities than line %u",
                            stray->line, header[-1].line, header->line);
+        else
+            warn_of_headless_rows(&export, header);
         if (!read_tables(&export, error) || !br_result_join(&all, g_steal_pointer(&result), error))
             return NULL;
     }

@@ -12,6 +12,7 @@
 
 #define HEADING_LINES 3                /* title, description and unit */
 #define KEPT_LINES (HEADING_LINES + 2) /* and before those, the result's own title and description */
+#define MAX_PROSE_GAP 4 /* lines from "Mine:" past a fence; an identity's empty lists take more */
 
 typedef struct {
     char *text; /* trimmed, and never empty */
@@ -164,7 +165,7 @@ static gboolean find_final_entry(const char *text, BrTextEntry *entry)
 static gboolean is_identity(const TextReader *reader, const Line *line, const Line *next)
 {
     return g_str_has_suffix(line->text, ":") &&
-           (is_components(next) || (!reader->row && next->number > line->number + 2));
+           (is_components(next) || (!reader->row && next->number > line->number + MAX_PROSE_GAP));
 }
 
 static gboolean read_line(TextReader *reader, Line line, Line *next, GError **error)

@@ -183,29 +183,46 @@ static gboolean read_row(const xmlNode *node, gpointer data, GError **error)
     return br_result_check_size(reader->result, error);
 }
 
-/* The document without the prompts or page text around it. A DOCTYPE or a second document stays, to be
+/* The first document at or after `from`, without the prompts or page text around it. A DOCTYPE stays, to be
  * refused. */
-static BrXmlText without_noise(const BrInput *input)
+static BrXmlText next_document(const char *from)
 {
-    const char *root = strstr(input->text, ROOT_START);
-    const char *doctype = root ? g_strstr_len(input->text, root - input->text, "<!DOCTYPE") : NULL;
-    const char *start = doctype ? doctype : root ? root : input->text;
-    const char *closing = g_strrstr(start, ROOT_END);
-    const char *end =
-        closing && !strstr(closing, ROOT_START) ? closing + strlen(ROOT_END) : input->text + input->size;
-    return (BrXmlText){start, (gsize)(end - start), br_count_lines(input->text, start), "UTF-8", BR_XML_ROOT};
+    const char *root = strstr(from, ROOT_START);
+    const char *doctype = root ? g_strstr_len(from, root - from, "<!DOCTYPE") : NULL;
+    const char *start = doctype ? doctype : root ? root : from;
+    const char *closing = strstr(start, ROOT_END);
+    for (const char *later; closing && (later = strstr(closing + 1, ROOT_END)) &&
+                            !g_strstr_len(closing, later - closing, ROOT_START);)
+        closing = later; /* the earlier one was in a comment or a note */
+    const gsize size = closing ? (gsize)(closing - start) + strlen(ROOT_END) : strlen(start);
+    return (BrXmlText){start, size, br_count_lines(from, start), "UTF-8", BR_XML_ROOT};
+}
+
+static BrResult *read_composite(const BrXmlText *text, GError **error)
+{
+    g_autoptr(BrResult) result = br_result_new(NULL);
+    g_autoptr(BrRoster) roster = br_roster_new(result);
+    if (!br_phoronix_xml_read_front(text, result, roster, error))
+        return NULL;
+    XmlReader reader = {result, roster};
+    g_autoptr(xmlDoc) rest = br_xml_parse_parts(text, &(BrXmlParts){"Result", read_row, &reader}, error);
+    return rest ? g_steal_pointer(&result) : NULL;
 }
 
 static BrResult *read_export(const BrInput *input, GError **error)
 {
-    g_autoptr(BrResult) result = br_result_new(NULL);
-    g_autoptr(BrRoster) roster = br_roster_new(result);
-    const BrXmlText text = without_noise(input);
-    if (!br_phoronix_xml_read_front(&text, result, roster, error))
-        return NULL;
-    XmlReader reader = {result, roster};
-    g_autoptr(xmlDoc) rest = br_xml_parse_parts(&text, &(BrXmlParts){"Result", read_row, &reader}, error);
-    return rest ? g_steal_pointer(&result) : NULL;
+    g_autoptr(BrResult) all = NULL;
+    guint number = 1;
+    for (const char *at = input->text; !all || strstr(at, ROOT_START); number++) {
+        const BrXmlText text = next_document(at);
+        BrResult *part = read_composite(&text, error);
+        if (!part && number > 1)
+            g_prefix_error(error, "document %u: ", number);
+        if (!part || !br_result_join(&all, part, error))
+            return NULL;
+        at = text.text + text.size;
+    }
+    return g_steal_pointer(&all);
 }
 
 static BrMatch detect(const BrInput *input)

@@ -262,7 +262,9 @@ def test_saved_by_a_spreadsheet(benchrun, name):
     assert_same_when_saved(benchrun, export(benchrun, name, FIXTURES / "csv/today.csv"), CSV_ONLY)
 
 
-@pytest.mark.parametrize("name", ["csv/today.csv", "csv/older.csv", "text/export.txt", "csv-trials/export.csv"])
+@pytest.mark.parametrize(
+    "name", ["csv/today.csv", "csv/older.csv", "text/export.txt", "csv-trials/export.csv", "xml/composite.xml"]
+)
 def test_two_exports_in_one_file(benchrun, name):
     text = (FIXTURES / name).read_text()
     once, twice = read(benchrun, text), read(benchrun, text + text)
@@ -282,7 +284,7 @@ def test_two_exports_in_one_file(benchrun, name):
         ("<PhoronixTestSuite><TestInformation/></PhoronixTestSuite>", "such as a profile"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><PhoronixTestSuite/>', "DOCTYPE is not allowed"),
         (COMPOSITE.read_text().replace("200.5<", "2x<"), 'line 35: "2x" is not a number'),
-        (COMPOSITE.read_text() * 2, "invalid XML"),
+        (COMPOSITE.read_text() + COMPOSITE.read_text()[:900], "invalid XML"),
         (b"PK\x03\x04", "save the sheet as CSV"),
     ],
     ids=range(11),
