@@ -178,7 +178,8 @@ gboolean br_session_open(BrSession *session, BrExecutor *executor, BrDisplay *di
     session->notes = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
     for (guint i = 0; i < session->plan->jobs->len; i++) {
         const BrJob *job = session->plan->jobs->pdata[i];
-        g_ptr_array_add(session->tallies, br_tally_new(&(BrQuota){job->trials, job->fixed, job->rows->len}));
+        g_ptr_array_add(session->tallies, br_tally_new(&(BrQuota){job->trials, job->fixed, job->rows->len,
+                                                                  job->rows, session->folder->identity}));
         g_ptr_array_add(session->notes, json_object());
         br_outlook_count(&session->outlook, session->tallies->pdata[i], 1);
     }

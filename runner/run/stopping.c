@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "result-store/analysis/drift.h"
+
 #define NOISY_SPREAD 0.025
 #define MAX_TIMEOUTS_IN_A_ROW 2
 #define KNOWN_ROWS_CAP 2
@@ -133,14 +135,24 @@ static gboolean is_planned_phase(const BrTally *tally)
     return br_tally_done(tally) < tally->quota.planned || tally->counted == 0;
 }
 
+static gboolean is_worth_narrowing(const BrTally *tally, guint index)
+{
+    const RowSums *sums = &g_array_index(tally->rows, RowSums, index);
+    const double spread = sums->count > 1 ? sqrt(sums->squares / (sums->count - 1)) / fabs(sums->mean) : 0;
+    if (!tally->quota.rows || index >= tally->quota.known_rows)
+        return spread > NOISY_SPREAD;
+    const BrDrift drift = br_row_drift(tally->quota.rows->pdata[index], tally->quota.identity);
+    return spread > NOISY_SPREAD && !br_row_is_derived(tally->quota.rows->pdata[index]) &&
+           spread / sqrt(sums->count) > br_drift_at(&drift, spread);
+}
+
 gboolean br_tally_wants(const BrTally *tally, guint row)
 {
     const RowSums *sums = &g_array_index(tally->rows, RowSums, row);
     if (sums->unsupported || is_planned_phase(tally))
         return !sums->unsupported;
-    const gboolean noisy =
-        sums->count > 1 && sqrt(sums->squares / (sums->count - 1)) > NOISY_SPREAD * fabs(sums->mean);
-    return !sums->settled && sums->count > 0 && (noisy || sums->count < tally->quota.planned);
+    return !sums->settled && sums->count > 0 &&
+           (is_worth_narrowing(tally, row) || sums->count < tally->quota.planned);
 }
 
 guint br_tally_next(const BrTally *tally)

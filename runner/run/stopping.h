@@ -7,6 +7,9 @@ typedef struct {
     guint planned;    /* trials */
     gboolean fixed;   /* none is added */
     guint known_rows; /* of a JSON-lines profile, whose program can be asked for single rows; else 0 */
+    /* Their definitions (BrRow) and who measures them, which tell their drift. Borrowed; both may be NULL. */
+    const GPtrArray *rows;
+    const BrIdentity *identity;
 } BrQuota;
 
 typedef struct BrTally BrTally;
@@ -21,7 +24,9 @@ void br_tally_add(BrTally *tally, const BrTrial *trial);
  *
  * The planned trials are run unless the job is unsupported, was given up, or has timed out twice in a row.
  * More follow while a row's spread is over 2.5% or it has lost trials, up to a cap: twice the planned count
- * for known rows, else 5, 4 or 3 times it for trials of under 2 minutes, under 4, and up to an hour. */
+ * for known rows, else 5, 4 or 3 times it for trials of under 2 minutes, under 4, and up to an hour.
+ * A known row whose mean is already known to within its drift gets no more, since they could not narrow a
+ * comparison. */
 guint br_tally_next(const BrTally *tally);
 
 /* Whether the next trial is for the known row with this index. */

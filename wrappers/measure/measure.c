@@ -57,12 +57,12 @@ static gboolean is_enough(const BrBench *bench, guint done)
            (done + 1 >= schedule->most_repeats || elapsed_s >= schedule->budget_s);
 }
 
-/* All but the last, in place of those that `repeats` holds. */
+/* All but the last. */
 static void time_unchecked_repeats(BrBench *bench, const BrTask *task, gpointer state, guint steps,
                                    GArray *repeats)
 {
-    g_array_set_size(repeats, 0);
-    bench->region_s[0] = br_now_s();
+    if (repeats->len == 0)
+        bench->region_s[0] = br_now_s();
     while (br_ok(bench) && !is_enough(bench, repeats->len)) {
         const double seconds = br_time_batch(bench, task, state, steps);
         g_array_append_val(repeats, seconds);
@@ -72,22 +72,23 @@ static void time_unchecked_repeats(BrBench *bench, const BrTask *task, gpointer 
 
 static GArray *time_repeats(BrBench *bench, const BrTask *task, gpointer state)
 {
+    GArray *repeats = g_array_new(FALSE, FALSE, sizeof(double));
     guint steps = 1;
     bench->evidence = (BrTimerEvidence){0};
     if (!br_is_untimed(bench)) {
         steps = br_find_batch(bench, task, state, schedule_of(bench)->batch_s);
-        br_warm_up(bench, task, state, steps);
+        /* Only where the repeats are too few must the search help to vouch for the timer. */
+        if (schedule_of(bench)->least_repeats > 2)
+            bench->evidence = (BrTimerEvidence){0};
+        br_warm_up(bench, task, state, steps, repeats);
     }
-    /* Only where the repeats are too few must the warm-up help to vouch for the timer. */
-    if (schedule_of(bench)->least_repeats > 2)
-        bench->evidence = (BrTimerEvidence){0};
-    GArray *repeats = g_array_new(FALSE, FALSE, sizeof(double));
     time_unchecked_repeats(bench, task, state, steps, repeats);
 
     /* Batches that are too short for the host to confirm give no figure, if they can be made longer. */
     const guint agreed_steps = br_hold_timer(bench, task, state);
     if (agreed_steps == 0 || (agreed_steps > steps && !task->reset)) {
         steps = MAX(steps, agreed_steps);
+        g_array_set_size(repeats, 0);
         time_unchecked_repeats(bench, task, state, steps, repeats);
     }
     const double seconds = br_checked_batch(bench, task, state, steps);

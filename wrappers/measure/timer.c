@@ -173,6 +173,7 @@ double br_time_step(BrBench *bench, void (*step)(BrBench *, gpointer), gpointer 
 
 guint br_find_batch(BrBench *bench, const BrTask *task, gpointer state, double seconds)
 {
+    const double long_enough_s = 3e-4; /* for the cost of a launch to weigh little */
     /* The very first step may include compiling, or moving a buffer, so it settles nothing. */
     br_time_batch(bench, task, state, 1);
     for (guint steps = 1;;) {
@@ -180,24 +181,30 @@ guint br_find_batch(BrBench *bench, const BrTask *task, gpointer state, double s
         br_time_batch(bench, task, state, steps);
         const double elapsed_s = br_now_s() - start_s;
         const guint fitting = (guint)fmin(ceil(steps * seconds / elapsed_s), MAX_BATCH);
-        if (!br_ok(bench) || fitting <= 4 * steps)
+        if (!br_ok(bench) || fitting <= 4 * steps || elapsed_s >= long_enough_s)
             return fitting;
         steps = fitting / 2;
     }
 }
 
-void br_warm_up(BrBench *bench, const BrTask *task, gpointer state, guint steps)
+void br_warm_up(BrBench *bench, const BrTask *task, gpointer state, guint steps, GArray *repeats)
 {
     const double cold_s = br_scale(bench) == BR_SCALE_FULL ? 0.15 : 0.03, longest_s = 1, settled = 0.995;
     const double start_s = br_now_s();
     const double least_s = bench->warm ? 0 : cold_s;
     /* A batch that outlasts any clock's rise needs no other to show that. */
-    for (double best_s = INFINITY; br_ok(bench) && bench->last_batch_s < cold_s;) {
+    for (double best_s = INFINITY, best_start_s = 0; br_ok(bench) && bench->last_batch_s < cold_s;) {
+        const double batch_start_s = br_now_s();
         const double step_s = br_time_batch(bench, task, state, steps);
         const double elapsed_s = br_now_s() - start_s;
+        if (repeats && bench->warm && step_s > best_s * settled) {
+            g_array_append_vals(repeats, (double[]){best_s, step_s}, 2);
+            bench->region_s[0] = best_start_s;
+        }
         if (elapsed_s > longest_s || (step_s > best_s * settled && elapsed_s > least_s))
             break;
         best_s = fmin(best_s, step_s);
+        best_start_s = batch_start_s;
     }
     bench->warm = TRUE;
 }

@@ -21,5 +21,7 @@ guint br_hold_timer(BrBench *bench, const BrTask *task, gpointer state);
 /* Runs batches until one lasts about `seconds` by the host's clock, and returns its number of steps. */
 guint br_find_batch(BrBench *bench, const BrTask *task, gpointer state, double seconds);
 
-/* Loads the device until the steps stop getting faster, which shows that its clock has risen. */
-void br_warm_up(BrBench *bench, const BrTask *task, gpointer state, guint steps);
+/* Loads the device until the steps stop getting faster, which shows that its clock has risen. On a device
+ * that was warm already, the batches that show it are as good as any repeat: they are appended to `repeats`,
+ * which may be NULL, and the timed region starts with them. */
+void br_warm_up(BrBench *bench, const BrTask *task, gpointer state, guint steps, GArray *repeats);

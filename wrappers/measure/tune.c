@@ -42,7 +42,7 @@ static double try_variant(BrBench *bench, const BrTask *task, gpointer state, co
     const double work = prepare(bench, task, state, variant);
     const guint steps = br_find_batch(bench, task, state, batch_s);
     if (!bench->warm)
-        br_warm_up(bench, task, state, steps);
+        br_warm_up(bench, task, state, steps, NULL);
     double best_s = INFINITY;
     for (guint i = 0; i < BATCHES_PER_VARIANT; i++)
         best_s = fmin(best_s, br_time_batch(bench, task, state, steps));

@@ -68,6 +68,24 @@ UNIT_TEST(added_trials_end_once_the_spread_is_small)
     assert_int_equal(TRIALS(known, 1, 106, 100, 100, 100, 100, 100, 100, 100), 6);
 }
 
+UNIT_TEST(no_trial_is_added_that_could_not_narrow_a_comparison)
+{
+    g_autoptr(BrIdentity) identity = br_identity_new("a");
+    br_device_set_text(identity->device, "type", "gpu");
+    g_autoptr(BrRow) row = br_row_new("t", "Rate", "GB/s", BR_PROPORTION_HIB);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    g_ptr_array_add(rows, row);
+    const BrQuota quota = {.planned = 4, .known_rows = 1, .rows = rows, .identity = identity};
+    row->quantity = g_strdup("memory-copy");
+    assert_int_equal(TRIALS(quota, 1, 100, 110), 8);
+    g_free(row->quantity);
+    row->quantity = g_strdup("launch-latency"); /* whole runs differ by as much as these trials */
+    assert_int_equal(TRIALS(quota, 1, 100, 110), 4);
+    assert_int_equal(TRIALS(quota, 1, 100, 110, FAILS, 100, 110), 5);
+    row->drift_percent = 0.5;
+    assert_int_equal(TRIALS(quota, 1, 100, 110), 8);
+}
+
 UNIT_TEST(a_lost_trial_is_made_up_unless_half_are_lost)
 {
     assert_int_equal(TRIALS(known, 1, FAILS, 100, 100, 100, 100), 5);
@@ -123,6 +141,7 @@ int main(void)
         cmocka_unit_test(a_steady_row_gets_the_planned_trials),
         cmocka_unit_test(a_noisy_row_gets_more_up_to_a_cap_that_falls_with_the_time_of_a_trial),
         cmocka_unit_test(added_trials_end_once_the_spread_is_small),
+        cmocka_unit_test(no_trial_is_added_that_could_not_narrow_a_comparison),
         cmocka_unit_test(a_lost_trial_is_made_up_unless_half_are_lost),
         cmocka_unit_test(a_wrong_answer_is_not_made_up),
         cmocka_unit_test(a_job_ends_early_when_it_is_unsupported_or_times_out_twice_in_a_row),
