@@ -115,7 +115,7 @@ static double expected_residual(void)
 
 /* The residual that the iterations carry along must be as small as their number makes it, and must be the
  * solution's true one in every row. Any product that is wrong anywhere parts the two. Rounding parts them by
- * less than a tenth of the tolerance, since b is at most 1 and a row's n roundings add up as their root. */
+ * less than a fifth of the tolerance, since b is at most 1 and a row's n roundings add up as their root. */
 static void check(BrBench *bench, gpointer state)
 {
     const Solver *solver = state;

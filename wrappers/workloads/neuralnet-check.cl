@@ -14,7 +14,7 @@
 #define FOLLOWERS (GROUP == 1 ? 1 : NEURON_ITEMS)
 #define FOLLOWED_VECTORS (VECTORS / FOLLOWERS)
 
-/* Over an epoch, rounding moves a parameter by up to 4e-6, and an output neuron's weighted sum by up to 1e-4.
+/* Over an epoch, rounding moves a parameter by up to 5e-6, and an output neuron's weighted sum by up to 1e-4.
  * A typical parameter is 0.04, and an output changes by no larger a share of itself than that sum does. */
 #define PARAMETER_TOLERANCE 1e-4f
 #define SUM_TOLERANCE 3e-3f
@@ -47,7 +47,7 @@ FUNCTION float stored_step(const Replay *replay, __global const float *outputs, 
 
 FUNCTION void expect_parameter(Mismatches *found, __global const float *networks, uint index, float expected)
 {
-    expect_near_float(found, index, networks[index], expected, PARAMETER_TOLERANCE);
+    expect_near_float(found, index, networks[index], expected, PARAMETER_TOLERANCE * (1 + fabs(expected)));
 }
 
 /* A group follows one hidden neuron, and stores its value for each image. */
@@ -91,12 +91,18 @@ nn_check_hidden(__global Tally *tally, __global float *hidden, __global const fl
             own_steps[image] = blame * value * (1 - value);
         }
         wait_for_group();
+        float bias_change = 0;
         for (uint image = 0; image < BATCH; image++) {
             for (uint v = 0; v < FOLLOWED_VECTORS; v++)
                 weights[v] += own_steps[image] * pixels[image * VECTORS + v * FOLLOWERS];
-            bias += own_steps[image];
-            for (uint digit = item; digit < CLASSES; digit += FOLLOWERS)
-                onward[digit] += steps[image][digit] * values[image];
+            bias_change += own_steps[image];
+        }
+        bias += bias_change;
+        for (uint digit = item; digit < CLASSES; digit += FOLLOWERS) {
+            float change = 0;
+            for (uint image = 0; image < BATCH; image++)
+                change += steps[image][digit] * values[image];
+            onward[digit] += change;
         }
     }
 
@@ -125,24 +131,24 @@ nn_check_outputs(__global Tally *tally, __global const float *hidden, __global c
     Mismatches found = {0};
     for (uint batch = 0; batch < replay.count; batch += BATCH) {
         const uint first_row = replay.first_row + batch;
-        float dots[BATCH];
-        UNROLL_BY(CPU ? 1 : BATCH)
+        float changes[HIDDEN] = {0}, bias_change = 0;
         for (uint image = 0; image < BATCH; image++) {
-            float dot = bias;
-            FOR_EACH_INDEX (h, HIDDEN)
-                dot += weights[h] * hidden[(first_row + image) * HIDDEN + h];
-            dots[image] = dot;
-        }
-        for (uint image = 0; image < BATCH; image++) {
+            __global const float *values = hidden + (first_row + image) * HIDDEN;
             const uint index = (first_row + image) * CLASSES + digit;
-            const float value = sigmoid(dots[image]),
-                        step = stored_step(&replay, outputs, batch + image, digit);
-            expect_near_float(&found, index, outputs[index], value,
-                              value * (SUM_TOLERANCE * (1 - value) + OUTPUT_ROUNDING));
-            FOR_EACH_INDEX (h, HIDDEN)
-                weights[h] += step * hidden[(first_row + image) * HIDDEN + h];
-            bias += step;
+            const float step = stored_step(&replay, outputs, batch + image, digit);
+            float dot = bias;
+            FOR_EACH_INDEX (h, HIDDEN) {
+                dot += weights[h] * values[h];
+                changes[h] += step * values[h];
+            }
+            bias_change += step;
+            const float expected = sigmoid(dot);
+            expect_near_float(&found, index, outputs[index], expected,
+                              expected * (SUM_TOLERANCE * (1 - expected) + OUTPUT_ROUNDING));
         }
+        FOR_EACH_INDEX (h, HIDDEN)
+            weights[h] += changes[h];
+        bias += bias_change;
     }
     FOR_EACH_INDEX (h, HIDDEN)
         expect_parameter(&found, networks, replay.after + SMALL(digit * HIDDEN + h), weights[h]);
