@@ -2,13 +2,13 @@
 
 # commands/NAME.c defines br_command_NAME.
 commands = [
-  'audit', 'check', 'compare', 'complete', 'devices', 'export', 'history', 'import', 'info', 'install', 'list',
+  'ab', 'audit', 'check', 'compare', 'complete', 'devices', 'export', 'history', 'import', 'info', 'install', 'list',
   'logs', 'manual', 'outliers', 'remove', 'rename', 'resume', 'run', 'score', 'show', 'slurm-job',
 ]
 
 sources = [
   'cli/aliases.c', 'cli/candidates.c', 'cli/command.c', 'cli/filter.c', 'cli/findings.c',
-  'cli/gate.c', 'cli/lookup.c', 'cli/run-options.c', 'cli/source.c', 'cli/view.c',
+  'cli/gate.c', 'cli/lookup.c', 'cli/run-options.c', 'cli/side-options.c', 'cli/sides-outcome.c', 'cli/source.c', 'cli/view.c',
   'net/archive.c', 'net/downloads.c', 'net/meter.c', 'net/openbenchmarking.c', 'net/transfer.c',
   'plan/choices.c', 'plan/combination.c', 'plan/plan-view.c', 'plan/plan.c', 'plan/planner.c',
   'profile/catalog.c', 'profile/definition.c', 'profile/dependencies.c', 'profile/environment.c',
@@ -19,6 +19,7 @@ sources = [
   'profile/output/rule.c', 'profile/output/template.c', 'profile/output/tool-log.c',
   'run/display.c', 'run/executor.c', 'run/order.c', 'run/outcome.c', 'run/resume.c', 'run/schedule-devices.c',
   'run/schedule-rounds.c', 'run/session.c', 'run/start.c', 'run/stopping.c',
+  'run/open-rows.c', 'run/schedule-sides.c', 'run/sides.c',
   'sensors/nvml.c', 'sensors/probe.c', 'sensors/recording.c', 'sensors/sampler-process.c',
   'sensors/sampler.c', 'sensors/sysfs-probe.c', 'sensors/sysfs.c',
   'slurm/batch-summary.c', 'slurm/batch.c', 'slurm/dispatch.c', 'slurm/fleet.c', 'slurm/hostlist.c',

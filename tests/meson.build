@@ -13,6 +13,7 @@ units = [
   'result-store/store/unit-store-journal',
   'result-store/store/unit-store-scale',
   'runner/profile/unit-log-parser',
+  'runner/run/unit-schedule-sides',
   'runner/run/unit-session',
   'runner/run/unit-stopping',
   'runner/sensors/unit-sensors',

@@ -149,6 +149,19 @@ static BrEvidence gather(const BrComparison *comparison, BrSide *side, const BrR
     return evidence;
 }
 
+static gboolean are_paired(const BrIdentity *first, const BrIdentity *second)
+{
+    return first != second && first->pairing && g_strcmp0(first->pairing, second->pairing) == 0;
+}
+
+double br_usual_threshold(const BrResult *result, const BrIdentity *baseline)
+{
+    for (guint i = 0; baseline->threshold_percent >= 0 && i < result->identities->len; i++)
+        if (are_paired(baseline, result->identities->pdata[i]))
+            return baseline->threshold_percent / 100;
+    return BR_DEFAULT_RULES.threshold;
+}
+
 static void compare_side(const BrComparison *comparison, const GPtrArray *revisions, BrSide *side)
 {
     const BrResult *result = comparison->result;
@@ -156,8 +169,7 @@ static void compare_side(const BrComparison *comparison, const GPtrArray *revisi
     g_autofree BrEvidence *evidence = g_new(BrEvidence, result->rows->len);
     g_autofree guint *indexes = g_new(guint, result->rows->len);
     guint count = 0;
-    side->paired =
-        side->identity->pairing && g_strcmp0(side->identity->pairing, comparison->baseline->pairing) == 0;
+    side->paired = are_paired(comparison->baseline, side->identity);
     side->rows = g_new(BrContrast, result->rows->len);
     for (guint i = 0; i < result->rows->len; i++) {
         const BrRow *row = result->rows->pdata[i];
@@ -190,6 +202,8 @@ BrComparison *br_compare(const BrResult *result, const BrIdentity *baseline, con
     comparison->result = result;
     comparison->baseline = baseline ? baseline : result->identities->pdata[0];
     comparison->rules = rules ? *rules : BR_DEFAULT_RULES;
+    if (!rules)
+        comparison->rules.threshold = br_usual_threshold(result, comparison->baseline);
     comparison->sides = g_new0(BrSide, result->identities->len);
     g_autoptr(GPtrArray) revisions = find_revisions(result);
     for (guint i = 0; i < result->identities->len; i++) {

@@ -38,6 +38,10 @@ BrComparison *br_compare(const BrResult *result, const BrIdentity *baseline, con
 void br_comparison_free(BrComparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrComparison, br_comparison_free)
 
+/* The threshold that `baseline` was measured against, if `result` has a side that is paired with it; else the
+ * default one. */
+double br_usual_threshold(const BrResult *result, const BrIdentity *baseline);
+
 /* Whether a regression gate trips on this side: a row is worse or lost, the overall mean is worse, or it
  * shares no row. */
 gboolean br_side_regressed(const BrSide *side);

@@ -22,6 +22,7 @@ typedef struct {
     json_t *variables;   /* text by name: those that steer drivers, and --env's; NULL when not recorded */
     char *pairing; /* a token that identities share when they were measured in turn: their trials of a row
                       that have the same number are a pair */
+    double threshold_percent; /* that its pairs were judged by; NAN when it has none */
     /* Where it was read from, and its id there; NULL outside br_source_load(). Never stored. */
     char *origin;
     char *origin_id;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -104,6 +105,7 @@ typedef struct {
     gint64 open_trial; /* the key of the trial that the file has started and not ended, or -1 */
     json_int_t next_line;
     GRegex *unwanted;                                   /* or NULL */
+    double time_us;                                     /* of the file's latest line, or NAN */
     void (*visit)(const BrTrial *trial, gpointer data); /* or NULL */
     gpointer data;
 } JournalReader;
@@ -160,6 +162,10 @@ static gboolean read_line(JournalReader *reader, const char *path, guint number,
                                                           number, record ? cause->message : syntax.text));
         return FALSE;
     }
+    const double time_us = br_json_get_number(record, "time_us");
+    if (time_us > reader->time_us)
+        reader->progress->seconds += (time_us - reader->time_us) / G_USEC_PER_SEC;
+    reader->time_us = time_us;
     const json_int_t written = json_integer_value(json_object_get(record, "line"));
     reader->next_line = CLAMP(written, 0, G_MAXINT32) + 1;
     if (written > expected)
@@ -176,6 +182,7 @@ static gboolean read_file(JournalReader *reader, const char *path, GError **erro
         return FALSE;
     reader->open_trial = -1;
     reader->next_line = 1;
+    reader->time_us = NAN;
     gboolean whole = TRUE;
     guint number = 1;
     for (const char *line = text, *end; line < text + size; line = end + 1, number++) {

@@ -26,6 +26,7 @@ typedef struct {
     GPtrArray *trials; /* of BrTrial, in the order run; a number counts once, and its first ending wins */
     GArray *abandoned; /* private */
     gboolean finished;
+    double seconds; /* from the first line of each attempt to its last */
 } BrProgress;
 
 /* A torn last line and damaged lines are skipped, each with a message (char *) added to `warnings`. */

@@ -1,20 +1,15 @@
 #include "runner/cli/run-options.h"
 
+#include "runner/terminal/output.h"
+
 #define MIN_TIMEOUT_S 0.001
 
-const BrCommandOption br_run_options[] = {
-    BR_OPTION(BrRunOptions, save, "save", "RESULT", "The result to add to; by default the first name"),
-    BR_OPTION(BrRunOptions, id, "id", "ID", "This run's name in it; by default the next free letter"),
-    BR_OPTION(BrRunOptions, device, "device", "D",
-              "An index, part of a name, a UUID, a PCI address, cpu, all or all-gpus"),
-    BR_OPTION(BrRunOptions, parallel, "parallel", NULL, "Run a machine's devices together, not in turn"),
+const BrCommandOption br_test_options[] = {
     BR_OPTION(BrRunOptions, api, "api", "API", "opencl or cuda"),
     BR_OPTION(BrRunOptions, options, "option", "NAME=VALUE", "Choose a test's option; may be repeated"),
     BR_OPTION(BrRunOptions, defaults, "defaults", NULL,
               "Take each menu's default instead of all its entries"),
-    BR_OPTION(BrRunOptions, trials, "trials", "N", "Exactly N trials, however noisy"),
     BR_OPTION(BrRunOptions, timeout, "timeout", "SECONDS", "The longest that one trial may take"),
-    BR_OPTION(BrRunOptions, quick, "quick", NULL, "Small sizes and 2 trials; never compared with a full run"),
     BR_OPTION(BrRunOptions, power, "power", NULL,
               "Keep each kernel running for 2 s, long enough to read its power"),
     BR_OPTION(BrRunOptions, variables, "env", "NAME=VALUE",
@@ -27,6 +22,18 @@ const BrCommandOption br_run_options[] = {
     BR_OPTION(BrRunOptions, unit, "unit", "UNIT", "That figure's unit"),
     BR_OPTION(BrRunOptions, proportion, "proportion", "HIB|LIB",
               "Whether higher or lower is better, unless the unit tells"),
+    {0},
+};
+
+const BrCommandOption br_run_options[] = {
+    BR_OPTION(BrRunOptions, save, "save", "RESULT", "The result to add to; by default the first name"),
+    BR_OPTION(BrRunOptions, id, "id", "ID", "This run's name in it; by default the next free letter"),
+    BR_OPTION(BrRunOptions, device, "device", "D",
+              "An index, part of a name, a UUID, a PCI address, cpu, all or all-gpus"),
+    BR_OPTION(BrRunOptions, parallel, "parallel", NULL, "Run a machine's devices together, not in turn"),
+    BR_OPTION(BrRunOptions, trials, "trials", "N", "Exactly N trials, however noisy"),
+    BR_OPTION(BrRunOptions, quick, "quick", NULL, "Small sizes and 2 trials; never compared with a full run"),
+    {.group = br_test_options},
     {0},
 };
 
@@ -66,4 +73,22 @@ BrSelection *br_run_options_select(const BrRunOptions *options, char *const *nam
         return br_selection_new(names, FALSE, error);
     }
     return NULL;
+}
+
+gboolean br_run_options_check_profiles(const BrRunOptions *options, const BrSelection *selection,
+                                       gboolean on_many_nodes, GError **error)
+{
+    guint refused = 0;
+    for (guint i = 0; i < selection->profiles->len; i++) {
+        const BrProfile *profile = selection->profiles->pdata[i];
+        if (profile->refusal && ++refused == selection->profiles->len)
+            return br_fail(error, BR_ERROR_INPUT, "%s cannot run: %s", profile->name, profile->refusal);
+        if (options->device && profile->installs && !profile->apis[0])
+            br_print_warning("%s picks its own device, whatever --device says", profile->name);
+        if (profile->installs && (options->parallel || on_many_nodes))
+            br_print_warning(
+                "%s has one installed folder, so runs at the same time share the files it writes there",
+                profile->name);
+    }
+    return TRUE;
 }

@@ -11,10 +11,17 @@ typedef struct {
     gboolean parallel, defaults, quick, power, retune;
 } BrRunOptions;
 
+/* All of them, and those among them that mean the same however the trials are scheduled and stored. */
 extern const BrCommandOption br_run_options[];
+extern const BrCommandOption br_test_options[];
 
 /* Checks the values that a plan depends on. `settings` borrows from `options`. */
 gboolean br_run_options_read(const BrRunOptions *options, BrPlanSettings *settings, GError **error);
 
 /* The tests that `names` stand for, or the one of --command. */
 BrSelection *br_run_options_select(const BrRunOptions *options, char *const *names, GError **error);
+
+/* Warns of options that a profile will not heed. Fails only if benchrun could run none of them on any
+ * machine. */
+gboolean br_run_options_check_profiles(const BrRunOptions *options, const BrSelection *selection,
+                                       gboolean on_many_nodes, GError **error);

@@ -17,7 +17,8 @@ const BrCommandOption br_view_options[] = {
               .letter = 'o'),
     BR_OPTION(BrViewOptions, baseline_name, "baseline", "ID",
               "The identity to hold the others against (the first)"),
-    BR_OPTION(BrViewOptions, threshold, "threshold", "PERCENT", "The smallest difference that counts (2)"),
+    BR_OPTION(BrViewOptions, threshold, "threshold", "PERCENT",
+              "The smallest difference that counts (2, or what ab was given)"),
     BR_OPTION(BrViewOptions, drift, "drift", "PERCENT",
               "How much runs differ beyond what their trials show (by the row)"),
     BR_OPTION(BrViewOptions, groups, "group", "[NAME=]ID,...",
@@ -126,6 +127,8 @@ gboolean br_view_load(BrView *view, char *const *sources, GError **error)
                              : result->identities->pdata[0];
     if (!baseline)
         return FALSE;
+    if (!given->threshold)
+        view->rules.threshold = br_usual_threshold(result, baseline);
     if (secrets)
         br_anonymize(result, secrets);
     const guint unscaled = given->normalize ? br_reshape_normalize(result, baseline) : 0;

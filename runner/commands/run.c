@@ -5,7 +5,6 @@
 #include "runner/slurm/fleet.h"
 #include "runner/system/device-choice.h"
 #include "runner/system/devices.h"
-#include "runner/terminal/output.h"
 #include "runner/terminal/shell.h"
 
 typedef struct {
@@ -34,24 +33,6 @@ static gboolean check_combination(const RunOptions *options, GError **error)
     return !options->run.parallel || br_device_means_many(options->run.device) ||
            (options->slurm && !options->run.device) ||
            br_fail(error, BR_ERROR_USAGE, "--parallel needs several devices: give --device all or all-gpus");
-}
-
-/* A run is refused outright only if benchrun could do none of it on any machine. */
-static gboolean check_profiles(const BrSelection *selection, const RunOptions *options, GError **error)
-{
-    guint refused = 0;
-    for (guint i = 0; i < selection->profiles->len; i++) {
-        const BrProfile *profile = selection->profiles->pdata[i];
-        if (profile->refusal && ++refused == selection->profiles->len)
-            return br_fail(error, BR_ERROR_INPUT, "%s cannot run: %s", profile->name, profile->refusal);
-        if (options->run.device && profile->installs && !profile->apis[0])
-            br_print_warning("%s picks its own device, whatever --device says", profile->name);
-        if (profile->installs && (options->run.parallel || options->slurm))
-            br_print_warning(
-                "%s has one installed folder, so runs at the same time share the files it writes there",
-                profile->name);
-    }
-    return TRUE;
 }
 
 static int run_plan(const char *result_path, BrPlan *plan, const BrCall *call, GError **error)
@@ -84,7 +65,7 @@ static int run(const BrCall *call, GError **error)
         !br_run_options_read(&options->run, &settings, error))
         return BR_EXIT_USAGE;
     g_autoptr(BrSelection) selection = br_run_options_select(&options->run, call->operands, error);
-    if (!selection || !check_profiles(selection, options, error))
+    if (!selection || !br_run_options_check_profiles(&options->run, selection, options->slurm, error))
         return BR_EXIT_FAILED;
     const char *save = br_option_or_variable(options->run.save, "TEST_RESULTS_NAME");
     g_autofree char *result_path = br_store_result_path(save ? save : selection->name, error);

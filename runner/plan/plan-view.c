@@ -32,6 +32,8 @@ static void add_job(BrTable *table, const BrJob *job)
                   *job->arguments ? " " : "", job->arguments);
     if (obstacle)
         br_table_line(table, BR_STYLE_WARN, "  would be skipped: %s", obstacle);
+    else if (job->trials == BR_MAX_TRIALS)
+        br_table_line(table, BR_STYLE_DIM, "  as many trials as it takes, each within %g s", job->timeout_s);
     else
         br_table_line(table, BR_STYLE_DIM, "  %s%s, each within %g s%s",
                       br_word_count(job->trials, "trial").text,

@@ -140,6 +140,8 @@ json_t *br_plan_to_json(const BrPlan *plan)
     json_t *json = json_pack("{s:s?, s:b, s:b, s:o, s:s*, s:o}", "api", plan->api, "quick", plan->quick,
                              "power", plan->power, "directory", br_json_text(plan->directory), "retune",
                              plan->retune, "jobs", jobs);
+    if (plan->tunes_by_device)
+        json_object_set_new(json, "tunes_by_device", json_true());
     br_json_set_filled(json, "variables", plan->given_variables);
     return json;
 }
@@ -243,6 +245,7 @@ BrPlan *br_plan_from_json(const json_t *json, GError **error)
     plan->power = json_is_true(json_object_get(json, "power"));
     plan->directory = g_strdup(directory ? directory : "/");
     plan->retune = g_strdup(br_json_get_text(json, "retune"));
+    plan->tunes_by_device = json_is_true(json_object_get(json, "tunes_by_device"));
     plan->given_variables = json_incref(json_object_get(json, "variables"));
     plan->variables = br_variables_in_force(plan->given_variables);
     g_autoptr(GHashTable) profiles =

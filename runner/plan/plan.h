@@ -29,7 +29,8 @@ typedef struct {
     gboolean power;  /* kernels are kept running long enough for a power reading */
     char *directory; /* where the command was given */
     char *retune;    /* with --retune, a word that marks the shapes which this run has tuned; else NULL */
-    json_t *given_variables; /* by --env, or NULL */
+    gboolean tunes_by_device; /* it shares no tuned shape with other devices of the same model */
+    json_t *given_variables;  /* by --env, or NULL */
     json_t
         *variables; /* all that the tests run with; see variables.h. The identity stores them, not the plan */
     GPtrArray *jobs; /* of BrJob */

@@ -181,11 +181,13 @@ static void set_limits(BrJob *job, const BrPlanSettings *settings)
     const BrProfile *profile = job->profile;
     g_autofree char *format = br_profile_word(profile, "TestInformation/DisplayFormat");
     const gboolean once = format && g_str_has_prefix(format, "MULTI_");
-    job->fixed = once || settings->trials > 0 || settings->quick;
+    job->fixed = once || settings->paired || settings->trials > 0 || settings->quick;
     job->trials = once                   ? 1
                   : settings->trials > 0 ? settings->trials
                   : settings->quick      ? MIN(QUICK_TRIALS, profile->times_to_run)
                                          : profile->times_to_run;
+    if (settings->paired)
+        job->trials = settings->trials > 0 ? MIN(settings->trials + 1, BR_MAX_TRIALS) : BR_MAX_TRIALS;
     job->timeout_s = settings->timeout_s > 0 ? settings->timeout_s : profile->timeout_s;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     gboolean defaults;     /* each option takes its default, as under a suite's Mode DEFAULTS */
     guint trials;          /* 0 leaves it to each profile, as does a timeout of 0 */
     double timeout_s;
+    gboolean paired; /* for a side of `ab`: a warm-up, and then at most `trials` if that is set */
     gboolean quick;
     gboolean power;
     gboolean retune;

@@ -156,6 +156,14 @@ static gboolean read_parsers(BrResultsDefinition *results, const xmlNode *root, 
     return TRUE;
 }
 
+static BrResultsDefinition *empty_definition(void)
+{
+    BrResultsDefinition *results = g_new0(BrResultsDefinition, 1);
+    results->json_rows = g_ptr_array_new_with_free_func((GDestroyNotify)json_row_free);
+    results->monitors = g_array_new(FALSE, FALSE, sizeof(BrMonitorRow));
+    return results;
+}
+
 BrResultsDefinition *br_results_definition_load(const char *folder, const GPtrArray *options,
                                                 GPtrArray *warnings, GError **error)
 {
@@ -163,9 +171,7 @@ BrResultsDefinition *br_results_definition_load(const char *folder, const GPtrAr
     if (folder && !document)
         return NULL;
     const xmlNode *root = document ? xmlDocGetRootElement(document) : NULL;
-    g_autoptr(BrResultsDefinition) results = g_new0(BrResultsDefinition, 1);
-    results->json_rows = g_ptr_array_new_with_free_func((GDestroyNotify)json_row_free);
-    results->monitors = g_array_new(FALSE, FALSE, sizeof(BrMonitorRow));
+    g_autoptr(BrResultsDefinition) results = empty_definition();
     for (const xmlNode *node = br_xml_child(root, "SystemMonitor"); node; node = br_xml_next(node))
         if (!read_monitor(results, node, error))
             return NULL;
@@ -177,7 +183,8 @@ BrResultsDefinition *br_results_definition_load(const char *folder, const GPtrAr
 BrResultsDefinition *br_results_definition_of_row(const char *key, const char *description, const char *unit,
                                                   BrProportion proportion)
 {
-    BrResultsDefinition *results = br_results_definition_load(NULL, NULL, NULL, NULL);
+    BrResultsDefinition *results = empty_definition();
+    results->parsers = br_log_parsers_read(NULL, NULL, NULL);
     BrJsonRow *row = g_new(BrJsonRow, 1);
     *row = (BrJsonRow){.key = g_strdup(key),
                        .from = g_strdup(key),

@@ -8,6 +8,7 @@
 
 #define DEFAULT_COLUMNS 80
 #define NOTE_PERIOD_US (30 * G_TIME_SPAN_SECOND)
+#define SHORT_TRIAL_S 2
 #define ERASE_LINE "\r\033[K"
 
 void br_outlook_count(BrOutlook *outlook, const BrTally *tally, int sign)
@@ -56,8 +57,16 @@ static char *duration(double seconds)
                : g_strdup_printf("%.0f h %.0f min", floor(whole / 3600), floor(fmod(whole, 3600) / 60));
 }
 
+void br_display_set_round(BrDisplay *display, guint round, double budget_left_s)
+{
+    display->round = round;
+    display->budget_left_s = budget_left_s;
+}
+
 static char *position(const BrDisplay *display)
 {
+    if (display->round > 0)
+        return g_strdup_printf("[round %u]", display->round);
     return g_strdup_printf("%s%s[%u/%u]", display->name ? display->name : "", display->name ? " " : "",
                            display->outlook.done + 1, display->outlook.done + display->outlook.left);
 }
@@ -68,8 +77,9 @@ void br_display_tick(gconstpointer data)
     if (!display->live)
         return;
     const double elapsed_s = (double)(g_get_monotonic_time() - display->start_us) / G_USEC_PER_SEC;
-    const gboolean known = seconds_left(&display->outlook) > elapsed_s;
-    g_autofree char *time = duration(known ? seconds_left(&display->outlook) - elapsed_s : elapsed_s);
+    const double left_s = display->round > 0 ? display->budget_left_s : seconds_left(&display->outlook);
+    const gboolean known = left_s > elapsed_s;
+    g_autofree char *time = duration(known ? left_s - elapsed_s : elapsed_s);
     g_autofree char *place = position(display);
     g_autofree char *line =
         display->progress
@@ -113,7 +123,7 @@ void br_display_end(BrDisplay *display, const BrTrial *trial)
     else if (br_readings_stopped_early(trial))
         br_print_note("%s %s: stopped after %.0f s; what it had measured is kept", place, display->label,
                       trial->seconds);
-    else if (!display->live)
+    else if (!display->live && (display->round == 0 || trial->seconds >= SHORT_TRIAL_S))
         br_print_note("%s %s: ok in %.2f s%s", place, display->label, trial->seconds,
                       trial->ignored ? ", a warm-up" : "");
 }

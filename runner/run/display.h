@@ -21,6 +21,8 @@ typedef struct {
     char *label;    /* of the trial under way */
     char *progress; /* as its program last told it, or NULL */
     BrOutlook outlook;
+    guint round; /* 0 unless there is a budget */
+    double budget_left_s;
     gint64 start_us;
     gint64 next_note_us;
 } BrDisplay;
@@ -30,6 +32,10 @@ typedef struct {
 void br_display_init(BrDisplay *display, const char *name);
 void br_display_clear(BrDisplay *display);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BrDisplay, br_display_clear)
+
+/* For a schedule that cannot tell how many trials there will be: shows these in place of the outlook, and
+ * gives a short trial that succeeds no line. */
+void br_display_set_round(BrDisplay *display, guint round, double budget_left_s);
 
 /* A trial starts, of a job that `label` names. */
 void br_display_start(BrDisplay *display, const char *label, guint number, const BrOutlook *outlook);

@@ -20,6 +20,7 @@ typedef struct {
     /* For each job, the processes (BrProcess) that its hooks have left running. It is NULL before the job's
      * pre.sh and after its post.sh. */
     GPtrArray **lingering;
+    GHashTable *shown; /* the profiles' messages so far, since hooks may run around every trial */
     gboolean told_of_sharing;
 } ProcessExecutor;
 
@@ -43,7 +44,7 @@ static BrValue *prepare(BrExecutor *executor, const BrTrialRequest *request)
 static void show_message(const ProcessExecutor *self, const BrProfile *profile, const char *path)
 {
     g_autofree char *message = br_profile_word(profile, path);
-    if (!message)
+    if (!message || !g_hash_table_add(self->shown, g_strjoin(" ", profile->name, path, NULL)))
         return;
     br_display_wipe(self->display);
     br_print_note("%s: %s", profile->name, message);
@@ -150,6 +151,7 @@ static void executor_free(BrExecutor *executor)
         br_value_free(run_post_hook(self, i, log));
     g_free(self->lingering);
     g_hash_table_unref(self->stages);
+    g_hash_table_unref(self->shown);
     br_scratch_free(self->scratch);
     g_free(self);
 }
@@ -166,6 +168,7 @@ BrExecutor *br_executor_new(const BrPlan *plan, BrDisplay *display, GError **err
         .display = display,
         .scratch = scratch,
         .stages = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)br_stage_free),
+        .shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .lingering = g_new0(GPtrArray *, plan->jobs->len),
     };
     return &self->functions;

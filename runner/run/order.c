@@ -33,11 +33,25 @@ gboolean br_order_from_json(json_t *json, const char *result_path, BrOrder *orde
            br_fail(error, BR_ERROR_INPUT, "%s", syntax.text);
 }
 
+gboolean br_pairing_read(const BrIdentityFolder *folder, BrPairing *pairing)
+{
+    *pairing = (BrPairing){.token = folder->identity->pairing,
+                           .threshold_percent = folder->identity->threshold_percent};
+    return pairing->token &&
+           json_unpack(folder->content, "{s:{s:i, s:F, s:b}}", "pairing", "sides", &pairing->sides,
+                       "budget_s", &pairing->budget_s, "strict", &pairing->strict) == 0;
+}
+
 static BrIdentityFolder *create(const BrOrder *order, const BrPlan *plan, const char *id,
                                 const BrIdentity *identity, GError **error)
 {
     g_autoptr(json_t) content = json_pack("{s:o}", "plan", br_plan_to_json(plan));
     br_json_set_text(content, "description", order->description);
+    const BrPairing *pairing = order->pairing;
+    if (pairing)
+        json_object_set_new(content, "pairing",
+                            json_pack("{s:i, s:f, s:b}", "sides", (int)pairing->sides, "budget_s",
+                                      pairing->budget_s, "strict", pairing->strict));
     return br_identity_folder_create(order->result_path, id, identity, content, error);
 }
 
@@ -90,6 +104,10 @@ BrSession *br_order_claim(const BrOrder *order, BrPlan *plan, const char *host, 
     br_json_set_text(identity->details, "command", order->command);
     br_json_set_text(identity->software, "Command", br_plan_command(plan));
     identity->variables = json_incref(plan->variables);
+    if (order->pairing) {
+        identity->pairing = g_strdup(order->pairing->token);
+        identity->threshold_percent = order->pairing->threshold_percent;
+    }
     g_autofree char *name = name_of(order, host, devices, index);
     BrIdentityFolder *folder = order->token ? create_one_of_many(order, plan, host, name, identity, error)
                                             : create(order, plan, order->id, identity, error);

@@ -4,6 +4,18 @@
 
 #include "runner/run/session.h"
 
+/* What the sides of one `ab` share. */
+typedef struct {
+    const char *token; /* from br_order_token() */
+    guint sides;
+    double threshold_percent;
+    double budget_s;
+    gboolean strict;
+} BrPairing;
+
+/* Whether `folder` was made by an order with a pairing, which then borrows from it. */
+gboolean br_pairing_read(const BrIdentityFolder *folder, BrPairing *pairing);
+
 /* All is borrowed. */
 typedef struct {
     const char *result_path;
@@ -13,6 +25,7 @@ typedef struct {
     const char *device;
     const char *token; /* from br_order_token(), if the order is for several identities */
     gboolean parallel;
+    const BrPairing *pairing; /* if the order is for one side of several */
 } BrOrder;
 
 /* A word that no other order has. */

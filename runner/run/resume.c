@@ -42,7 +42,7 @@ BrSession *br_resume_session(BrIdentityFolder *folder, GError **error)
     return session;
 }
 
-static BrSession *reopen(const char *result_path, const BrIdentity *identity, GError **error)
+BrSession *br_resume_identity(const char *result_path, const BrIdentity *identity, GError **error)
 {
     g_autofree char *path = br_identity_folder_path(result_path, identity->id, error);
     g_autoptr(BrIdentityFolder) folder = path ? br_identity_folder_open(path, error) : NULL;
@@ -67,7 +67,7 @@ static GPtrArray *reopen_all(const char *result_path, const GPtrArray *identitie
     GPtrArray *sessions = br_sessions_new();
     for (guint i = 0; i < identities->len; i++) {
         g_autoptr(GError) cause = NULL;
-        BrSession *session = reopen(result_path, identities->pdata[i], &cause);
+        BrSession *session = br_resume_identity(result_path, identities->pdata[i], &cause);
         if (session)
             g_ptr_array_add(sessions, session);
         else

@@ -40,6 +40,26 @@ gboolean br_session_has_next(const BrSession *session, guint job)
     return !br_interrupt_signal() && br_tally_next(session->tallies->pdata[job]) > 0;
 }
 
+const BrTally *br_session_tally(const BrSession *session, guint job)
+{
+    return session->tallies->pdata[job];
+}
+
+double br_session_earlier_seconds(const BrSession *session)
+{
+    return session->earlier_s;
+}
+
+double br_session_trial_seconds(const BrSession *session)
+{
+    return session->outlook.spent_s;
+}
+
+static gboolean is_paired(const BrSession *session)
+{
+    return session->folder->identity->pairing != NULL;
+}
+
 static BrTrialRequest next_request(const BrSession *session, guint index)
 {
     const BrJob *job = session->plan->jobs->pdata[index];
@@ -86,6 +106,17 @@ static gboolean is_warm_up(const BrProfile *profile, guint number)
     return br_list_has(numbers, text);
 }
 
+/* A failure counts even in a warm-up, so that no job ends with nothing stored. The figures beside it must not
+ * become half of a pair, since a side's first trial also tunes and fills caches. */
+static void discount_if_warm_up(const BrSession *session, const BrProfile *profile, BrTrial *trial)
+{
+    const gboolean first_of_side = is_paired(session) && br_session_done(session, trial->job) == 0;
+    trial->ignored = trial->status == BR_STATUS_OK && (first_of_side || is_warm_up(profile, trial->number));
+    for (guint i = trial->readings->len; first_of_side && !trial->ignored && i-- > 0;)
+        if (((const BrReading *)trial->readings->pdata[i])->value->status == BR_STATUS_OK)
+            g_ptr_array_remove_index(trial->readings, i);
+}
+
 /* Fills in `trial` and adds it to the tally. It returns FALSE with no error for one that was interrupted. */
 static gboolean execute(BrSession *session, const BrTrialRequest *request, BrTrial *trial, GString *log,
                         GError **error)
@@ -98,11 +129,10 @@ static gboolean execute(BrSession *session, const BrTrialRequest *request, BrTri
     if (objection) {
         give_up(session, request, objection, trial);
     } else {
-        /* A failure counts even in a warm-up, so that no job ends with nothing stored. */
-        trial->ignored = trial->status == BR_STATUS_OK && is_warm_up(request->job->profile, trial->number);
+        discount_if_warm_up(session, request->job->profile, trial);
         add_to_tally(session, trial);
     }
-    if (br_tally_next(session->tallies->pdata[trial->job]) > 0)
+    if (!is_paired(session) && br_tally_next(session->tallies->pdata[trial->job]) > 0)
         return TRUE;
 
     /* post.sh may reject the figures, so the last trial is not complete without it. */
@@ -118,7 +148,9 @@ static gboolean step(BrSession *session, const BrTrialRequest *request, const Br
 {
     if (!br_journal_start_trial(session->journal, request->job_index, request->number, error))
         return FALSE;
-    g_autofree char *label = br_job_label(request->job);
+    g_autofree char *job = br_job_label(request->job);
+    g_autofree char *label =
+        is_paired(session) ? g_strconcat(session->folder->identity->id, ": ", job, NULL) : g_strdup(job);
     br_display_start(session->display, label, request->number, &session->outlook);
     g_autoptr(BrTrial) trial = br_trial_new(request->job_index, request->number);
     g_autoptr(GString) log = g_string_new(NULL);
@@ -136,6 +168,16 @@ static gboolean step(BrSession *session, const BrTrialRequest *request, const Br
 gboolean br_session_step(BrSession *session, guint job, GError **error)
 {
     g_auto(BrTrialRequest) next = next_request(session, job);
+    return step(session, &next, NULL, error);
+}
+
+gboolean br_session_step_paired(BrSession *session, guint job, guint number, const gboolean *wanted,
+                                GError **error)
+{
+    g_auto(BrTrialRequest) next = next_request(session, job);
+    next.number = number;
+    for (guint i = 0; i < next.job->rows->len; i++)
+        next.wanted[i] &= wanted[i];
     return step(session, &next, NULL, error);
 }
 
@@ -178,8 +220,9 @@ gboolean br_session_open(BrSession *session, BrExecutor *executor, BrDisplay *di
     session->notes = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
     for (guint i = 0; i < session->plan->jobs->len; i++) {
         const BrJob *job = session->plan->jobs->pdata[i];
-        g_ptr_array_add(session->tallies, br_tally_new(&(BrQuota){job->trials, job->fixed, job->rows->len,
-                                                                  job->rows, session->folder->identity}));
+        g_ptr_array_add(session->tallies,
+                        br_tally_new(&(BrQuota){job->trials, job->fixed, job->rows->len, is_paired(session),
+                                                job->rows, session->folder->identity}));
         g_ptr_array_add(session->notes, json_object());
         br_outlook_count(&session->outlook, session->tallies->pdata[i], 1);
     }
@@ -188,6 +231,7 @@ gboolean br_session_open(BrSession *session, BrExecutor *executor, BrDisplay *di
     session->journal = earlier ? br_journal_create(session->folder->path, error) : NULL;
     if (!session->journal)
         return FALSE;
+    session->earlier_s = earlier->seconds;
     for (guint i = 0; i < earlier->trials->len; i++)
         if (((const BrTrial *)earlier->trials->pdata[i])->job < session->tallies->len)
             add_to_tally(session, earlier->trials->pdata[i]);

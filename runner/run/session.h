@@ -23,6 +23,7 @@ typedef struct {
     GPtrArray *tallies; /* of BrTally, one for each job */
     GPtrArray *notes;   /* of json_t, likewise */
     BrOutlook outlook;
+    double earlier_s;
 } BrSession;
 
 /* Takes `folder`, and a reference to `plan` and to `device`, which may be NULL. */
@@ -43,6 +44,18 @@ gboolean br_session_has_next(const BrSession *session, guint job);
 
 /* Runs the job's next trial and stores it. */
 gboolean br_session_step(BrSession *session, guint job, GError **error);
+
+/* The same for an identity with a pairing. The trial gets this `number`, and is for those of the job's
+ * planned rows that are `wanted`. A job's first trial is a warm-up, and its hooks begin and end with every
+ * trial, since the other sides run in between. */
+gboolean br_session_step_paired(BrSession *session, guint job, guint number, const gboolean *wanted,
+                                GError **error);
+
+const BrTally *br_session_tally(const BrSession *session, guint job);
+
+/* How long the earlier attempts went on, and the time of all the trials so far. */
+double br_session_earlier_seconds(const BrSession *session);
+double br_session_trial_seconds(const BrSession *session);
 
 /* If all has gone `well`, it journals whether the plan is finished. Returns whether all has still gone well.
  */

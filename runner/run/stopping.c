@@ -6,6 +6,7 @@
 
 #define NOISY_SPREAD 0.025
 #define MAX_TIMEOUTS_IN_A_ROW 2
+#define MAX_PAIRED_FAILURES_IN_A_ROW 10
 #define KNOWN_ROWS_CAP 2
 
 typedef struct {
@@ -26,6 +27,9 @@ struct BrTally {
     guint counted;        /* trials that are not warm-ups */
     guint without_figure; /* trials that gave no figure */
     guint timeouts_in_a_row;
+    guint failures_in_a_row;
+    guint last_number;
+    double last_seconds; /* for each known row, of the latest trial that counted */
     gboolean closed;
     double seconds;
 };
@@ -104,11 +108,32 @@ void br_tally_add(BrTally *tally, const BrTrial *trial)
         has_figure |= reading->value->status == BR_STATUS_OK;
     }
     tally->without_figure += !has_figure;
+    tally->failures_in_a_row = has_figure ? 0 : tally->failures_in_a_row + 1;
+    tally->closed |= tally->quota.paired && tally->failures_in_a_row >= MAX_PAIRED_FAILURES_IN_A_ROW;
+    tally->last_number = MAX(tally->last_number, trial->number);
+    if (!trial->ignored)
+        tally->last_seconds =
+            trial->seconds / (tally->quota.known_rows > 0 ? MAX(trial->readings->len, 1) : 1);
 }
 
 guint br_tally_done(const BrTally *tally)
 {
     return g_hash_table_size(tally->numbers);
+}
+
+guint br_tally_counted(const BrTally *tally)
+{
+    return tally->counted;
+}
+
+guint br_tally_last_number(const BrTally *tally)
+{
+    return tally->last_number;
+}
+
+double br_tally_expected_seconds(const BrTally *tally, guint rows)
+{
+    return tally->last_seconds * MAX(rows, 1);
 }
 
 double br_tally_mean_seconds(const BrTally *tally)

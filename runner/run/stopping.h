@@ -7,6 +7,7 @@ typedef struct {
     guint planned;    /* trials */
     gboolean fixed;   /* none is added */
     guint known_rows; /* of a JSON-lines profile, whose program can be asked for single rows; else 0 */
+    gboolean paired;  /* `planned` is only a cap, so a job that keeps failing is ended */
     /* Their definitions (BrRow) and who measures them, which tell their drift. Borrowed; both may be NULL. */
     const GPtrArray *rows;
     const BrIdentity *identity;
@@ -36,6 +37,17 @@ gboolean br_tally_wants(const BrTally *tally, guint row);
 GPtrArray *br_tally_found_rows(const BrTally *tally);
 
 guint br_tally_done(const BrTally *tally);
+
+/* Those of them that are not warm-ups. */
+guint br_tally_counted(const BrTally *tally);
+
+/* The highest number that a trial has had, or 0. */
+guint br_tally_last_number(const BrTally *tally);
+
+/* How long a trial for this many of the known rows would take, going by the latest that counted; 0 before
+ * that.
+ */
+double br_tally_expected_seconds(const BrTally *tally, guint rows);
 
 /* How many more trials there will be at least. */
 guint br_tally_left(const BrTally *tally);

@@ -10,6 +10,7 @@
 
 #include "result-store/model/number.h"
 #include "runner/sensors/sampler-process.h"
+#include "runner/system/devices.h"
 #include "runner/system/interrupt.h"
 #include "runner/system/supervisor.h"
 
@@ -31,10 +32,17 @@ struct BrSampler {
 
 static GSList *samplers;
 
+/* A second sampler of one card would take the load of the first one's trials for another process's. */
+static gboolean is_one_card(const BrDevice *device, const BrDevice *other)
+{
+    return device == other || (device && other && (device->uuid || device->pci) &&
+                               (other->uuid || other->pci) && br_device_same(device, other));
+}
+
 BrSampler *br_sampler_acquire(const BrDevice *device)
 {
     GSList *link = samplers;
-    while (link && ((BrSampler *)link->data)->device != device)
+    while (link && !is_one_card(((BrSampler *)link->data)->device, device))
         link = link->next;
     if (!link) {
         BrSampler *fresh = g_new(BrSampler, 1);

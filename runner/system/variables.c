@@ -5,6 +5,8 @@
 #include "driver-variables.h"
 #include "result-store/model/error.h"
 
+#define TUNING_VARIABLES "BENCHRUN_VARIABLES"
+
 json_t *br_variables_parse(char *const *assignments, GError **error)
 {
     g_autoptr(json_t) variables = json_object();
@@ -60,5 +62,11 @@ GStrv br_variables_apply(GStrv environment, json_t *variables)
             g_string_append_printf(others, "%s%s", others->len > 0 ? " " : "", name);
     }
     /* benchrun-kernels keeps tuned shapes apart by these too. */
-    return g_environ_setenv(environment, "BENCHRUN_VARIABLES", others->str, TRUE);
+    return g_environ_setenv(environment, TUNING_VARIABLES, others->str, TRUE);
+}
+
+GStrv br_variables_tune_by(GStrv environment, const char *name)
+{
+    g_autofree char *names = g_strjoin(" ", name, g_environ_getenv(environment, TUNING_VARIABLES), NULL);
+    return g_environ_setenv(environment, TUNING_VARIABLES, names, TRUE);
 }

@@ -13,3 +13,6 @@ json_t *br_variables_in_force(json_t *given);
 /* Changes a child's `environment` as if this process had been started with `variables`, and with no other
  * that steers a driver. NULL changes nothing. */
 GStrv br_variables_apply(GStrv environment, json_t *variables);
+
+/* Has benchrun-kernels keep tuned shapes apart by the variable `name` too. */
+GStrv br_variables_tune_by(GStrv environment, const char *name);

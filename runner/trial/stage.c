@@ -70,6 +70,9 @@ BrStage *br_stage_new(const BrProfile *profile, const BrPlan *plan, const BrDevi
         stage->failure = program_missing(stage);
     GStrv environment = br_device_set_environment(
         br_variables_apply(br_profile_environment(profile), plan->variables), device);
+    if (plan->tunes_by_device)
+        environment = br_variables_tune_by(environment, device && device->uuid ? "BENCHRUN_DEVICE_UUID"
+                                                                               : "BENCHRUN_DEVICE");
     if (plan->retune)
         environment = g_environ_setenv(environment, "BENCHRUN_RETUNE", plan->retune, TRUE);
     environment = g_environ_setenv(environment, "BENCHRUN_SCRATCH", stage->scratch, TRUE);

@@ -1,0 +1,61 @@
+#include "runner/run/open-rows.h"
+
+#include <math.h>
+
+#include "result-store/model/word.h"
+
+#define MOST_NAMED 3
+
+/* A row whose interval is a third of the widest adds a ninth of that one's variance to the mean. */
+static const double least_share_of_widest = 1.0 / 3;
+
+/* The width of the row's interval; NAN if it has none, or is no part of the overall mean. */
+static double doubt_of(const BrComparison *comparison, const BrSide *side, guint index)
+{
+    const BrRow *row = comparison->result->rows->pdata[index];
+    const double width = log(side->rows[index].high / side->rows[index].low);
+    return isnan(width) || br_row_is_derived(row) ||
+                   br_value_has_flag(br_row_value(row, comparison->baseline), BR_FLAG_IMPOSSIBLE) ||
+                   br_value_has_flag(br_row_value(row, side->identity), BR_FLAG_IMPOSSIBLE)
+               ? NAN
+               : width;
+}
+
+GHashTable *br_open_rows_of(const BrComparison *comparison, const BrSide *side)
+{
+    const GPtrArray *rows = comparison->result->rows;
+    double widest = NAN;
+    for (guint i = 0; side->overall.verdict == BR_VERDICT_INCONCLUSIVE && i < rows->len; i++)
+        widest = fmax(widest, doubt_of(comparison, side, i));
+    GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < rows->len; i++)
+        if (side->rows[i].verdict == BR_VERDICT_INCONCLUSIVE ||
+            doubt_of(comparison, side, i) >= least_share_of_widest * widest)
+            g_hash_table_add(keys, br_row_pairing_key(rows->pdata[i]));
+    return keys;
+}
+
+char *br_open_rows_describe(const BrComparison *comparison)
+{
+    const GPtrArray *rows = comparison->result->rows;
+    const BrSide *const end = comparison->sides + comparison->side_count;
+    g_autoptr(GString) names = g_string_new(NULL);
+    guint open = 0;
+    for (guint i = 0; i < rows->len; i++) {
+        const BrSide *side = comparison->sides;
+        while (side < end && side->rows[i].verdict != BR_VERDICT_INCONCLUSIVE)
+            side++;
+        if (side == end || ++open > MOST_NAMED)
+            continue;
+        g_autofree char *label = br_row_label(rows->pdata[i]);
+        g_string_append_printf(names, "%s%s", open == 1 ? ": " : "; ", label);
+    }
+    gboolean overall = FALSE;
+    for (const BrSide *side = comparison->sides; side < end; side++)
+        overall |= side->overall.verdict == BR_VERDICT_INCONCLUSIVE && side->overall.rows > 1;
+    if (open == 0)
+        return overall ? g_strdup("the overall verdict") : NULL;
+    return g_strdup_printf("%s%u of %s%s%s", overall ? "the overall verdict, and " : "", open,
+                           br_word_count(rows->len, "row").text, names->str,
+                           open > MOST_NAMED ? "; ..." : "");
+}
