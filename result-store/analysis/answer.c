@@ -151,8 +151,9 @@ char *br_answer_rows(const BrComparison *comparison)
     guint differing = 0, tested = 0, untested = 0, lost = 0;
     for (guint row = 0; row < comparison->result->rows->len; row++) {
         gboolean seen[BR_VERDICT_COUNT] = {0}, single = FALSE;
-        for (guint i = 0; i < comparison->side_count; i++) {
-            const BrContrast *contrast = &comparison->sides[i].rows[row];
+        g_autoptr(GPtrArray) sides = br_comparison_sides_at(comparison, row);
+        for (guint i = 0; i < sides->len; i++) {
+            const BrContrast *contrast = br_side_contrast(comparison, sides->pdata[i], row);
             seen[contrast->verdict] = TRUE;
             single |= contrast->verdict == BR_VERDICT_UNTESTED && !isnan(contrast->ratio);
         }

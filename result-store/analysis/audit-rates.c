@@ -23,6 +23,7 @@
 struct BrRateAudit {
     GArray *rows; /* of BrAuditRow */
     const BrDeviceLimits *table;
+    const BrIndex *index;
 };
 
 /* One value of the identity under audit. */
@@ -47,10 +48,12 @@ typedef struct {
     BrGap gap; /* why it is unknown */
 } Limit;
 
-BrRateAudit *br_rate_audit_new(const BrResult *result, const BrDeviceLimits *table)
+BrRateAudit *br_rate_audit_new(const BrIndex *index, const BrDeviceLimits *table)
 {
+    const BrResult *result = index->result;
     BrRateAudit *audit = g_new(BrRateAudit, 1);
-    *audit = (BrRateAudit){g_array_sized_new(FALSE, FALSE, sizeof(BrAuditRow), result->rows->len), table};
+    *audit =
+        (BrRateAudit){g_array_sized_new(FALSE, FALSE, sizeof(BrAuditRow), result->rows->len), table, index};
     for (guint i = 0; i < result->rows->len; i++) {
         const BrAuditRow row = br_audit_row(result->rows->pdata[i]);
         g_array_append_val(audit->rows, row);
@@ -318,12 +321,12 @@ void br_rate_audit_check(const BrRateAudit *audit, const BrIdentity *identity, B
 
     g_autoptr(GArray) rates = g_array_new(FALSE, FALSE, sizeof(Rate));
     g_array_set_clear_func(rates, rate_clear);
-    for (guint i = 0; i < audit->rows->len; i++) {
-        Rate rate = {.row = &g_array_index(audit->rows, BrAuditRow, i)};
+    const GArray *positions = br_index_rows(audit->index, identity);
+    for (guint i = 0; i < positions->len; i++) {
+        Rate rate = {.row = &g_array_index(audit->rows, BrAuditRow, g_array_index(positions, guint, i))};
         rate.value = br_row_value(rate.row->row, identity);
         if (!br_value_is_number(rate.value)) {
-            if (rate.value)
-                br_coverage_count(findings->coverage, BR_GAP_NO_FIGURE, NULL);
+            br_coverage_count(findings->coverage, BR_GAP_NO_FIGURE, NULL);
             continue;
         }
         rate.base = rate.value->value * rate.row->scale;

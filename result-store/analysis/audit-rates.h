@@ -3,11 +3,12 @@
 
 #include "result-store/analysis/device-limits.h"
 #include "result-store/analysis/finding.h"
+#include "result-store/model/index.h"
 
 typedef struct BrRateAudit BrRateAudit;
 
 /* Borrows both. */
-BrRateAudit *br_rate_audit_new(const BrResult *result, const BrDeviceLimits *table);
+BrRateAudit *br_rate_audit_new(const BrIndex *index, const BrDeviceLimits *table);
 void br_rate_audit_free(BrRateAudit *audit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrRateAudit, br_rate_audit_free)
 

@@ -72,15 +72,16 @@ static void check_shared(Identity *counts, const BrRow *row, const BrValue *valu
                     sign ? sign : "", sign ? ")" : "");
 }
 
-static void check_trials(const BrResult *result, const BrIdentity *identity, BrFindings *findings)
+static void check_trials(const BrIndex *index, const BrIdentity *identity, BrFindings *findings)
 {
     static const Check checks[] = {check_failed, check_noisy, check_throttled, check_shared};
     Identity counts = {.identity = identity, .findings = findings};
-    for (guint i = 0; i < result->rows->len; i++) {
-        const BrValue *value = br_row_value(result->rows->pdata[i], identity);
-        findings->judged += value != NULL;
-        for (gsize check = 0; value && check < G_N_ELEMENTS(checks); check++)
-            checks[check](&counts, result->rows->pdata[i], value);
+    const GArray *positions = br_index_rows(index, identity);
+    findings->judged += positions->len;
+    for (guint i = 0; i < positions->len; i++) {
+        const BrRow *row = br_index_row(index, positions, i);
+        for (gsize check = 0; check < G_N_ELEMENTS(checks); check++)
+            checks[check](&counts, row, br_row_value(row, identity));
     }
     g_clear_pointer(&counts.sensor_logs, g_hash_table_unref);
 }
@@ -89,10 +90,11 @@ static BrFindings *audit_with(const BrResult *result, const BrDeviceLimits *tabl
 {
     BrFindings *findings = br_findings_new();
     findings->coverage = br_coverage_new();
-    g_autoptr(BrRateAudit) rates = br_rate_audit_new(result, table);
+    g_autoptr(BrIndex) index = br_index_new(result);
+    g_autoptr(BrRateAudit) rates = br_rate_audit_new(index, table);
     for (guint i = 0; i < result->identities->len; i++) {
         br_rate_audit_check(rates, result->identities->pdata[i], findings);
-        check_trials(result, result->identities->pdata[i], findings);
+        check_trials(index, result->identities->pdata[i], findings);
     }
     br_coverage_add_notes(findings->coverage, findings->notes);
     return findings;

@@ -5,6 +5,9 @@
 
 #include "result-store/analysis/evidence.h"
 
+static const BrContrast no_contrast = {NAN, NAN, NAN, NAN, .verdict = BR_VERDICT_NONE};
+static const BrContrast lost_contrast = {NAN, NAN, NAN, NAN, .verdict = BR_VERDICT_LOST};
+
 static gboolean is_ok(const BrValue *value)
 {
     return value && value->status == BR_STATUS_OK;
@@ -51,46 +54,71 @@ static gboolean is_lost(const BrRow *row, const BrValue *baseline, const BrValue
             br_value_is_number(value) && value->value <= 0);
 }
 
-/* For each row, an array of the rows that differ from it only in their revision, itself among them. */
+/* For each row, the positions of the rows that differ from it only in their revision, its own among them. */
 static GPtrArray *find_revisions(const BrResult *result)
 {
-    GPtrArray *revisions = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    GPtrArray *revisions = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < result->rows->len; i++) {
         BrRow unrevised = *(const BrRow *)result->rows->pdata[i];
         unrevised.revision = MIN(unrevised.revision, 1);
         char *key = br_row_pairing_key(&unrevised);
-        GPtrArray *alike = g_hash_table_lookup(by_key, key);
-        alike = alike ? g_ptr_array_ref(alike) : g_ptr_array_new();
+        GArray *alike = g_hash_table_lookup(by_key, key);
+        alike = alike ? g_array_ref(alike) : g_array_new(FALSE, FALSE, sizeof(guint));
         g_hash_table_insert(by_key, key, alike);
-        g_ptr_array_add(alike, result->rows->pdata[i]);
+        g_array_append_val(alike, i);
         g_ptr_array_add(revisions, alike);
     }
     return revisions;
 }
 
 /* What `identity` has under a revision that the baseline lacks, or NULL. */
-static const BrValue *revised_value(const GPtrArray *revisions, const BrIdentity *baseline,
+static const BrValue *revised_value(const BrComparison *comparison, const GArray *revisions,
                                     const BrIdentity *identity)
 {
-    for (guint i = 0; i < revisions->len; i++)
-        if (br_row_value(revisions->pdata[i], identity) && !br_row_value(revisions->pdata[i], baseline))
-            return br_row_value(revisions->pdata[i], identity);
+    for (guint i = 0; i < revisions->len; i++) {
+        const BrRow *row = br_index_row(comparison->index, revisions, i);
+        if (br_row_value(row, identity) && !br_row_value(row, comparison->baseline))
+            return br_row_value(row, identity);
+    }
     return NULL;
 }
 
-/* For a row with no ratio. A new revision excuses the ratio, but not a failure. */
-static void judge_without_ratio(const BrComparison *comparison, BrSide *side, guint row_index,
-                                const GPtrArray *revisions)
+/* The rows that `identity` has at any revision, not yet judged. */
+static GArray *own_rows(const BrComparison *comparison, const GPtrArray *revisions,
+                        const BrIdentity *identity)
 {
-    const BrRow *row = comparison->result->rows->pdata[row_index];
+    GArray *own = g_array_new(FALSE, FALSE, sizeof(BrSideRow));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    const GArray *positions = br_index_rows(comparison->index, identity);
+    for (guint i = 0; i < positions->len; i++) {
+        GArray *alike = revisions->pdata[g_array_index(positions, guint, i)];
+        if (alike->len > 1 && !g_hash_table_add(seen, alike))
+            continue;
+        for (guint j = 0; j < alike->len; j++)
+            g_array_append_vals(own, &(BrSideRow){g_array_index(alike, guint, j), no_contrast}, 1);
+    }
+    g_array_sort(own, br_positions_compare);
+    return own;
+}
+
+/* Whether a side that lacks `row` has lost it. */
+static gboolean is_expected(const BrComparison *comparison, const BrRow *row)
+{
+    return is_lost(row, br_row_value(row, comparison->baseline), NULL);
+}
+
+/* For a row with no ratio. A new revision excuses the ratio, but not a failure. */
+static void judge_without_ratio(const BrComparison *comparison, BrSide *side, BrSideRow *own,
+                                const GArray *revisions)
+{
+    const BrRow *row = comparison->result->rows->pdata[own->row_index];
     const BrValue *baseline = br_row_value(row, comparison->baseline);
     const BrValue *value = br_row_value(row, side->identity);
-    BrContrast *contrast = &side->rows[row_index];
-    *contrast = (BrContrast){NAN, NAN, NAN, NAN, .verdict = BR_VERDICT_NONE};
+    BrContrast *contrast = &own->contrast;
     if (!is_ok(baseline))
         return;
-    const BrValue *revised = value ? NULL : revised_value(revisions, comparison->baseline, side->identity);
+    const BrValue *revised = value ? NULL : revised_value(comparison, revisions, side->identity);
     value = value ? value : revised;
     side->common += is_ok(value);
     if (is_lost(row, baseline, value)) {
@@ -105,19 +133,19 @@ static void judge_without_ratio(const BrComparison *comparison, BrSide *side, gu
     }
 }
 
-/* Shares a weight of 1 among the rows of each quantity. `indexes` names the row of each of `evidence`. */
-static void share_weights(const BrResult *result, const guint *indexes, BrEvidence *evidence, guint count)
+/* Shares a weight of 1 among the rows of each quantity. `rated` names the row of each of `evidence`. */
+static void share_weights(const BrResult *result, BrSideRow *const *rated, BrEvidence *evidence, guint count)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < count; i++) {
-        char *quantity = ((BrRow *)result->rows->pdata[indexes[i]])->quantity;
+        char *quantity = ((BrRow *)result->rows->pdata[rated[i]->row_index])->quantity;
         if (quantity && evidence[i].weight > 0)
             g_hash_table_insert(
                 counts, quantity,
                 GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, quantity)) + 1));
     }
     for (guint i = 0; i < count; i++) {
-        const char *quantity = ((BrRow *)result->rows->pdata[indexes[i]])->quantity;
+        const char *quantity = ((BrRow *)result->rows->pdata[rated[i]->row_index])->quantity;
         if (quantity && evidence[i].weight > 0)
             evidence[i].weight /= GPOINTER_TO_UINT(g_hash_table_lookup(counts, quantity));
     }
@@ -162,34 +190,41 @@ double br_usual_threshold(const BrResult *result, const BrIdentity *baseline)
     return BR_DEFAULT_RULES.threshold;
 }
 
-static void compare_side(const BrComparison *comparison, const GPtrArray *revisions, BrSide *side)
+/* `expected` counts the rows for which is_expected() holds. */
+static void compare_side(const BrComparison *comparison, const GPtrArray *revisions, guint expected,
+                         BrSide *side)
 {
     const BrResult *result = comparison->result;
+    side->own = own_rows(comparison, revisions, side->identity);
     g_autoptr(GPtrArray) arrays = g_ptr_array_new_with_free_func(g_free);
-    g_autofree BrEvidence *evidence = g_new(BrEvidence, result->rows->len);
-    g_autofree guint *indexes = g_new(guint, result->rows->len);
+    g_autofree BrEvidence *evidence = g_new(BrEvidence, side->own->len);
+    g_autofree BrSideRow **rated = g_new(BrSideRow *, side->own->len);
     guint count = 0;
-    side->paired = are_paired(comparison->baseline, side->identity);
-    side->rows = g_new(BrContrast, result->rows->len);
-    for (guint i = 0; i < result->rows->len; i++) {
-        const BrRow *row = result->rows->pdata[i];
+    side->paired =
+        side->identity->pairing && g_strcmp0(side->identity->pairing, comparison->baseline->pairing) == 0;
+    for (guint i = 0; i < side->own->len; i++) {
+        BrSideRow *own = &g_array_index(side->own, BrSideRow, i);
+        const BrRow *row = result->rows->pdata[own->row_index];
+        expected -= is_expected(comparison, row);
         if (br_no_ratio_reason(row, br_row_value(row, comparison->baseline),
                                br_row_value(row, side->identity))) {
-            judge_without_ratio(comparison, side, i, revisions->pdata[i]);
+            judge_without_ratio(comparison, side, own, revisions->pdata[own->row_index]);
         } else {
-            indexes[count] = i;
+            rated[count] = own;
             evidence[count++] = gather(comparison, side, row, arrays);
         }
     }
-    share_weights(result, indexes, evidence, count);
+    share_weights(result, rated, evidence, count);
     g_autofree BrContrast *contrasts = g_new(BrContrast, count);
     const BrJudgement judgement = br_judge(evidence, count, comparison->rules.threshold, contrasts);
     for (guint i = 0; i < count; i++) {
-        side->rows[indexes[i]] = contrasts[i];
-        side->host_bound += br_side_is_open_by_host(comparison, side, indexes[i]);
+        rated[i]->contrast = contrasts[i];
+        side->host_bound += br_side_is_open_by_host(comparison, side, rated[i]->row_index);
     }
-    for (guint i = 0; i < result->rows->len; i++)
-        side->verdicts[side->rows[i].verdict]++;
+    side->verdicts[BR_VERDICT_LOST] = expected;
+    side->verdicts[BR_VERDICT_NONE] = result->rows->len - side->own->len - expected;
+    for (guint i = 0; i < side->own->len; i++)
+        side->verdicts[g_array_index(side->own, BrSideRow, i).contrast.verdict]++;
     side->unjudged += side->verdicts[BR_VERDICT_INCONCLUSIVE] + side->verdicts[BR_VERDICT_UNTESTED];
     side->run_spread = judgement.run_spread;
     side->overall = judgement.overall;
@@ -205,13 +240,19 @@ BrComparison *br_compare(const BrResult *result, const BrIdentity *baseline, con
     if (!rules)
         comparison->rules.threshold = br_usual_threshold(result, comparison->baseline);
     comparison->sides = g_new0(BrSide, result->identities->len);
+    comparison->index = br_index_new(result);
+    comparison->sides_by_identity = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) revisions = find_revisions(result);
+    guint expected = 0;
+    for (guint i = 0; i < result->rows->len; i++)
+        expected += is_expected(comparison, result->rows->pdata[i]);
     for (guint i = 0; i < result->identities->len; i++) {
         if (result->identities->pdata[i] == comparison->baseline)
             continue;
         BrSide *side = &comparison->sides[comparison->side_count++];
         side->identity = result->identities->pdata[i];
-        compare_side(comparison, revisions, side);
+        g_hash_table_insert(comparison->sides_by_identity, result->identities->pdata[i], side);
+        compare_side(comparison, revisions, expected, side);
         for (BrCategory category = 0; category < BR_CATEGORY_COUNT; category++)
             comparison->has_category[category] |=
                 side->categories[category].rows > 0 &&
@@ -225,9 +266,38 @@ void br_comparison_free(BrComparison *comparison)
     if (!comparison)
         return;
     for (guint i = 0; i < comparison->side_count; i++)
-        g_free(comparison->sides[i].rows);
+        g_array_unref(comparison->sides[i].own);
+    br_index_free(comparison->index);
+    g_hash_table_unref(comparison->sides_by_identity);
     g_free(comparison->sides);
     g_free(comparison);
+}
+
+const BrContrast *br_side_contrast(const BrComparison *comparison, const BrSide *side, guint row_index)
+{
+    guint at;
+    if (g_array_binary_search(side->own, &row_index, br_positions_compare, &at))
+        return &g_array_index(side->own, BrSideRow, at).contrast;
+    return is_expected(comparison, comparison->result->rows->pdata[row_index]) ? &lost_contrast
+                                                                               : &no_contrast;
+}
+
+GArray *br_side_rows(const BrComparison *comparison, const BrSide *side)
+{
+    return br_positions_union(br_index_rows(comparison->index, comparison->baseline),
+                              br_index_rows(comparison->index, side->identity));
+}
+
+GPtrArray *br_comparison_sides_at(const BrComparison *comparison, guint row_index)
+{
+    const BrRow *row = comparison->result->rows->pdata[row_index];
+    const GPtrArray *holders = br_index_identities(comparison->index, row);
+    const gboolean all = br_row_value(row, comparison->baseline) != NULL;
+    GPtrArray *sides = g_ptr_array_new();
+    for (guint i = 0; i < (all ? comparison->side_count : holders->len); i++)
+        g_ptr_array_add(sides, all ? &comparison->sides[i]
+                                   : g_hash_table_lookup(comparison->sides_by_identity, holders->pdata[i]));
+    return sides;
 }
 
 gboolean br_side_regressed(const BrSide *side)
@@ -240,7 +310,7 @@ const char *br_side_no_ratio_reason(const BrComparison *comparison, const BrSide
 {
     const BrRow *row = comparison->result->rows->pdata[row_index];
     const BrValue *value = br_row_value(row, side->identity);
-    if (!value && side->rows[row_index].verdict == BR_VERDICT_UNTESTED)
+    if (!value && br_side_contrast(comparison, side, row_index)->verdict == BR_VERDICT_UNTESTED)
         return "the method's revision differs";
     return br_no_ratio_reason(row, br_row_value(row, comparison->baseline), value);
 }
@@ -248,6 +318,7 @@ const char *br_side_no_ratio_reason(const BrComparison *comparison, const BrSide
 gboolean br_side_is_open_by_host(const BrComparison *comparison, const BrSide *side, guint row_index)
 {
     const BrRow *row = comparison->result->rows->pdata[row_index];
-    return side->rows[row_index].verdict == BR_VERDICT_INCONCLUSIVE && !side->paired &&
+    return br_side_contrast(comparison, side, row_index)->verdict == BR_VERDICT_INCONCLUSIVE &&
+           !side->paired &&
            (br_row_is_host_bound(row, comparison->baseline) || br_row_is_host_bound(row, side->identity));
 }

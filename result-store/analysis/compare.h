@@ -2,13 +2,18 @@
 #pragma once
 
 #include "result-store/analysis/verdict.h"
+#include "result-store/model/index.h"
 #include "result-store/model/quantity.h"
-#include "result-store/model/result.h"
+
+typedef struct {
+    guint row_index;
+    BrContrast contrast;
+} BrSideRow;
 
 /* One identity against the baseline. */
 typedef struct {
     const BrIdentity *identity;
-    BrContrast *rows; /* one per row of the result, in its order */
+    GArray *own; /* of BrSideRow, in order: the rows that it has at any revision; see br_side_contrast() */
     guint verdicts[BR_VERDICT_COUNT];
     guint common;     /* rows for which both sides have a value, with or without a ratio */
     guint revised;    /* rows that are untested because the sides measured them by different revisions */
@@ -28,6 +33,8 @@ typedef struct {
     const BrResult *result;
     const BrIdentity *baseline;
     BrRules rules;
+    BrIndex *index;
+    GHashTable *sides_by_identity;
     BrSide *sides; /* the other identities, in order */
     guint side_count;
     gboolean has_category[BR_CATEGORY_COUNT]; /* worth a column of the summary; `other` never is alone */
@@ -41,6 +48,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrComparison, br_comparison_free)
 /* The threshold that `baseline` was measured against, if `result` has a side that is paired with it; else the
  * default one. */
 double br_usual_threshold(const BrResult *result, const BrIdentity *baseline);
+
+/* The side against the baseline in any row of the result. */
+const BrContrast *br_side_contrast(const BrComparison *comparison, const BrSide *side, guint row_index);
+
+/* A new array of the positions of the rows in which the side or the baseline has a value. */
+GArray *br_side_rows(const BrComparison *comparison, const BrSide *side);
+
+/* A new array of the sides, in order, of which that row is one: all of them if the baseline has a value. */
+GPtrArray *br_comparison_sides_at(const BrComparison *comparison, guint row_index);
 
 /* Whether a regression gate trips on this side: a row is worse or lost, the overall mean is worse, or it
  * shares no row. */

@@ -153,8 +153,6 @@ static void find_lasting_failures(const History *history, const BrRow *row, cons
     guint streak = 0;
     for (guint i = 0; i < runs->len; i++) {
         const BrValue *value = br_row_value(row, runs->pdata[i]);
-        if (!value)
-            continue;
         if (value->status == BR_STATUS_OK && !br_is_failure(value)) {
             last_good = runs->pdata[i];
             streak = 0;
@@ -173,11 +171,11 @@ static void find_lasting_failures(const History *history, const BrRow *row, cons
     }
 }
 
-static GPtrArray *gather_rows(const History *history, const BrGroup *line)
+static GPtrArray *gather_rows(const History *history, const BrIndex *all, const BrGroup *line)
 {
+    g_autoptr(BrIndex) index = br_index_narrow(all, line->identities);
     if (line->identities->len >= LEAST_RUNS)
-        return br_levels_gather(history->result, line->identities, LEAST_RUNS, br_steps_estimate_noise,
-                                line->name, history->findings);
+        return br_levels_gather(index, LEAST_RUNS, br_steps_estimate_noise, line->name, history->findings);
     br_findings_note(history->findings, "%s: %u run(s) are too few to show a lasting step, which takes %d",
                      line->name, line->identities->len, LEAST_RUNS);
     return g_ptr_array_new();
@@ -196,14 +194,18 @@ BrFindings *br_history(const BrResult *result, double threshold)
     History history = {result, threshold, places, br_findings_new()};
     g_autoptr(GPtrArray) ordered = order_by_time(&history);
     g_autoptr(GPtrArray) lines = split_into_lines(&history, ordered);
+    g_autoptr(BrIndex) all = br_index_new(result);
     g_autoptr(GPtrArray) gathered = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < lines->len; i++)
-        g_ptr_array_add(gathered, gather_rows(&history, lines->pdata[i]));
+        g_ptr_array_add(gathered, gather_rows(&history, all, lines->pdata[i]));
     for (guint i = 0; i < lines->len; i++) {
         const BrGroup *line = lines->pdata[i];
         find_steps(&history, line, gathered->pdata[i]);
-        for (guint j = 0; j < result->rows->len; j++)
-            find_lasting_failures(&history, result->rows->pdata[j], line->identities);
+        g_autoptr(BrIndex) index = br_index_narrow(all, line->identities);
+        for (guint j = 0; j < index->rows->len; j++) {
+            const BrRow *row = br_index_row(index, index->rows, j);
+            find_lasting_failures(&history, row, br_index_identities(index, row));
+        }
     }
     g_ptr_array_sort_with_data(history.findings->items, compare_places, &history);
     return history.findings;

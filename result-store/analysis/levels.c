@@ -72,7 +72,7 @@ static double rounding_of(const BrLevels *row, double digit)
 /* Leaves in `noise` the typical standard error of a figure's trials. */
 static BrLevels *gather_row(const BrRow *row, const GPtrArray *identities, LeftOut *left_out)
 {
-    const guint room = MIN(identities->len, g_hash_table_size(row->values));
+    const guint room = identities->len;
     BrLevels *levels = g_new(BrLevels, 1);
     *levels =
         (BrLevels){.row = row, .identities = g_new(const BrIdentity *, room), .levels = g_new(double, room)};
@@ -126,13 +126,14 @@ static void note_left_out(const LeftOut *left_out, guint least, const char *titl
                          title, left_out->sparse, least);
 }
 
-GPtrArray *br_levels_gather(const BrResult *result, const GPtrArray *identities, guint least,
-                            BrNoiseEstimator estimate, const char *title, BrFindings *findings)
+GPtrArray *br_levels_gather(const BrIndex *group, guint least, BrNoiseEstimator estimate, const char *title,
+                            BrFindings *findings)
 {
     GPtrArray *gathered = g_ptr_array_new_with_free_func(levels_free);
     LeftOut left_out = {0};
-    for (guint i = 0; i < result->rows->len; i++) {
-        BrLevels *levels = gather_row(result->rows->pdata[i], identities, &left_out);
+    for (guint i = 0; i < group->rows->len; i++) {
+        const BrRow *row = br_index_row(group, group->rows, i);
+        BrLevels *levels = gather_row(row, br_index_identities(group, row), &left_out);
         const gboolean directed = levels->row->proportion != BR_PROPORTION_UNKNOWN;
         if (!directed || levels->count < least) {
             left_out.undirected += !directed && levels->count > 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "result-store/analysis/finding.h"
+#include "result-store/model/index.h"
 
 /* The chance, at most, that results with nothing but normal noise give any finding. */
 #define BR_LEVELS_FALSE_ALARM 0.01
@@ -20,15 +21,15 @@ typedef struct {
 /* Sets `noise` and `freedom` from the levels. */
 typedef void (*BrNoiseEstimator)(BrLevels *row);
 
-/* An array of BrLevels for the rows in which at least `least` of `identities` have a level. A figure is the
- * mean of its trials without the best and worst fifth, so that one disturbed trial does not count. Values
+/* An array of BrLevels for the rows in which at least `least` identities of `group` have a level. A figure is
+ * the mean of its trials without the best and worst fifth, so that one disturbed trial does not count. Values
  * flagged impossible, and rows of unknown direction, have no level; notes that begin with `title` say what
  * was left out.
  *
  * A few levels can agree closely by luck, so no row's noise is put below that of its own trials or of the
  * group's typical row. */
-GPtrArray *br_levels_gather(const BrResult *result, const GPtrArray *identities, guint least,
-                            BrNoiseEstimator estimate, const char *title, BrFindings *findings);
+GPtrArray *br_levels_gather(const BrIndex *group, guint least, BrNoiseEstimator estimate, const char *title,
+                            BrFindings *findings);
 
 /* The median of `count` levels, which keep their order. */
 double br_levels_median(const double *levels, gsize count);

@@ -100,49 +100,62 @@ static char *failure_among_peers(const BrValue *value, gboolean most_passed, gbo
     return br_finding_failure(value);
 }
 
+/* What a group's peers show. */
+typedef struct {
+    const BrIndex *index;
+    guint size;
+    Outcomes *outcomes; /* by position; set for the rows of the index */
+    GArray *usual;      /* the positions of the rows in which most passed */
+} Peers;
+
 /* Returns how many of the group's usual rows the identity was never asked to run. */
-static guint find_failures_of(const BrResult *result, const BrIdentity *identity, const Outcomes *outcomes,
-                              guint group_size, BrFindings *findings)
+static guint find_failures_of(const Peers *peers, const BrIdentity *identity, BrFindings *findings)
 {
     g_autoptr(GHashTable) tests_run = g_hash_table_new(g_str_hash, g_str_equal);
-    gboolean has_values = FALSE;
-    for (guint i = 0; i < result->rows->len; i++) {
-        const BrRow *row = result->rows->pdata[i];
-        const gboolean present = br_row_value(row, identity) != NULL;
-        has_values |= present;
-        if (present && 2 * outcomes[i].passed > group_size)
+    for (guint i = 0; i < peers->usual->len; i++) {
+        const BrRow *row = br_index_row(peers->index, peers->usual, i);
+        if (br_row_value(row, identity))
             g_hash_table_add(tests_run, row->test);
     }
-    const gboolean cut_short = !has_values || identity->incomplete;
+    const GArray *own = br_index_rows(peers->index, identity);
+    const gboolean cut_short = own->len == 0 || identity->incomplete;
+    g_autoptr(GArray) positions = br_positions_union(own, peers->usual);
     guint not_run = 0;
-    for (guint i = 0; i < result->rows->len; i++) {
-        const BrRow *row = result->rows->pdata[i];
+    for (guint i = 0; i < positions->len; i++) {
+        const BrRow *row = br_index_row(peers->index, positions, i);
+        const guint passed = peers->outcomes[g_array_index(positions, guint, i)].passed;
         const BrValue *value = br_row_value(row, identity);
-        const gboolean most_passed = 2 * outcomes[i].passed > group_size;
+        const gboolean most_passed = 2 * passed > peers->size;
         const gboolean expected = value || cut_short || g_hash_table_contains(tests_run, row->test);
         not_run += most_passed && !expected;
         g_autofree char *failure = failure_among_peers(value, most_passed, expected);
-        if (failure && outcomes[i].passed > 0)
+        if (failure && passed > 0)
             br_findings_add(findings, BR_FINDING_FAILED, identity, row, "%s, where %u of its %u peers passed",
-                            failure, outcomes[i].passed, group_size - 1);
+                            failure, passed, peers->size - 1);
     }
     return not_run;
 }
 
-static void find_failures(const BrResult *result, const BrGroup *group, BrFindings *findings)
+static void find_failures(const BrIndex *all, const BrGroup *group, BrFindings *findings)
 {
     if (group->identities->len < 2)
         return;
-    g_autofree Outcomes *outcomes = g_new(Outcomes, result->rows->len);
+    g_autoptr(BrIndex) index = br_index_narrow(all, group->identities);
+    g_autofree Outcomes *outcomes = g_new(Outcomes, all->result->rows->len);
+    g_autoptr(GArray) usual = g_array_new(FALSE, FALSE, sizeof(guint));
+    const Peers peers = {index, group->identities->len, outcomes, usual};
     guint hopeless = 0;
-    for (guint i = 0; i < result->rows->len; i++) {
-        outcomes[i] = count_outcomes(result->rows->pdata[i], group->identities);
-        hopeless += outcomes[i].failed > 0 && outcomes[i].passed == 0;
+    for (guint i = 0; i < index->rows->len; i++) {
+        const guint at = g_array_index(index->rows, guint, i);
+        const BrRow *row = br_index_row(index, index->rows, i);
+        outcomes[at] = count_outcomes(row, br_index_identities(index, row));
+        hopeless += outcomes[at].failed > 0 && outcomes[at].passed == 0;
+        if (2 * outcomes[at].passed > peers.size)
+            g_array_append_val(usual, at);
     }
     g_autoptr(GPtrArray) partial = g_ptr_array_new();
     for (guint i = 0; i < group->identities->len; i++)
-        if (find_failures_of(result, group->identities->pdata[i], outcomes, group->identities->len,
-                             findings) > 0)
+        if (find_failures_of(&peers, group->identities->pdata[i], findings) > 0)
             g_ptr_array_add(partial, group->identities->pdata[i]);
     if (hopeless > 0)
         br_findings_note(findings,
@@ -153,22 +166,22 @@ static void find_failures(const BrResult *result, const BrGroup *group, BrFindin
         br_findings_note(findings, "%s: some tests that most peers ran were not run on %s", group->name, ids);
 }
 
-static GPtrArray *gather_rows(const BrResult *result, const BrGroup *group, BrFindings *findings)
+static GPtrArray *gather_rows(const BrIndex *all, const BrGroup *group, BrFindings *findings)
 {
+    g_autoptr(BrIndex) index = br_index_narrow(all, group->identities);
     if (group->identities->len >= BR_OUTLIERS_LEAST_GROUP)
-        return br_levels_gather(result, group->identities, BR_OUTLIERS_LEAST_GROUP, estimate_noise,
-                                group->name, findings);
+        return br_levels_gather(index, BR_OUTLIERS_LEAST_GROUP, estimate_noise, group->name, findings);
     g_autofree char *ids = br_identity_list_ids(group->identities, MAX_LISTED_IDS);
     br_findings_note(findings, "%s: a group of %u is too small to judge for speed, which takes %d: %s",
                      group->name, group->identities->len, BR_OUTLIERS_LEAST_GROUP, ids);
     return g_ptr_array_new();
 }
 
-static void judge_group(const BrResult *result, const BrGroup *group, const GPtrArray *rows, double threshold,
+static void judge_group(const BrIndex *all, const BrGroup *group, const GPtrArray *rows, double threshold,
                         BrFindings *findings)
 {
     const guint first = findings->items->len;
-    find_failures(result, group, findings);
+    find_failures(all, group, findings);
     for (guint i = 0; i < rows->len; i++)
         find_slow(rows->pdata[i], threshold, findings->judged, findings);
     note_wide_rows(group, rows, findings);
@@ -189,12 +202,13 @@ BrFindings *br_outliers(const BrResult *result, double threshold)
 {
     BrFindings *findings = br_findings_new();
     g_autoptr(GPtrArray) groups = br_groups(result->identities, br_group_model);
+    g_autoptr(BrIndex) index = br_index_new(result);
     /* All are gathered first, since what counts as chance depends on how many values are judged. */
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < groups->len; i++)
-        g_ptr_array_add(rows, gather_rows(result, groups->pdata[i], findings));
+        g_ptr_array_add(rows, gather_rows(index, groups->pdata[i], findings));
     for (guint i = 0; i < groups->len; i++)
-        judge_group(result, groups->pdata[i], rows->pdata[i], threshold, findings);
+        judge_group(index, groups->pdata[i], rows->pdata[i], threshold, findings);
     g_ptr_array_sort(findings->items, compare_worst_first);
     return findings;
 }

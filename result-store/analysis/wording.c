@@ -110,7 +110,7 @@ const char *br_words_direction(BrProportion proportion)
 
 const char *br_words_verdict(const BrComparison *comparison, const BrSide *side, guint row_index)
 {
-    const BrContrast *contrast = &side->rows[row_index];
+    const BrContrast *contrast = br_side_contrast(comparison, side, row_index);
     if (contrast->verdict == BR_VERDICT_INCONCLUSIVE && !br_side_is_open_by_host(comparison, side, row_index))
         return contrast->needs_runs ? "inconclusive (more runs)" : "inconclusive (more trials)";
     if (contrast->verdict == BR_VERDICT_UNTESTED && isnan(contrast->ratio))
@@ -181,9 +181,9 @@ static BrWord drift_range(const BrComparison *comparison)
 {
     double least = NAN, most = NAN;
     for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
-        for (guint i = 0; i < comparison->result->rows->len; i++) {
-            least = fmin(least, side->rows[i].drift);
-            most = fmax(most, side->rows[i].drift);
+        for (guint i = 0; i < side->own->len; i++) {
+            least = fmin(least, g_array_index(side->own, BrSideRow, i).contrast.drift);
+            most = fmax(most, g_array_index(side->own, BrSideRow, i).contrast.drift);
         }
     }
     if (isnan(least))
@@ -277,10 +277,12 @@ static char *remark_on(const BrValue *value, const char *id, const char *label)
 GPtrArray *br_words_remarks(const BrResult *result, BrRemarks kinds)
 {
     GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(BrIndex) index = br_index_new(result);
     for (guint i = 0; i < result->rows->len; i++) {
         g_autofree char *label = br_row_label(result->rows->pdata[i]);
-        for (guint j = 0; j < result->identities->len; j++) {
-            const BrIdentity *identity = result->identities->pdata[j];
+        const GPtrArray *holders = br_index_identities(index, result->rows->pdata[i]);
+        for (guint j = 0; j < holders->len; j++) {
+            const BrIdentity *identity = holders->pdata[j];
             const BrValue *value = br_row_value(result->rows->pdata[i], identity);
             if (kinds & remark_kind(value))
                 g_ptr_array_add(remarks, remark_on(value, identity->id, label));
@@ -312,11 +314,13 @@ GPtrArray *br_words_brief_remarks(const BrResult *result, guint most)
 GPtrArray *br_words_methods(const BrResult *result)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(BrIndex) index = br_index_new(result);
     for (guint i = 0; i < result->rows->len; i++) {
         const BrRow *row = result->rows->pdata[i];
         g_autoptr(GString) line = g_string_new(NULL);
-        for (guint j = 0; g_hash_table_size(row->values) > 1 && j < result->identities->len; j++) {
-            const BrIdentity *identity = result->identities->pdata[j];
+        const GPtrArray *holders = br_index_identities(index, row);
+        for (guint j = 0; holders->len > 1 && j < holders->len; j++) {
+            const BrIdentity *identity = holders->pdata[j];
             const char *method = method_of(br_row_value(row, identity));
             if (method)
                 g_string_append_printf(line, "%s%s from \"%s\"", line->len ? "; " : "", identity->id, method);

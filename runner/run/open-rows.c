@@ -13,7 +13,8 @@ static const double least_share_of_widest = 1.0 / 3;
 static double doubt_of(const BrComparison *comparison, const BrSide *side, guint index)
 {
     const BrRow *row = comparison->result->rows->pdata[index];
-    const double width = log(side->rows[index].high / side->rows[index].low);
+    const double width =
+        log(br_side_contrast(comparison, side, index)->high / br_side_contrast(comparison, side, index)->low);
     return isnan(width) || br_row_is_derived(row) ||
                    br_value_has_flag(br_row_value(row, comparison->baseline), BR_FLAG_IMPOSSIBLE) ||
                    br_value_has_flag(br_row_value(row, side->identity), BR_FLAG_IMPOSSIBLE)
@@ -29,7 +30,7 @@ GHashTable *br_open_rows_of(const BrComparison *comparison, const BrSide *side)
         widest = fmax(widest, doubt_of(comparison, side, i));
     GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < rows->len; i++)
-        if (side->rows[i].verdict == BR_VERDICT_INCONCLUSIVE ||
+        if (br_side_contrast(comparison, side, i)->verdict == BR_VERDICT_INCONCLUSIVE ||
             doubt_of(comparison, side, i) >= least_share_of_widest * widest)
             g_hash_table_add(keys, br_row_pairing_key(rows->pdata[i]));
     return keys;
@@ -43,7 +44,7 @@ char *br_open_rows_describe(const BrComparison *comparison)
     guint open = 0;
     for (guint i = 0; i < rows->len; i++) {
         const BrSide *side = comparison->sides;
-        while (side < end && side->rows[i].verdict != BR_VERDICT_INCONCLUSIVE)
+        while (side < end && br_side_contrast(comparison, side, i)->verdict != BR_VERDICT_INCONCLUSIVE)
             side++;
         if (side == end || ++open > MOST_NAMED)
             continue;

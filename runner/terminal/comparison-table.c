@@ -89,7 +89,7 @@ static gboolean is_shared(const Block *block, const BrRow *row)
     const BrSide *owner = block->first;
     while (owner < block->end && !has_figure(row, owner->identity))
         owner++;
-    const GPtrArray *identities = block->comparison->result->identities;
+    const GPtrArray *identities = br_index_identities(block->comparison->index, row);
     for (guint i = 0; owner < block->end && i < identities->len; i++)
         if (identities->pdata[i] != owner->identity && has_figure(row, identities->pdata[i]))
             return TRUE;
@@ -122,7 +122,7 @@ static void add_row(BrTable *table, const Block *block, guint row_index)
     for (const BrSide *side = block->first; side < block->end; side++)
         add_value(table, row, br_row_value(row, side->identity));
     if (block->comparison->side_count == 1) {
-        const BrContrast *contrast = &block->first->rows[row_index];
+        const BrContrast *contrast = br_side_contrast(block->comparison, block->first, row_index);
         const BrStyle style = looks[contrast->verdict].style;
         br_table_cell(table, style, "%s", br_word_ratio(contrast->ratio).text);
         br_table_cell(table, BR_STYLE_DIM, "%s", br_word_interval(contrast).text);
@@ -131,12 +131,12 @@ static void add_row(BrTable *table, const Block *block, guint row_index)
     }
     gboolean judged = FALSE;
     for (const BrSide *side = block->first; side < block->end; side++)
-        judged |= side->rows[row_index].verdict != BR_VERDICT_NONE;
+        judged |= br_side_contrast(block->comparison, side, row_index)->verdict != BR_VERDICT_NONE;
     if (!judged)
         return;
     br_table_header(table, "", "", "", NULL);
     for (const BrSide *side = block->first; side < block->end; side++) {
-        const BrContrast *contrast = &side->rows[row_index];
+        const BrContrast *contrast = br_side_contrast(block->comparison, side, row_index);
         const char *mark = looks[contrast->verdict].mark;
         br_table_cell(table, looks[contrast->verdict].style, "%s%s%s", mark,
                       *mark && !isnan(contrast->ratio) ? " " : "", br_word_ratio(contrast->ratio).text);
@@ -172,7 +172,12 @@ static void print_block(const Block *block, FILE *stream)
     }
     add_header(table, block);
     const char *title = NULL;
-    for (guint row_index = 0; row_index < comparison->result->rows->len; row_index++) {
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    for (const BrSide *side = block->first; side < block->end; side++)
+        g_ptr_array_add(shown, (gpointer)side->identity);
+    g_autoptr(BrIndex) index = br_index_narrow(comparison->index, shown);
+    for (guint i = 0; i < index->rows->len; i++) {
+        const guint row_index = g_array_index(index->rows, guint, i);
         const BrRow *row = comparison->result->rows->pdata[row_index];
         if (!is_shared(block, row))
             continue;
@@ -219,10 +224,12 @@ static void add_one_sided(BrTable *table, const BrComparison *comparison, guint 
     g_autoptr(GPtrArray) losing = g_ptr_array_new();
     if (has_figure(row, comparison->baseline))
         g_ptr_array_add(having, (gpointer)comparison->baseline);
-    for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
+    g_autoptr(GPtrArray) sides = br_comparison_sides_at(comparison, row_index);
+    for (guint i = 0; i < sides->len; i++) {
+        const BrSide *side = sides->pdata[i];
         if (has_figure(row, side->identity))
             g_ptr_array_add(having, (gpointer)side->identity);
-        else if (side->rows[row_index].verdict == BR_VERDICT_LOST)
+        else if (br_side_contrast(comparison, side, row_index)->verdict == BR_VERDICT_LOST)
             g_ptr_array_add(losing, (gpointer)side->identity);
     }
     if (having->len == 0 || having->len > comparison->side_count)

@@ -4,6 +4,7 @@
 #include "result-store/formats/common/format.h"
 #include "result-store/formats/common/json-walk.h"
 #include "result-store/model/error.h"
+#include "result-store/model/index.h"
 
 #define FORMAT_NAME "benchrun-result"
 #define FORMAT_VERSION 1
@@ -154,14 +155,13 @@ static BrResult *read_json(const BrInput *input, GError **error)
     return g_steal_pointer(&all);
 }
 
-static json_t *row_to_json(const BrResult *result, const BrRow *row)
+static json_t *row_to_json(const BrIndex *index, const BrRow *row)
 {
     json_t *values = json_object();
-    for (guint i = 0; i < result->identities->len; i++) {
-        const BrIdentity *identity = result->identities->pdata[i];
-        const BrValue *value = br_row_value(row, identity);
-        if (value)
-            json_object_set_new(values, identity->id, br_value_to_json(value));
+    const GPtrArray *holders = br_index_identities(index, row);
+    for (guint i = 0; i < holders->len; i++) {
+        const BrIdentity *identity = holders->pdata[i];
+        json_object_set_new(values, identity->id, br_value_to_json(br_row_value(row, identity)));
     }
     json_t *json = br_row_to_json(row);
     json_object_set_new(json, "values", values);
@@ -180,8 +180,9 @@ static gboolean write_json(const BrResult *result, G_GNUC_UNUSED const BrWriteOp
         json_array_append_new(identities, br_identity_to_json(result->identities->pdata[i]));
     json_object_set_new(root, "systems", identities);
     json_t *rows = json_array();
+    g_autoptr(BrIndex) index = br_index_new(result);
     for (guint i = 0; i < result->rows->len; i++)
-        json_array_append_new(rows, row_to_json(result, result->rows->pdata[i]));
+        json_array_append_new(rows, row_to_json(index, result->rows->pdata[i]));
     json_object_set_new(root, "metrics", rows);
     br_json_append(out, root, TRUE);
     return TRUE;

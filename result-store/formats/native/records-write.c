@@ -4,6 +4,7 @@
 #include "result-store/formats/common/csv-write.h"
 #include "result-store/formats/common/figure.h"
 #include "result-store/formats/native/records.h"
+#include "result-store/model/index.h"
 
 /* A row's cells, each ready to be written and followed by its comma. */
 typedef struct {
@@ -131,15 +132,15 @@ static void write_records(const BrResult *result, BrRecordForm form, GString *ou
         br_csv_put_text(record.cells[field], br_field_name(field));
     }
     write_record(&record, out);
+    g_autoptr(BrIndex) index = br_index_new(result);
     /* By identity first, so that reading back meets them in their order even where the first lacks a row. */
     for (guint i = 0; i < result->identities->len; i++) {
         set_identity(&record, result->identities->pdata[i]);
-        for (guint j = 0; j < result->rows->len; j++) {
-            const BrValue *value = br_row_value(result->rows->pdata[j], result->identities->pdata[i]);
-            if (!value)
-                continue;
-            set_row(&record, result->rows->pdata[j]);
-            write_value(&record, value, out);
+        const GArray *rows = br_index_rows(index, result->identities->pdata[i]);
+        for (guint j = 0; j < rows->len; j++) {
+            const BrRow *row = br_index_row(index, rows, j);
+            set_row(&record, row);
+            write_value(&record, br_row_value(row, result->identities->pdata[i]), out);
         }
     }
     for (BrField field = 0; field < BR_FIELDS; field++)

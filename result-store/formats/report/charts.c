@@ -48,6 +48,7 @@ BrCharts *br_charts_new(const BrResult *result, const BrWriteOptions *options)
     BrCharts *charts = g_new0(BrCharts, 1);
     charts->result = result;
     charts->kind = br_report_chart(result, options);
+    charts->index = br_index_new(result);
     if (charts->kind != BR_CHART_FLEET && charts->kind != BR_CHART_HISTORY)
         return charts;
     charts->findings = charts->kind == BR_CHART_FLEET ? br_outliers(result, BR_OUTLIERS_THRESHOLD)
@@ -66,6 +67,11 @@ BrCharts *br_charts_new(const BrResult *result, const BrWriteOptions *options)
         g_ptr_array_unref(charts->models);
         charts->models = br_groups(result->identities, all_devices);
     }
+    charts->by_model = g_ptr_array_new_with_free_func((GDestroyNotify)br_index_free);
+    for (guint i = 0; i < charts->models->len; i++)
+        g_ptr_array_add(
+            charts->by_model,
+            br_index_narrow(charts->index, ((const BrGroup *)charts->models->pdata[i])->identities));
     return charts;
 }
 
@@ -77,6 +83,8 @@ void br_charts_free(BrCharts *charts)
     g_clear_pointer(&charts->by_row, g_hash_table_unref);
     g_clear_pointer(&charts->models, g_ptr_array_unref);
     g_clear_pointer(&charts->moments, g_hash_table_unref);
+    g_clear_pointer(&charts->by_model, g_ptr_array_unref);
+    br_index_free(charts->index);
     g_free(charts);
 }
 
@@ -110,27 +118,27 @@ static double figure_of(const BrRow *row, const BrIdentity *identity)
                : NAN;
 }
 
-static void draw_histogram(const BrRow *row, const BrGroup *model, GHashTable *slow, const char *colour,
-                           BrCanvas *canvas)
+static void draw_histogram(const BrRow *row, const BrGroup *model, const GPtrArray *holders, GHashTable *slow,
+                           const char *colour, BrCanvas *canvas)
 {
-    g_autofree double *figures = g_new(double, model->identities->len);
+    g_autofree double *figures = g_new(double, holders->len);
     guint count = 0, counts[BINS] = {0}, most = 0;
     gboolean alerts[BINS] = {0};
     BrAxis x = br_axis_new(BR_AXIS_LINEAR), y = br_axis_new(BR_AXIS_LINEAR);
-    for (guint i = 0; i < model->identities->len; i++) {
-        figures[count] = figure_of(row, model->identities->pdata[i]);
+    for (guint i = 0; i < holders->len; i++) {
+        figures[count] = figure_of(row, holders->pdata[i]);
         br_axis_include(&x, figures[count]);
         count += !isnan(figures[count]);
     }
     if (count == 0)
         return;
     br_axis_pad(&x, least_fleet_span);
-    for (guint i = 0; i < model->identities->len; i++) {
-        const double figure = figure_of(row, model->identities->pdata[i]);
+    for (guint i = 0; i < holders->len; i++) {
+        const double figure = figure_of(row, holders->pdata[i]);
         const guint bin = MIN((guint)(BINS * br_axis_place(&x, figure)), BINS - 1);
         counts[bin] += !isnan(figure);
         most = MAX(most, counts[bin]);
-        alerts[bin] |= g_hash_table_contains(slow, model->identities->pdata[i]);
+        alerts[bin] |= g_hash_table_contains(slow, holders->pdata[i]);
     }
     g_autofree char *name = br_text_fit(model->name, canvas->width / 2);
     g_autofree char *heading = g_strdup_printf("%s: %s, median %s", name, br_word_count(count, "device").text,
@@ -157,7 +165,8 @@ static void draw_fleet(const BrCharts *charts, const BrRow *row, const GPtrArray
         if (((const BrFinding *)findings->pdata[i])->kind == BR_FINDING_SLOW)
             g_hash_table_add(slow, (gpointer)((const BrFinding *)findings->pdata[i])->identity);
     for (guint i = 0; i < charts->models->len; i++)
-        draw_histogram(row, charts->models->pdata[i], slow, br_colour(0, 1), canvas);
+        draw_histogram(row, charts->models->pdata[i], br_index_identities(charts->by_model->pdata[i], row),
+                       slow, br_colour(0, 1), canvas);
 }
 
 static gint by_x(gconstpointer a, gconstpointer b)
@@ -173,10 +182,10 @@ static void draw_history(const BrCharts *charts, const BrRow *row, const GPtrArr
     guint total = 0;
     for (guint i = 0; i < charts->models->len; i++) {
         const BrGroup *model = charts->models->pdata[i];
+        const GPtrArray *holders = br_index_identities(charts->by_model->pdata[i], row);
         GArray *points = br_curves_add(curves, model->name, i);
-        for (guint j = 0; j < model->identities->len; j++) {
-            const BrPoint point = {moment_of(charts, model->identities->pdata[j]),
-                                   figure_of(row, model->identities->pdata[j])};
+        for (guint j = 0; j < holders->len; j++) {
+            const BrPoint point = {moment_of(charts, holders->pdata[j]), figure_of(row, holders->pdata[j])};
             if (!isnan(point.y))
                 g_array_append_val(points, point);
         }
@@ -213,15 +222,17 @@ static void name_findings(const GPtrArray *findings, BrCanvas *canvas)
 }
 
 /* So that nothing drops out of a chart unseen. */
-static void count_undrawn(const BrResult *result, const BrRow *row, BrCanvas *canvas)
+static void count_undrawn(const BrCharts *charts, const BrRow *row, BrCanvas *canvas)
 {
-    guint passed = 0, undrawn = 0;
-    for (guint i = 0; i < result->identities->len; i++) {
-        const BrValue *value = br_row_value(row, result->identities->pdata[i]);
-        if (value && value->kind == BR_VALUE_PASS_FAIL && value->value > 0)
+    const BrResult *result = charts->result;
+    const GPtrArray *holders = br_index_identities(charts->index, row);
+    guint passed = 0, undrawn = result->identities->len - holders->len;
+    for (guint i = 0; i < holders->len; i++) {
+        const BrValue *value = br_row_value(row, holders->pdata[i]);
+        if (value->kind == BR_VALUE_PASS_FAIL && value->value > 0)
             passed++;
         else
-            undrawn += isnan(figure_of(row, result->identities->pdata[i]));
+            undrawn += isnan(figure_of(row, holders->pdata[i]));
     }
     g_autofree char *line =
         passed > 0 ? g_strdup_printf("%u of %u passed", passed, result->identities->len)
@@ -239,6 +250,6 @@ gboolean br_charts_draw(const BrCharts *charts, const BrRow *row, BrCanvas *canv
     g_string_append(canvas->out, "<g fill=\"" BR_COLOUR_ALERT "\" font-weight=\"bold\">");
     name_findings(findings, canvas);
     g_string_append(canvas->out, "</g>");
-    count_undrawn(charts->result, row, canvas);
+    count_undrawn(charts, row, canvas);
     return TRUE;
 }

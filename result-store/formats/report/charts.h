@@ -4,6 +4,7 @@
 #include "result-store/analysis/finding.h"
 #include "result-store/formats/common/format.h"
 #include "result-store/formats/report/plot.h"
+#include "result-store/model/index.h"
 
 /* Borrows the result. */
 typedef struct {
@@ -15,6 +16,8 @@ typedef struct {
     GPtrArray *models;    /* of BrGroup */
     GHashTable *moments;  /* BrIdentity * to its time in seconds if `dated`, else to its number; a double * */
     gboolean dated;       /* every identity has a time */
+    GPtrArray *by_model;  /* a BrIndex for each of those */
+    BrIndex *index;
 } BrCharts;
 
 BrCharts *br_charts_new(const BrResult *result, const BrWriteOptions *options);

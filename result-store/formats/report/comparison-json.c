@@ -4,6 +4,10 @@
 
 #include "result-store/analysis/traits.h"
 
+/* With more pairs of a side and a row than this, those in which neither it nor the baseline has a value are
+ * left out, provided that most pairs have no value. */
+#define MAX_LISTED_PAIRS 100000
+
 static json_t *number_or_null(double number)
 {
     return isfinite(number) ? json_real(number) : json_null();
@@ -21,21 +25,22 @@ static json_t *contrast_to_json(const BrContrast *contrast, const char *no_ratio
     return json;
 }
 
-static json_t *row_to_json(const BrComparison *comparison, guint row_index)
+static json_t *row_to_json(const BrComparison *comparison, guint row_index, gboolean sparse)
 {
     const BrRow *row = comparison->result->rows->pdata[row_index];
     const BrValue *baseline = br_row_value(row, comparison->baseline);
     json_t *values = json_object(), *against = json_object();
     if (baseline)
         json_object_set_new(values, comparison->baseline->id, br_value_to_json(baseline));
-    for (guint i = 0; i < comparison->side_count; i++) {
-        const BrSide *side = &comparison->sides[i];
+    g_autoptr(GPtrArray) concerned = br_comparison_sides_at(comparison, row_index);
+    for (guint i = 0; i < (sparse ? concerned->len : comparison->side_count); i++) {
+        const BrSide *side = sparse ? concerned->pdata[i] : &comparison->sides[i];
         const BrValue *value = br_row_value(row, side->identity);
         if (value)
             json_object_set_new(values, side->identity->id, br_value_to_json(value));
-        json_object_set_new(
-            against, side->identity->id,
-            contrast_to_json(&side->rows[row_index], br_side_no_ratio_reason(comparison, side, row_index)));
+        json_object_set_new(against, side->identity->id,
+                            contrast_to_json(br_side_contrast(comparison, side, row_index),
+                                             br_side_no_ratio_reason(comparison, side, row_index)));
     }
     json_t *json = br_row_to_json(row);
     if (br_row_is_derived(row))
@@ -90,11 +95,21 @@ static json_t *differences_to_json(const BrResult *result)
     return json;
 }
 
+static gboolean is_sparse(const BrComparison *comparison)
+{
+    const guint64 pairs = (guint64)comparison->side_count * comparison->result->rows->len;
+    guint64 filled = 0;
+    for (guint i = 0; i < comparison->side_count; i++)
+        filled += comparison->sides[i].own->len;
+    return pairs > MAX_LISTED_PAIRS && pairs > 2 * filled;
+}
+
 json_t *br_comparison_to_json(const BrComparison *comparison)
 {
     json_t *rows = json_array(), *summary = json_object();
+    const gboolean sparse = is_sparse(comparison);
     for (guint row = 0; row < comparison->result->rows->len; row++)
-        json_array_append_new(rows, row_to_json(comparison, row));
+        json_array_append_new(rows, row_to_json(comparison, row, sparse));
     for (guint i = 0; i < comparison->side_count; i++)
         json_object_set_new(summary, comparison->sides[i].identity->id,
                             summary_to_json(&comparison->sides[i]));

@@ -103,16 +103,20 @@ static void add_value(BrDocumentTable *grid, const BrRow *row, const BrValue *va
         value && value->flags ? " \u2020" : "");
 }
 
-static void write_values(const Document *document, guint first, guint end)
+static void write_values(const Document *document, const BrIndex *all, guint first, guint end)
 {
     BrIdentity *const *identities = (BrIdentity *const *)document->result->identities->pdata;
     BrDocumentTable grid = grid_start(2);
     start_rows(&grid);
-    for (guint i = first; i < end; i++)
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    for (guint i = first; i < end; i++) {
         add(&grid, FALSE, "%s", identities[i]->id);
+        g_ptr_array_add(shown, identities[i]);
+    }
     end_header(&grid);
-    for (guint row_index = 0; row_index < document->result->rows->len; row_index++) {
-        const BrRow *row = document->result->rows->pdata[row_index];
+    g_autoptr(BrIndex) index = br_index_narrow(all, shown);
+    for (guint j = 0; j < index->rows->len; j++) {
+        const BrRow *row = br_index_row(index, index->rows, j);
         add_name(&grid, row);
         for (guint i = first; i < end; i++)
             add_value(&grid, row, br_row_value(row, identities[i]), TRUE);
@@ -124,8 +128,9 @@ static void write_export(const Document *document)
 {
     write_traits(document, FALSE);
     const guint count = document->result->identities->len, step = document->markup->max_identities;
+    g_autoptr(BrIndex) index = br_index_new(document->result);
     for (guint first = 0; first < count; first += step)
-        write_values(document, first, MIN(first + step, count));
+        write_values(document, index, first, MIN(first + step, count));
     document->markup->paragraph(
         document->out,
         "HIB: higher is better. LIB: lower is better. \u00b1 gives the 95% interval of the "
@@ -174,18 +179,21 @@ static void write_side(const Document *document, const BrComparison *comparison,
     for (gsize i = 0; i < G_N_ELEMENTS(titles); i++)
         add(&grid, FALSE, "%s", titles[i]);
     end_header(&grid);
+    g_autoptr(GArray) rows = br_side_rows(comparison, side);
     for (int differing = TRUE; differing >= FALSE; differing--) {
-        for (guint row_index = 0; row_index < document->result->rows->len; row_index++) {
+        for (guint i = 0; i < rows->len; i++) {
+            const guint row_index = g_array_index(rows, guint, i);
+            const BrContrast *contrast = br_side_contrast(comparison, side, row_index);
             const BrRow *row = document->result->rows->pdata[row_index];
             const BrValue *baseline = br_row_value(row, comparison->baseline);
             const BrValue *value = br_row_value(row, side->identity);
-            if (br_verdict_differs(side->rows[row_index].verdict) != differing || (!baseline && !value))
+            if (br_verdict_differs(contrast->verdict) != differing)
                 continue;
             add_name(&grid, row);
             add_value(&grid, row, baseline, FALSE);
             add_value(&grid, row, value, FALSE);
-            add(&grid, differing, "%s", br_word_ratio(side->rows[row_index].ratio).text);
-            add(&grid, FALSE, "%s", br_word_interval(&side->rows[row_index]).text);
+            add(&grid, differing, "%s", br_word_ratio(contrast->ratio).text);
+            add(&grid, FALSE, "%s", br_word_interval(contrast).text);
             add(&grid, differing, "%s", br_words_verdict(comparison, side, row_index));
         }
     }

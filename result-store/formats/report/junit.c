@@ -27,7 +27,7 @@ static void describe_value(GString *text, const BrRow *row, const BrIdentity *id
 
 static char *describe(const BrComparison *comparison, const BrSide *side, guint row)
 {
-    const BrContrast *contrast = &side->rows[row];
+    const BrContrast *contrast = br_side_contrast(comparison, side, row);
     GString *text = g_string_new(br_words_verdict(comparison, side, row));
     if (!isnan(contrast->ratio))
         g_string_append_printf(text, ", ratio %s", br_word_ratio(contrast->ratio).text);
@@ -63,7 +63,7 @@ static void write_row(GString *out, const BrComparison *comparison, const BrSide
     g_autofree char *class = g_strconcat(side->identity->id, ".", row->test, NULL);
     g_autofree char *name = br_words_row_name(row);
     g_autofree char *message = describe(comparison, side, row_index);
-    write_case(out, class, name, side->rows[row_index].verdict, message, counts);
+    write_case(out, class, name, br_side_contrast(comparison, side, row_index)->verdict, message, counts);
 }
 
 static void describe_mean(GString *text, const BrMean *mean)
@@ -92,11 +92,9 @@ static void write_suite(GString *out, const BrComparison *comparison, const BrSi
 {
     g_autoptr(GString) cases = g_string_new(NULL);
     Counts counts = {0};
-    for (guint row_index = 0; row_index < comparison->result->rows->len; row_index++) {
-        const BrRow *row = comparison->result->rows->pdata[row_index];
-        if (br_row_value(row, comparison->baseline) || br_row_value(row, side->identity))
-            write_row(cases, comparison, side, row_index, &counts);
-    }
+    g_autoptr(GArray) rows = br_side_rows(comparison, side);
+    for (guint i = 0; i < rows->len; i++)
+        write_row(cases, comparison, side, g_array_index(rows, guint, i), &counts);
     g_autofree char *means = side->overall.rows > 0 ? describe_means(comparison, side) : NULL;
     if (side->overall.rows > 1 && side->overall.verdict == BR_VERDICT_WORSE)
         write_case(cases, side->identity->id, "overall", BR_VERDICT_WORSE, means, &counts);

@@ -99,7 +99,7 @@ static gboolean is_listed(const BrComparison *comparison, const BrSide *side, gu
 {
     const BrRow *row = comparison->result->rows->pdata[row_index];
     const BrValue *value = br_row_value(row, side->identity);
-    const BrContrast *contrast = &side->rows[row_index];
+    const BrContrast *contrast = br_side_contrast(comparison, side, row_index);
     if (real)
         return value && br_verdict_differs(contrast->verdict);
     return contrast->verdict == BR_VERDICT_UNTESTED &&
@@ -112,16 +112,19 @@ static gboolean is_listed(const BrComparison *comparison, const BrSide *side, gu
 static GArray *list_differences(const BrComparison *comparison, gboolean real)
 {
     GArray *differences = g_array_new(FALSE, FALSE, sizeof(Entry));
-    g_autoptr(GArray) identities = list_identities(comparison);
+    guint baseline = 0;
+    g_ptr_array_find(comparison->result->identities, comparison->baseline, &baseline);
     for (guint row = 0; row < comparison->result->rows->len; row++) {
         Entry largest = {0};
-        for (guint i = 0; i < identities->len; i++) {
-            const BrSide *side = g_array_index(identities, Entry, i).side;
-            if (!side || !is_listed(comparison, side, row, real))
+        g_autoptr(GPtrArray) sides = br_comparison_sides_at(comparison, row);
+        for (guint i = 0; i < sides->len; i++) {
+            const BrSide *side = sides->pdata[i];
+            const guint index = (guint)(side - comparison->sides);
+            if (!is_listed(comparison, side, row, real))
                 continue;
-            const double size = fmax(fabs(log(side->rows[row].ratio)), 0);
+            const double size = fmax(fabs(log(br_side_contrast(comparison, side, row)->ratio)), 0);
             if (!largest.side || size > largest.rank)
-                largest = (Entry){side, i, row, size};
+                largest = (Entry){side, index + (index >= baseline), row, size};
         }
         if (largest.side)
             g_array_append_val(differences, largest);
@@ -135,7 +138,7 @@ static void write_difference(GString *out, const BrComparison *comparison, const
     const BrRow *row = comparison->result->rows->pdata[entry->row];
     const BrValue *values[] = {br_row_value(row, comparison->baseline),
                                br_row_value(row, entry->side->identity)};
-    const BrContrast *contrast = &entry->side->rows[entry->row];
+    const BrContrast *contrast = br_side_contrast(comparison, entry->side, entry->row);
     g_autofree char *label = br_words_label(row);
     br_emit_xml(out, "<tr data-id=\"%u\"><td><a href=\"#row-%u\">%s</a></td><td>%s</td>", entry->index,
                 entry->row, label, entry->side->identity->id);
@@ -199,7 +202,8 @@ static void write_alternative(const BrPage *page, guint index)
     for (guint i = 0; i < entries->len; i++) {
         const BrSide *side = g_array_index(entries, Entry, i).side;
         for (guint row = 0; row < page->result->rows->len; row++)
-            g_string_append_c(page->out, (char)('0' + (side ? side->rows[row].verdict : BR_VERDICT_NONE)));
+            g_string_append_c(page->out, (char)('0' + (side ? br_side_contrast(comparison, side, row)->verdict
+                                                            : BR_VERDICT_NONE)));
     }
     g_string_append(page->out, "\">");
     write_comparison(page, comparison);

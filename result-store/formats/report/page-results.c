@@ -43,7 +43,7 @@ static void write_value(const BrPage *page, const BrRow *row, const BrAxis *axis
 /* One identity has no verdicts, so its share of the limit takes their place. */
 static void write_verdict(const BrPage *page, const BrSide *side, guint row, const BrValue *value)
 {
-    const BrContrast *contrast = side && row != NO_ROW ? &side->rows[row] : NULL;
+    const BrContrast *contrast = side && row != NO_ROW ? br_side_contrast(page->comparison, side, row) : NULL;
     const char *verdict = contrast ? br_verdict_name(contrast->verdict) : NULL;
     const BrWord share = br_word_share(page->comparison ? NULL : value);
     if (verdict)

@@ -147,6 +147,18 @@ def test_the_export_of_a_fleet_reads_back(benchrun):
     path.unlink()
 
 
+def test_identities_that_share_no_row_cost_only_their_values(benchrun):
+    """A verdict or a cell for every pair of an identity and a row would pass the cap."""
+    rows = "".join(f"n{i},t,Row {i},GB/s,HIB,{100 + i},Card {i // 4}\n" for i in range(4000))
+    benchrun.write("s.csv", "identity,test,description,unit,proportion,value,device\n" + rows)
+    for words in ["compare -o c.txt", "compare -o c.json", "compare -o c.html", "export -o e.md", "audit", "outliers"]:
+        capped(benchrun, *words.split(), "s.csv", code=0)
+    assert "Row 3999: only n3999" in (benchrun.folder / "c.txt").read_text()
+    first, second, *_ = json.loads((benchrun.folder / "c.json").read_text())["metrics"]
+    assert [side["verdict"] for side in first["against"].values()] == ["lost"] * 3999
+    assert list(second["against"]) == ["n1"]
+
+
 def entities(declarations):
     root = "PhoronixTestSuite"
     return f"<!DOCTYPE {root} [{declarations}]><{root}><Generated>&e9;</Generated></{root}>"

@@ -150,7 +150,7 @@ static void run_script(SidesScript *script, FigureScript figure, guint count, do
 
 static const BrContrast *contrast_of(const SidesScript *script, guint side, guint row)
 {
-    return &script->comparison->sides[side - 1].rows[row];
+    return br_side_contrast(script->comparison, &script->comparison->sides[side - 1], row);
 }
 
 /* The machine's pace swings by half from round to round, for all sides alike. */
