@@ -39,6 +39,7 @@ sources = [
   'formats/report/plot.c', 'formats/report/report.c', 'formats/report/svg.c',
   'formats/tools/babelstream-csv.c', 'formats/tools/babelstream.c', 'formats/tools/cl-mem.c',
   'formats/tools/clpeak-csv.c', 'formats/tools/clpeak-json.c', 'formats/tools/clpeak-rows.c',
+  'formats/tools/clpeak-lines.c',
   'formats/tools/clpeak-tests.c', 'formats/tools/clpeak-xml.c', 'formats/tools/clpeak.c',
   'formats/tools/documents.c', 'formats/tools/google-benchmark.c', 'formats/tools/hyperfine.c',
   'formats/tools/opencl-benchmark.c', 'formats/tools/runs.c', 'formats/tools/scan.c', 'formats/tools/sheet.c',

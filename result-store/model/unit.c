@@ -42,7 +42,8 @@ static const char *const byte_rates_exact[] = {"B/s", "B/sec", "BPS", "Bps", "B/
 static const char *const byte_rates[] = {"bytes/s", "bytes/sec", "byte/s", "bytes/second", NULL};
 static const char *const operation_rates[] = {"flops", "flop/s", "flops/s", "iops",  "iops/s",
                                               "iop/s", "ops",    "op/s",    "ops/s", NULL};
-static const char *const item_rates[] = {"hash/s", "edges/s", "points/s", "items/s", NULL};
+static const char *const item_rates[] = {"hash/s",  "edges/s",  "points/s", "items/s",
+                                         "texel/s", "texels/s", NULL};
 
 static BrDimension rate_dimension(const char *name, const char *lower, gboolean binary_prefix)
 {

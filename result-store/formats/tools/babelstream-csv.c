@@ -16,20 +16,22 @@ enum {
     LOWEST,
     HIGHEST,
     MEAN,
+    RUNTIME, /* in place of those three, for Triad alone */
     FUNCTION,
     COLUMN_COUNT,
 };
 
 /* Globs. The rate's name holds its unit, as in max_mbytes_per_sec and max_GiB_per_sec. */
 static const char *const column_names[COLUMN_COUNT] = {
-    MARKER,        "n_elements",  "sizeof",      "max_?*_per_sec",
-    "min_runtime", "max_runtime", "avg_runtime", "*function",
+    MARKER,        "n_elements",  "sizeof",  "?*_per_sec", "min_runtime",
+    "max_runtime", "avg_runtime", "runtime", "*function",
 };
 
 typedef struct {
     const BrCsvTable *table;
     const BrCsvRow *header;
     guint columns[COLUMN_COUNT];
+    char unit[sizeof "MiB/s"];
     GString *out;
 } Rewriting;
 
@@ -51,10 +53,12 @@ static gboolean rewrite_header(Rewriting *state, const BrCsvRow *row, GError **e
     if (state->columns[RATE] == BR_CSV_NO_COLUMN || state->columns[FUNCTION] == BR_CSV_NO_COLUMN)
         return br_fail(error, BR_ERROR_INPUT,
                        "line %u: the header lacks the column function or max_UNIT_per_sec", row->line);
-    const char *unit = strchr(row->cells[state->columns[RATE]], '_') + 1;
+    const char *name = row->cells[state->columns[RATE]] + strspn(row->cells[state->columns[RATE]], " ");
+    const char *unit = name + (g_ascii_strncasecmp(name, "max_", strlen("max_")) == 0 ? strlen("max_") : 0);
+    g_snprintf(state->unit, sizeof state->unit, "%c%sB/s", g_ascii_toupper(*unit),
+               g_ascii_tolower(unit[1]) == 'i' ? "i" : "");
     /* In pasted text, the lines between two tables end up in the first cell. */
-    g_string_append_printf(state->out, "%s Function %c%sB/s Min (sec)", row->cells[0], g_ascii_toupper(*unit),
-                           g_ascii_tolower(unit[1]) == 'i' ? "i" : "");
+    g_string_append_printf(state->out, "%s Function %s Min (sec)", row->cells[0], state->unit);
     return TRUE;
 }
 
@@ -71,13 +75,19 @@ static gboolean rewrite_row(const Rewriting *state, const BrCsvRow *row, GError 
         else
             return FALSE;
     }
+    const gboolean alone = state->columns[RUNTIME] != BR_CSV_NO_COLUMN;
     g_string_append_printf(state->out, "Running kernels %s times Number of elements: %s ", figures[REPEATS],
                            figures[ELEMENTS]);
-    if (g_ascii_isdigit(*figures[ELEMENT_BYTES]))
+    /* Some of the programs give the size of all arrays here. */
+    if (g_str_equal(figures[ELEMENT_BYTES], "4") || g_str_equal(figures[ELEMENT_BYTES], "8"))
         g_string_append_printf(state->out, "Precision: %s ",
                                *figures[ELEMENT_BYTES] == '4' ? "float" : "double");
-    g_string_append_printf(state->out, "Kernel=%s %s %s %s %s", br_csv_cell(row, state->columns[FUNCTION]),
-                           figures[RATE], figures[LOWEST], figures[HIGHEST], figures[MEAN]);
+    if (alone)
+        g_string_append_printf(state->out, "Bandwidth (%s): %s", state->unit, figures[RATE]);
+    else
+        g_string_append_printf(state->out, "Kernel=%s %s %s %s %s",
+                               br_csv_cell(row, state->columns[FUNCTION]), figures[RATE], figures[LOWEST],
+                               figures[HIGHEST], figures[MEAN]);
     return TRUE;
 }
 

@@ -3,7 +3,7 @@
 #include "result-store/formats/tools/scan.h"
 
 #define TEST "(write|read|copy)"
-#define RATE "[0-9]{1,9} GB in " BR_SCAN_FIGURE " ms(?: \\(|: )(" BR_SCAN_FIGURE ") GB/s"
+#define RATE "[0-9]{1,9} GB in " BR_SCAN_FIGURE " ms(?: \\(|: )(" BR_SCAN_FIGURE ") (" BR_SCAN_RATE_UNIT ")"
 
 static const BrTool tool = {"cl-mem", "cl-mem"};
 
@@ -11,20 +11,21 @@ typedef struct {
     char *running; /* the test that has been named and has no rate yet */
 } ClMemLog;
 
-static void put(BrRuns *runs, const char *test, BrValue *value)
+static void put(BrRuns *runs, const char *test, const char *unit, BrValue *value)
 {
     g_autofree char *description = g_strdup_printf("Benchmark: %c%s", g_ascii_toupper(*test), test + 1);
     g_autofree char *quantity = g_strconcat("memory-", test, NULL);
     /* It divides a count of 2^30-byte sweeps by their time. */
+    const char *true_unit = g_str_equal(unit, "GB/s") ? "GiB/s" : NULL;
     br_runs_put(runs,
-                &(BrToolRow){test, description, "GB/s", BR_PROPORTION_HIB, quantity, .true_unit = "GiB/s"},
+                &(BrToolRow){test, description, unit, BR_PROPORTION_HIB, quantity, .true_unit = true_unit},
                 value);
 }
 
 static void end_test(BrRuns *runs, ClMemLog *log)
 {
     if (log->running)
-        put(runs, log->running,
+        put(runs, log->running, "GB/s",
             br_value_new_missing(BR_STATUS_FAILED, "the test started and gave no result"));
     g_clear_pointer(&log->running, g_free);
 }
@@ -42,7 +43,7 @@ static void on_rate(const BrScan *scan)
     g_autofree char *running = g_steal_pointer(&log->running);
     const char *test = *scan->group[1] ? scan->group[1] : running;
     if (test)
-        put(scan->runs, test, br_runs_figure(scan->runs, scan->group[2]));
+        put(scan->runs, test, scan->group[3], br_runs_figure(scan->runs, scan->group[2]));
     else
         br_runs_warn(scan->runs, "\"%s\" does not say which test it is of, and is left out", scan->group[0]);
 }
@@ -57,7 +58,7 @@ static const BrScanRule rules[] = {
 static BrMatch detect(const BrInput *input)
 {
     const gboolean found =
-        br_scan_finds(input, "GB in " BR_SCAN_FIGURE " ms(?: \\(|: )" BR_SCAN_FIGURE " GB/s");
+        br_scan_finds(input, "GB in " BR_SCAN_FIGURE " ms(?: \\(|: )" BR_SCAN_FIGURE " " BR_SCAN_RATE_UNIT);
     return found && br_scan_finds(input, "Running " TEST " test|" TEST ": [0-9]+ GB in") ? BR_MATCH_LIKELY
                                                                                          : BR_MATCH_NONE;
 }

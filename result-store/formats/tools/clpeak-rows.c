@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "result-store/formats/tools/clpeak-tests.h"
+#include "result-store/model/number.h"
+#include "result-store/model/unit.h"
 
 #define EXPORT_VERSION "2"
 #define MAX_NAME_BYTES 200
@@ -53,14 +55,54 @@ static char *plain_title(const char *title)
 }
 
 /* 1.x counts GIOPS where 2.x counts GOPS. */
-static char *plain_unit(const char *unit)
+char *br_clpeak_plain_unit(const char *unit)
 {
-    static const char *const spellings[][2] = {
-        {"gops", "GIOPS"}, {"us", "us"}, {"ns", "ns"}, {"ms", "ms"}, {"gtexels", "GTexels/s"}};
+    static const char *const spellings[][2] = {{"gops", "GIOPS"}, {"gb/s", "GBPS"}, {"gtexels", "GTexels/s"}};
     for (gsize i = 0; i < G_N_ELEMENTS(spellings); i++)
         if (g_ascii_strcasecmp(unit, spellings[i][0]) == 0)
             return g_strdup(spellings[i][1]);
-    return g_ascii_strup(unit, -1);
+    if (br_unit_parse(unit).dimension == BR_DIMENSION_SECONDS)
+        return g_ascii_strdown(unit, -1);
+    return strchr(unit, '/') ? g_strdup(unit) : g_ascii_strup(unit, -1);
+}
+
+/* `printed` is empty for a row with no figure. */
+static const char *steady_unit(const BrClpeakTest *test, const char *row, const char *printed)
+{
+    const char *usual = test ? br_clpeak_unit(test) : "";
+    const gboolean tera = g_str_equal(usual, "TFLOPS");
+    if (!*printed)
+        return tera && g_str_has_prefix(row, "int") ? "TOPS" : usual;
+    switch (br_unit_parse(printed).dimension) {
+    case BR_DIMENSION_OPERATIONS_PER_SECOND:
+        return g_str_has_suffix(printed, "FLOPS") ? (tera ? "TFLOPS" : "GFLOPS") : (tera ? "TOPS" : "GIOPS");
+    case BR_DIMENSION_BYTES_PER_SECOND:
+        return "GBPS";
+    case BR_DIMENSION_SECONDS:
+        return g_str_equal(usual, "ns") ? "ns" : "us";
+    default:
+        return strstr(printed, "Texel/s") ? "GTexels/s" : printed;
+    }
+}
+
+/* Leaves no trace of the multiplication in the last digits. */
+static void rescale(BrRuns *runs, BrValue *value, const char *printed, const char *unit)
+{
+    char digits[BR_NUMBER_SIZE];
+    if (!br_value_is_number(value))
+        return;
+    br_runs_convert(runs, value, printed, unit);
+    value->value = g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.14g", value->value), NULL);
+}
+
+char *br_clpeak_plain_label(const char *label)
+{
+    if (!g_str_has_prefix(label, "enqueue") && !g_str_has_prefix(label, "memcpy"))
+        return g_strdup(label);
+    g_autofree char *lower = g_strchomp(g_ascii_strdown(label, (gssize)strcspn(label, "(")));
+    GString *name = g_string_new(g_strdelimit(lower, " ", '_'));
+    g_string_replace(name, "non-blocking", "nonblocking", 1);
+    return g_string_free(name, FALSE);
 }
 
 static gboolean is_too_long(const char *name)
@@ -93,12 +135,18 @@ void br_clpeak_put(BrRuns *runs, const BrClpeakName *name, BrValue *value)
     const char *row = name->row ? name->row : test && test->scalar ? test->scalar : "all";
     g_autofree char *description = g_strdup_printf("%s%s: %s", test ? test->title : title, variant, row);
     g_autofree char *key = g_strdup_printf("%s%s/%s", test ? test->tag : title, variant, row);
-    g_autofree char *unit = plain_unit(name->unit);
+    g_autofree char *unit =
+        name->rescale ? g_strdup(steady_unit(test, row, name->unit)) : br_clpeak_plain_unit(name->unit);
+    if (name->rescale)
+        rescale(runs, value, name->unit, unit);
     const BrToolRow printed = {
         .key = key,
         .description = description,
         .unit = unit,
-        .proportion = br_unit_proportion(unit),
+        .proportion = name->proportion                       ? name->proportion
+                      : g_ascii_strcasecmp(unit, "ppm") == 0 ? BR_PROPORTION_LIB
+                                                             : br_unit_proportion(unit),
+        .same_run = name->same_run,
         .quantity = test ? br_clpeak_quantity(test, row) : NULL,
     };
     br_runs_put(runs, &printed, unless_nothing_moved(row, value));
@@ -132,6 +180,14 @@ void br_clpeak_open(BrRuns *runs, const BrClpeakDevice *device)
     }
 }
 
+void br_clpeak_set_platform(char **backend, char **platform, const char *name)
+{
+    g_free(*platform);
+    *platform = g_strdup(name);
+    if (g_strcmp0(*backend, "OpenCL") != 0)
+        g_clear_pointer(backend, g_free);
+}
+
 /* 1.x prints the operating system after the driver, in the last parentheses. */
 static void set_driver(BrIdentity *about, const char *text)
 {
@@ -153,7 +209,7 @@ void br_clpeak_set_property(BrRuns *runs, const char *name, const char *text)
     BrIdentity *about = runs->about;
     if (!name || !text)
         return;
-    if (g_str_equal(name, "Driver version"))
+    if (g_str_equal(name, "Driver version") || g_str_equal(name, "Driver"))
         set_driver(about, text);
     else if (g_strv_contains(unit_counts, name))
         br_runs_set_number(about->device->json, "compute_units", text);
@@ -194,14 +250,15 @@ gboolean br_clpeak_open_entry(BrRuns *runs, BrClpeakField field, gconstpointer e
 void br_clpeak_put_entry(BrRuns *runs, BrClpeakField field, gconstpointer entry, const char *figure)
 {
     const BrClpeakName name = {field(entry, "test"), field(entry, "display"), field(entry, "unit"),
-                               field(entry, "metric")};
+                               .row = field(entry, "metric")};
     br_clpeak_put(runs, &name, br_clpeak_value(runs, field(entry, "status"), field(entry, "reason"), figure));
 }
 
 gboolean br_clpeak_check_version(BrRuns *runs, const char *version)
 {
     if (g_strcmp0(version, EXPORT_VERSION) != 0 && g_strcmp0(version, EXPORT_VERSION ".0") != 0)
-        br_runs_fail(runs, "its format_version is %.20s; benchrun reads clpeak's version " EXPORT_VERSION,
+        br_runs_fail(runs,
+                     "its format_version is %.20s; benchrun reads version " EXPORT_VERSION " in this form",
                      version && *version ? version : "missing");
     return !runs->error;
 }

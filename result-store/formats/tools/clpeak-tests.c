@@ -1,5 +1,10 @@
 #include "result-store/formats/tools/clpeak-tests.h"
 
+#include <string.h>
+
+/* In place of a quantity: each row has that of the number format that its name starts with. */
+#define BY_FORMAT "tensor-*"
+
 const BrClpeakTest br_clpeak_tests[] = {
     {"global_memory_bandwidth", "Global memory bandwidth", "memory-read", "float"},
     {"global_memory_bandwidth", "DRAM bandwidth", NULL, NULL},
@@ -55,6 +60,10 @@ const BrClpeakTest br_clpeak_tests[] = {
     {"coopmat_int8", "Cooperative-matrix int8xint8+int32", "tensor-int8", "coopmat_int8"},
     {"simdgroup_matrix_fp16", "simdgroup_matrix fp16xfp16+fp32", "tensor-fp16", "simdgroup_fp16"},
     {"simdgroup_matrix_bf16", "simdgroup_matrix bf16xbf16+fp32", "tensor-bf16", "simdgroup_bf16"},
+
+    {"wmma", "Tensor cores (WMMA / mma.sync)", BY_FORMAT, NULL},
+    {"coopmat", "Cooperative matrix", BY_FORMAT, NULL},
+    {"simdgroup_matrix", "simdgroup_matrix", BY_FORMAT, NULL},
 
     {"cublas-fp", "cuBLASLt GEMM peak", NULL, NULL},
     {"cublas-int", "cuBLASLt GEMM peak", NULL, NULL},
@@ -119,11 +128,39 @@ static const struct {
     {"* GEMM peak", "int8", "tensor-int8-gemm"},
 };
 
+/* A sparse form counts work that it skips, so it has none. */
+static const char *quantity_by_format(const char *row)
+{
+    static const char *const quantities[] = {"tensor-fp64", "tensor-tf32", "tensor-fp16",
+                                             "tensor-bf16", "tensor-fp8",  "tensor-int8"};
+    for (gsize i = 0; i < G_N_ELEMENTS(quantities) && !strstr(row, "2:4"); i++)
+        if (g_str_has_prefix(row, quantities[i] + strlen("tensor-")))
+            return quantities[i];
+    return NULL;
+}
+
 const char *br_clpeak_quantity(const BrClpeakTest *test, const char *row)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(by_row); i++)
         if (g_pattern_match_simple(by_row[i].row, row) &&
             g_pattern_match_simple(by_row[i].title, test->title))
             return by_row[i].quantity;
-    return test->quantity;
+    return g_strcmp0(test->quantity, BY_FORMAT) == 0 ? quantity_by_format(row) : test->quantity;
+}
+
+const char *br_clpeak_unit(const BrClpeakTest *test)
+{
+    /* Patterns for the tags; the first that matches holds. */
+    static const char *const units[][2] = {
+        {"_bandwidth$|^(aes|sha|crc|string|utf8)", "GBPS"},
+        {"^(wmma|s?mfma|coopmat|simdgroup|mps|onemkl)|blas", "TFLOPS"},
+        {"^int", "GIOPS"},
+        {"^kernel_launch", "us"},
+        {"^(memory_latency|atomics|branch|store)", "ns"},
+        {"^texture", "GTexels/s"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(units); i++)
+        if (g_regex_match_simple(units[i][0], test->tag, 0, 0))
+            return units[i][1];
+    return "GFLOPS";
 }

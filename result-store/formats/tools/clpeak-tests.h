@@ -16,3 +16,6 @@ extern const BrClpeakTest br_clpeak_tests[];
 
 /* NULL when the row has none. */
 const char *br_clpeak_quantity(const BrClpeakTest *test, const char *row);
+
+/* The unit that 2.x gave the test in, or its floating-point rows if it has both sorts. */
+const char *br_clpeak_unit(const BrClpeakTest *test);

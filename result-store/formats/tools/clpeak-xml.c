@@ -34,7 +34,7 @@ static void read_old_test(BrRuns *runs, const xmlNode *test)
 {
     g_autofree char *unit = br_xml_attribute(test, "unit");
     g_autofree char *content = br_xml_text(test, NULL);
-    BrClpeakName name = {.tag = (const char *)test->name, .unit = unit};
+    BrClpeakName name = {.tag = (const char *)test->name, .unit = unit, .same_run = TRUE};
     set_line(runs, test);
     if (!content || !*g_strstrip(content))
         br_clpeak_put(runs, &name,
@@ -72,7 +72,7 @@ static void read_test(BrRuns *runs, const xmlNode *test)
     for (const xmlNode *element = br_xml_child(test, "metric"); element && !runs->error;
          element = br_xml_next(element)) {
         g_autofree char *row = br_xml_attribute(element, "name");
-        put(runs, &(BrClpeakName){tag, title, unit, row}, element);
+        put(runs, &(BrClpeakName){tag, title, unit, row, .same_run = TRUE}, element);
     }
 }
 

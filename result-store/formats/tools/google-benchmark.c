@@ -5,7 +5,6 @@
 
 #include "result-store/formats/tools/documents.h"
 #include "result-store/formats/tools/scan.h"
-#include "result-store/model/unit.h"
 
 #define TIME_UNIT "ns"
 #define MAX_NAME_BYTES 4096
@@ -74,6 +73,20 @@ static const char *aggregate_of(const json_t *entry, const char *name)
     return "";
 }
 
+/* Benchmarks may share a name. Their entries come together: the repetitions in order, then the aggregates. */
+static gboolean continues(const Benchmark *benchmark, const json_t *entry)
+{
+    static const char *const indexes[] = {"family_index", "per_family_instance_index", "threads"};
+    if (!benchmark || benchmark->mean)
+        return FALSE;
+    const json_t *last = benchmark->repetitions->pdata[benchmark->repetitions->len - 1];
+    for (gsize i = 0; i < G_N_ELEMENTS(indexes); i++)
+        if (fabs(br_json_get_number(entry, indexes[i]) - br_json_get_number(last, indexes[i])) > 0)
+            return FALSE;
+    return json_object_get(entry, "aggregate_name") ||
+           !(br_json_get_number(entry, "repetition_index") <= br_json_get_number(last, "repetition_index"));
+}
+
 static void add_entry(BrRuns *runs, GPtrArray *benchmarks, GHashTable *by_name, const json_t *entry)
 {
     const char *full_name = br_json_member_text(entry, "name", TRUE, &runs->error);
@@ -89,7 +102,7 @@ static void add_entry(BrRuns *runs, GPtrArray *benchmarks, GHashTable *by_name, 
     const gsize ending = *aggregate && g_str_has_suffix(full_name, "_mean") ? strlen("_mean") : 0;
     g_autofree char *name = g_strndup(full_name, strlen(full_name) - ending);
     Benchmark *benchmark = g_hash_table_lookup(by_name, name);
-    if (!benchmark) {
+    if (!continues(benchmark, entry)) {
         benchmark = g_new(Benchmark, 1);
         *benchmark = (Benchmark){.name = g_steal_pointer(&name), .repetitions = g_ptr_array_new()};
         g_ptr_array_add(benchmarks, benchmark);
@@ -112,11 +125,8 @@ static BrValue *read_figure(BrRuns *runs, const json_t *entry, const char *membe
         return json_is_number(figure) ? br_value_new(json_number_value(figure))
                                       : br_documents_figure(runs, figure);
     const char *unit = br_json_get_text(entry, "time_unit");
-    const double factor = br_unit_factor(unit ? unit : TIME_UNIT, TIME_UNIT);
-    if (isnan(factor))
-        br_runs_fail(runs, "the time_unit \"%.20s\" is not a unit of time", unit);
     BrValue *value = br_documents_figure(runs, figure);
-    br_value_scale(value, round(factor)); /* 1e-6 / 1e-9 is not quite 1000 */
+    br_runs_convert(runs, value, unit ? unit : TIME_UNIT, TIME_UNIT);
     return value;
 }
 
@@ -148,7 +158,9 @@ static void put(BrRuns *runs, const char *name, const char *member, BrValue *val
                        : g_str_equal(member, "bytes_per_second") ? "B/s"
                        : g_str_equal(member, "items_per_second") ? "items/s"
                                                                  : "";
-    br_runs_put(runs, &(BrToolRow){description, description, unit, .proportion = br_unit_proportion(unit)},
+    br_runs_put(runs,
+                &(BrToolRow){description, description, unit, .proportion = br_unit_proportion(unit),
+                             .same_run = TRUE},
                 value);
 }
 

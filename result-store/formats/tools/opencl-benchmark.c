@@ -91,6 +91,14 @@ static const char *int8_operation(const BrScan *scan, const char *printed)
     return "unknown";
 }
 
+static void put(const BrScan *scan, const BrToolRow *row, const char *figure, const char *unit)
+{
+    BrValue *value = *figure ? br_runs_figure(scan->runs, figure)
+                             : br_value_new_missing(BR_STATUS_UNSUPPORTED, "not supported");
+    br_runs_convert(scan->runs, value, *figure ? unit : row->unit, row->unit);
+    br_runs_put(scan->runs, row, value);
+}
+
 static void on_compute(const BrScan *scan)
 {
     g_autofree char *key = g_ascii_strdown(scan->group[1], -1);
@@ -107,9 +115,7 @@ static void on_compute(const BrScan *scan)
         br_json_set_text(options, "operation", operation);
         row.quantity = g_str_equal(operation, "dp4a") ? "int8-dot" : NULL;
     }
-    br_runs_put(scan->runs, &row,
-                *scan->group[3] ? br_runs_figure(scan->runs, scan->group[3])
-                                : br_value_new_missing(BR_STATUS_UNSUPPORTED, "not supported"));
+    put(scan, &row, scan->group[3], scan->group[4]);
 }
 
 static void on_bandwidth(const BrScan *scan)
@@ -120,7 +126,7 @@ static void on_bandwidth(const BrScan *scan)
     g_autofree char *description =
         g_strdup_printf("%s Bandwidth (%s%s%s)", scan->group[1], pattern, *pattern ? " " : "", direction);
     const BrToolRow row = {key, description, "GB/s", BR_PROPORTION_HIB, .quantity = quantity_of(key)};
-    br_runs_put(scan->runs, &row, br_runs_figure(scan->runs, scan->group[4]));
+    put(scan, &row, scan->group[4], scan->group[5]);
 }
 
 static void on_error(const BrScan *scan)
@@ -139,10 +145,11 @@ static const BrScanRule rules[] = {
      on_compute_units, NULL},
     {PROPERTY("Memory, Cache"), br_scan_hardware, "Memory"},
     {PROPERTY("Buffer Limits"), br_scan_hardware, "Buffer Limits"},
-    {COMPUTE "(?: \\([a-z0-9]{1,8} ?, ?([^ ()]{1,8}) ?\\))? (?:(" BR_SCAN_FIGURE
-             ") T(?:FL|I)OPs/s|not supported)",
+    {COMPUTE "(?: \\([a-z0-9]{1,8} ?, ?([^ ()]{1,8}) ?\\))? (?:(" BR_SCAN_FIGURE ") (" BR_SCAN_RATE_UNIT
+             ")|not supported)",
      on_compute, NULL},
-    {BANDWIDTH "(?: \\(Gen[0-9] x[0-9]{1,2}\\))? ?(" BR_SCAN_FIGURE ") GB/s", on_bandwidth, NULL},
+    {BANDWIDTH "(?: \\(Gen[0-9] x[0-9]{1,2}\\))? ?(" BR_SCAN_FIGURE ") (" BR_SCAN_RATE_UNIT ")", on_bandwidth,
+     NULL},
     {"(?<=\\| )(?:" COMPUTE "|(?:Memory|PCIe) Bandwidth)", br_scan_broken_row, NULL},
     {"\\| Error: ([^|]{1,100}+)", on_error, NULL},
     {0},

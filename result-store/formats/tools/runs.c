@@ -17,6 +17,7 @@ BrRuns *br_runs_new(const BrTool *tool)
     runs->result = br_result_new(NULL);
     runs->about = br_identity_new("");
     runs->values = g_ptr_array_new();
+    runs->repeats = g_hash_table_new(NULL, NULL);
     return runs;
 }
 
@@ -69,6 +70,7 @@ void br_runs_invalidate(BrRuns *runs, const char *reason)
 void br_runs_split(BrRuns *runs)
 {
     BrIdentity *identity = g_steal_pointer(&runs->current);
+    runs->announced = TRUE;
     if (!identity)
         return;
     identity->timestamp = g_strdup(runs->about->timestamp);
@@ -78,6 +80,7 @@ void br_runs_split(BrRuns *runs)
         br_runs_reject(runs->values->pdata[i], runs->failure);
     g_clear_pointer(&runs->failure, g_free);
     g_ptr_array_set_size(runs->values, 0);
+    g_hash_table_remove_all(runs->repeats);
 }
 
 static void report_empty_run(BrRuns *runs)
@@ -123,7 +126,6 @@ static BrRow *define(const BrTool *tool, const BrToolRow *printed)
     row->title = g_strdup(tool->title);
     row->key = printed->key ? g_utf8_make_valid(printed->key, -1) : NULL;
     row->quantity = g_strdup(printed->quantity);
-    row->occurrence = printed->occurrence;
     json_object_update(row->options, printed->options);
     row->true_unit = g_strdup(printed->true_unit);
     return row;
@@ -150,6 +152,25 @@ void br_runs_add_trial(BrValue **value, BrValue *trial)
         br_value_add_flag(*value, BR_FLAG_FAILED_TRIALS);
 }
 
+/* Finds the place for a row that the current run has already. */
+static BrRow *place_repeat(BrRuns *runs, BrRow *row, BrRow *definition, gboolean same_run)
+{
+    if (!same_run && (!runs->announced || row == runs->first_row)) {
+        if (runs->announced && runs->values->len == 1)
+            br_runs_warn(runs, "the row \"%.60s\" comes again at once, and is taken to start another run",
+                         row->description);
+        br_runs_split(runs);
+        runs->announced = FALSE;
+        return row;
+    }
+    if (!same_run)
+        br_runs_warn(runs, "the row \"%.60s\" comes again within one run, and is kept as a further row",
+                     row->description);
+    definition->occurrence = GPOINTER_TO_UINT(g_hash_table_lookup(runs->repeats, row)) + 1;
+    g_hash_table_insert(runs->repeats, row, GUINT_TO_POINTER(definition->occurrence));
+    return br_result_row_for(runs->result, definition);
+}
+
 void br_runs_put(BrRuns *runs, const BrToolRow *printed, BrValue *value)
 {
     if (br_value_is_number(value) && !isfinite(value->value))
@@ -161,9 +182,11 @@ void br_runs_put(BrRuns *runs, const BrToolRow *printed, BrValue *value)
     g_autoptr(BrRow) definition = define(runs->tool, printed);
     BrRow *row = br_result_row_for(runs->result, definition);
     if (br_runs_value(runs, row))
-        br_runs_split(runs);
-    if (!runs->current)
+        row = place_repeat(runs, row, definition, printed->same_run);
+    if (!runs->current) {
         runs->current = add_identity(runs);
+        runs->first_row = row;
+    }
     br_row_set_value(row, runs->current, value);
     g_ptr_array_add(runs->values, value);
 }
@@ -183,6 +206,7 @@ BrResult *br_runs_finish(BrRuns *runs, GError **error)
     }
     br_identity_free(runs->about);
     g_ptr_array_unref(runs->values);
+    g_hash_table_unref(runs->repeats);
     g_free(runs->first_empty_run);
     g_free(runs);
     return result;
@@ -203,6 +227,15 @@ BrValue *br_runs_figure(BrRuns *runs, const char *text)
         return br_value_new(number);
     g_autofree char *reason = g_strdup_printf("%s printed \"%.200s\"", runs->tool->title, text);
     return br_value_new_missing(BR_STATUS_FAILED, reason);
+}
+
+void br_runs_convert(BrRuns *runs, BrValue *value, const char *printed, const char *unit)
+{
+    const double factor = br_unit_factor(printed, unit);
+    if (isnan(factor))
+        br_runs_fail(runs, "its unit \"%.40s\" cannot be turned into %s", printed, unit);
+    else /* 1e-6 / 1e-9 is not quite 1000 */
+        br_value_scale(value, fabs(factor / round(factor) - 1) < 1e-15 ? round(factor) : factor);
 }
 
 void br_runs_set_text(json_t *facts, const char *name, const char *text)

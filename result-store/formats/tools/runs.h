@@ -17,7 +17,7 @@ typedef struct {
     const char *quantity;
     json_t *options;
     const char *true_unit;
-    guint occurrence;
+    gboolean same_run; /* the input shows that it belongs to the run of the row before */
 } BrToolRow;
 
 typedef struct {
@@ -29,6 +29,9 @@ typedef struct {
     GError *error;     /* the first failure; nothing more is collected after it */
     /* Private. */
     BrIdentity *current;
+    gboolean announced; /* the input marked the start of the current run */
+    const BrRow *first_row;
+    GHashTable *repeats; /* of the current run: how often each row has come again */
     char *failure;
     guint opened_line;
     gboolean opened;
@@ -47,7 +50,9 @@ void br_runs_open(BrRuns *runs);
 /* Ends the current run, if it has values, and keeps its description for the next. */
 void br_runs_split(BrRuns *runs);
 
-/* Takes `value`. A row that the current run has already starts a new run with the same description. */
+/* Takes `value`. A row that the current run has already starts a new run with the same description, if it was
+ * that run's first or the run had no opening. Otherwise, and always with `same_run`, it is a further row of
+ * that name, which pairs by its position among them. */
 void br_runs_put(BrRuns *runs, const BrToolRow *printed, BrValue *value);
 
 /* The current run's value in `row`, or NULL. */
@@ -66,6 +71,10 @@ void br_runs_reject(BrValue *value, const char *reason);
 /* The value that a tool printed as `text`. Anything but a finite number of zero or more gives a failure that
  * quotes it. A comma that could be either a decimal mark or a separator of thousands fails the reading. */
 BrValue *br_runs_figure(BrRuns *runs, const char *text);
+
+/* Turns `value` from the unit that was printed into its row's. Units that measure different things, or are
+ * not known, fail the reading. */
+void br_runs_convert(BrRuns *runs, BrValue *value, const char *printed, const char *unit);
 
 /* Set one fact in `about`'s device, hardware or software. Empty and NULL text is left out. */
 void br_runs_set_device(BrIdentity *about, const char *name, const char *text);

@@ -11,6 +11,8 @@
 #define BR_SCAN_WORD_END "(?![^ ])"
 #define BR_SCAN_FIGURE                                                                                       \
     "[-+]?(?:[0-9][0-9.,]{0,60}+(?:[eE][-+]?[0-9]{1,3}|#[A-Z0-9]{1,9})?|inf|nan|Inf(?:inity)?|NaN)"
+/* Any unit of a rate, known or not, so that a strange one is refused and not passed over. */
+#define BR_SCAN_RATE_UNIT "[A-Za-z]{1,12}+(?:/s(?:ec(?:ond)?)?|(?<=[Pp][Ss]))(?![A-Za-z])"
 
 #define BR_SCAN_MAX_GROUPS 10
 

@@ -16,8 +16,9 @@ typedef struct {
     BrRuns *runs;
     const BrCsvTable *table;
     const BrCsvRow *header;
-    guint unsized;   /* runs that give no size class */
-    guint estimates; /* figures that are marked as such */
+    const BrCsvRow *units; /* a row of them below the header, or NULL */
+    guint unsized;         /* runs that give no size class */
+    guint estimates;       /* figures that are marked as such */
 } ShocSheet;
 
 static gboolean is_header(const BrCsvRow *row)
@@ -97,11 +98,25 @@ static gboolean describes_run(const char *column)
     return FALSE;
 }
 
+static const char *unit_of(const ShocSheet *reading, guint column)
+{
+    const char *unit = reading->units ? br_csv_cell(reading->units, column) : "";
+    return g_str_equal(unit, "-") ? "" : unit;
+}
+
+static gboolean is_row_of_units(const BrCsvRow *row)
+{
+    for (guint i = 0; i < row->count; i++)
+        if (br_unit_proportion(row->cells[i]) != BR_PROPORTION_UNKNOWN)
+            return br_csv_is_annotation(row);
+    return FALSE;
+}
+
 static void read_run(ShocSheet *reading, const BrCsvRow *row)
 {
     describe_run(reading, row);
-    const BrShocSetup setup = {.size_class =
-                                   (guint)g_ascii_strtoull(cell(reading, row, SIZE_COLUMN), NULL, 10)};
+    const BrShocSetup setup = {
+        .size_class = (guint)g_ascii_strtoull(cell(reading, row, SIZE_COLUMN), NULL, 10), .one_line = TRUE};
     reading->unsized += setup.size_class == 0;
     for (guint i = 0; i < row->count; i++) {
         const char *name = reading->header->cells[i];
@@ -110,7 +125,8 @@ static void read_run(ShocSheet *reading, const BrCsvRow *row)
         g_autofree char *lower = g_ascii_strdown(name, (gssize)strnlen(name, BR_SHOC_MAX_NAME));
         g_autofree char *head = g_utf8_make_valid(lower, -1);
         if (br_shoc_is_driver_name(head) || br_csv_is_number(row->cells[i]))
-            br_shoc_put_driver_row(reading->runs, &setup, head, "", read_value(reading, row, i));
+            br_shoc_put_driver_row(reading->runs, &setup, head, unit_of(reading, i),
+                                   read_value(reading, row, i));
         else
             br_runs_set_text(reading->runs->about->details, head, row->cells[i]);
     }
@@ -125,10 +141,14 @@ static BrResult *read_csv(const BrInput *input, GError **error)
     ShocSheet reading = {.runs = runs, .table = table};
     for (guint i = 0; i < table->count && !runs->error; i++) {
         const BrCsvRow *row = &table->rows[i];
-        if (is_header(row))
+        if (is_header(row)) {
             reading.header = row;
-        else if (reading.header && br_sheet_take_row(runs, reading.header, row))
+            reading.units = NULL;
+        } else if (reading.header && row == reading.header + 1 && is_row_of_units(row)) {
+            reading.units = row;
+        } else if (reading.header && br_sheet_take_row(runs, reading.header, row)) {
             read_run(&reading, row);
+        }
     }
     runs->line = 0;
     if (reading.unsized > 0)

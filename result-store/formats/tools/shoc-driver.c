@@ -146,7 +146,7 @@ static const BrScanRule rules[] = {
     {"Running benchmark ([A-Z][A-Za-z0-9]{0,40})", on_benchmark, NULL},
     {"Skipping non-(cuda|opencl) benchmark", on_skip, "api"},
     {RESULT " ?(?:(BenchmarkError|NoResult)|(" BR_SCAN_FIGURE
-            ") ([A-Za-z_]{1,20}/s(?:ec)?|[A-Z]F(?:LOPS|lops)|sec|ms|s)(?![A-Za-z]))",
+            ") ([A-Za-z_]{1,20}/s(?:ec)?|[A-Z]F(?:LOPS|lops)|[mun]?s(?:ec)?)(?![A-Za-z]))",
      on_result, NULL},
     {RESULT, br_scan_broken_row, NULL},
     {0},

@@ -51,6 +51,7 @@ static void on_wrong_answer(const BrScan *scan)
 static void on_header(const BrScan *scan)
 {
     Table *table = scan->state;
+    br_runs_split(scan->runs);
     *table = (Table){.in_table = TRUE};
     for (const char *space = scan->group[1]; (space = strchr(space, ' ')); space++)
         table->trials++;

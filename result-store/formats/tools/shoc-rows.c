@@ -150,7 +150,9 @@ void br_shoc_put_driver_row(BrRuns *runs, const BrShocSetup *setup, const char *
     if (!known || (known->traits & SIZED))
         set_above_one(options, "size", setup->size_class);
     set_above_one(options, "devices", setup->devices);
-    put(runs, known, bus, (BrToolRow){.key = name, .description = name, .unit = unit, .options = options},
+    put(runs, known, bus,
+        (BrToolRow){
+            .key = name, .description = name, .unit = unit, .options = options, .same_run = setup->one_line},
         value);
 }
 
@@ -162,5 +164,6 @@ void br_shoc_put_program_row(BrRuns *runs, const char *name, const char *attribu
     g_autofree char *description = g_strdup_printf("%s (%s)", name, attributes);
     if (g_str_has_suffix(name, PARITY_SUFFIX)) /* transfer time over kernel time, whatever the column says */
         unit = "N";
-    put(runs, known, bus, (BrToolRow){.key = name, .description = description, .unit = unit}, value);
+    put(runs, known, bus,
+        (BrToolRow){.key = name, .description = description, .unit = unit, .same_run = TRUE}, value);
 }

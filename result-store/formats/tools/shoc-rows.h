@@ -10,7 +10,8 @@ extern const BrTool br_tool_shoc;
 /* What decides whether two figures of one name measure the same thing. Zero is the driver's default. */
 typedef struct {
     guint size_class;
-    guint devices; /* above 1, the driver prints sums over the devices */
+    guint devices;     /* above 1, the driver prints sums over the devices */
+    gboolean one_line; /* each run is a line of a table, so no row starts another */
 } BrShocSetup;
 
 gboolean br_shoc_is_driver_name(const char *name);

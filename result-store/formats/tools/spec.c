@@ -209,6 +209,10 @@ static void on_row(const BrScan *scan)
     g_auto(GStrv) cells = g_strsplit(scan->group[2] + 1, " ", -1);
     if (reading->place == IN_TEXT_TABLE)
         read_text_row(scan, cells);
+    else if (reading->place == IN_PAGE_TABLE &&
+             g_hash_table_contains(reading->report->by_name, scan->group[1]))
+        br_runs_fail(scan->runs, "%s has a second row in one table; give each report its own header",
+                     scan->group[1]);
     else if (reading->place == IN_PAGE_TABLE)
         read_page_row(scan, cells);
     else if (reading->place == BEFORE_TABLE)

@@ -6,6 +6,7 @@ static const BrTool tool = {"stream-fpga", "stream-fpga"};
 
 /* What the headings above a system say. */
 typedef struct {
+    BrStreamUnits units;
     json_t *software;
     char *identity_number;
 } Section;
@@ -93,7 +94,7 @@ static const BrScanRule rules[] = {
     {"Interleaved(?: Memory)?:", on_layout, "interleaved"},
     {"fMax ?= ?([0-9]{1,6}(?:\\.[0-9]{1,6})?)", on_clock, NULL},
     {"!! NOTE:", on_note, NULL},
-    {"Url:|Using kernel given|Function Best Rate|!!!!|-{10}", NULL, NULL},
+    {"Url:|Using kernel given|!!!!|-{10}", NULL, NULL},
     BR_STREAM_RULES,
     {0},
 };
@@ -109,6 +110,7 @@ static BrResult *read_results(const BrInput *input, GError **error)
     g_autoptr(json_t) software = json_object();
     Section section = {.software = software};
     br_scan(input, rules, runs, &section);
+    br_stream_units_clear(&section.units);
     g_free(section.identity_number);
     return br_runs_finish(runs, error);
 }

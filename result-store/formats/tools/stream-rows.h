@@ -11,9 +11,24 @@
 #define BR_STREAM_FIGURES_START " ?" BR_SCAN_FIGURE " " BR_SCAN_FIGURE " " BR_SCAN_FIGURE
 #define BR_STREAM_FPGA_SIGN "PCI (?:Write|Read):" BR_STREAM_FIGURES_START
 
+/* Groups: the unit of the rates, and of the times if it is given. */
+#define BR_STREAM_HEADER_UNIT "[(\\[]?\\b(" BR_SCAN_RATE_UNIT ")[)\\]]?"
+#define BR_STREAM_HEADER                                                                                     \
+    "(?|Function [A-Za-z ]{0,20}?" BR_STREAM_HEADER_UNIT "|" BR_STREAM_HEADER_UNIT                           \
+    "(?= (?:Avg|RMS) [tT]ime))"                                                                              \
+    "(?: (?:Avg|RMS) [tT]ime ?[(\\[]([a-z]{1,12})[)\\]])?"
+
+/* What the last header gave; NULL before one. It must be the first member of the state of BR_STREAM_RULES. */
+typedef struct {
+    char *rate_unit, *time_unit;
+} BrStreamUnits;
+
+void br_stream_units_clear(BrStreamUnits *units);
+
 /* The rules for STREAM's own table and the lines around it. */
 #define BR_STREAM_RULES                                                                                      \
-    {BR_STREAM_LABEL BR_STREAM_FIGURES, br_stream_on_row, NULL},                                             \
+    {BR_STREAM_HEADER, br_stream_on_header, NULL},                                                           \
+        {BR_STREAM_LABEL BR_STREAM_FIGURES, br_stream_on_row, NULL},                                         \
         {BR_STREAM_LABEL "(?= ?[0-9*])", br_scan_broken_row, NULL},                                          \
         {"Array size = ([0-9]{1,20})", br_scan_software, "Array Elements"},                                  \
         {"This system uses ([48]) bytes per", br_stream_on_element_size, NULL},                              \
@@ -22,17 +37,20 @@
         "Failed Validation(?: on array [abc])?", br_stream_on_invalid, NULL                                  \
     }
 
+void br_stream_on_header(const BrScan *scan);
 void br_stream_on_row(const BrScan *scan);
 void br_stream_on_element_size(const BrScan *scan);
 void br_stream_on_valid(const BrScan *scan);
 void br_stream_on_invalid(const BrScan *scan);
 
-/* The seconds that a kernel's repeats took, as printed. */
+/* The times that a kernel's repeats took, as printed. */
 typedef struct {
     const char *lowest;
     const char *mean;
     const char *highest;
 } BrStreamTimes;
 
-/* Takes `rate`, in MB/s, as the row of the kernel `name`. */
-void br_stream_put(BrRuns *runs, const char *name, BrValue *rate, const BrStreamTimes *times);
+/* Takes `rate`, as printed, as the row of the kernel `name`, which is in MB/s. With no unit for the rates
+ * yet, it assumes that one and warns. */
+void br_stream_put(BrRuns *runs, BrStreamUnits *units, const char *name, BrValue *rate,
+                   const BrStreamTimes *times);

@@ -7,6 +7,7 @@ static const BrTool tool = {"mccalpin-stream", "STREAM"};
 static void on_banner(const BrScan *scan)
 {
     br_runs_open(scan->runs);
+    br_stream_units_clear(scan->state);
     br_scan_software(scan);
 }
 
@@ -27,7 +28,9 @@ static BrMatch detect(const BrInput *input)
 static BrResult *read_output(const BrInput *input, GError **error)
 {
     BrRuns *runs = br_runs_new(&tool);
-    br_scan(input, rules, runs, NULL);
+    BrStreamUnits units = {0};
+    br_scan(input, rules, runs, &units);
+    br_stream_units_clear(&units);
     return br_runs_finish(runs, error);
 }
 

@@ -57,6 +57,11 @@ def test_every_way_of_saving_gives_the_same_result(benchrun, name):
     for way, save in (ANY_TEXT | (CSV_ONLY if name.endswith(".csv") else {})).items():
         if way == "no-break-spaces" and name.endswith((".json", ".xml")):
             continue  # there they are content
+        if name == "clpeak-3.txt" and way in ("pasted", "newlines-as-spaces"):
+            assert "lost its line breaks" in benchrun("show", benchrun.write(name, save(text_of(name))), code=1).stderr
+            continue
+        if name == "clpeak-3.txt" and way == "no-blank-lines":
+            continue  # it drops the indentation, which tells headings from prose
         assert benchrun.json("export", benchrun.write(name, save(text_of(name)))) == clean, way
 
 
@@ -66,7 +71,9 @@ def test_a_file_twice_over_gives_each_run_twice(read_text, name):
     assert [column(twice, each) for each in ids(twice)] == [column(once, each) for each in ids(once)] * 2
 
 
-@pytest.mark.parametrize("name", ["clpeak-1.txt", "clpeak-2.txt", "shoc-driver.txt", "stream.txt", "babelstream.txt"])
+@pytest.mark.parametrize(
+    "name", ["clpeak-1.txt", "clpeak-2.txt", "clpeak-3.txt", "shoc-driver.txt", "stream.txt", "babelstream.txt"]
+)
 def test_a_scheduler_may_label_every_line(read_text, name):
     labelled = re.sub("(?m)^(?=.)", "0: ", text_of(name)) + "CPU time : 879.88 sec.\nMax Threads : 12\n"
     assert read_text(labelled) == read_text(text_of(name))
@@ -129,6 +136,57 @@ def test_clpeak_rows_pair_across_versions(read):
         *(1900.75, 1900.75, 1950.5)
     ]
     assert len(read("clpeak-1.txt", "clpeak-1.xml")["metrics"]) == len(read("clpeak-1.txt")["metrics"])
+
+
+@pytest.mark.parametrize("name", ["clpeak-3.txt", "clpeak-3.json"])
+def test_clpeak_3_reads_alike_in_both_forms(benchrun, read, name):
+    document = read(name)
+    assert ids(document) == ["Example GPU (CUDA)", "Example CPU (CPU)"]
+    assert document["systems"][0]["device"]["compute_units"] == 40
+    figures = column(document) | column(document, "Example CPU (CPU)")
+    tensor = "Tensor cores (WMMA / mma.sync)"
+    assert {name: (figures[name], row["unit"], row.get("quantity")) for name, row in rows(document).items()} == {
+        "Single-precision compute: float": (20100, "GFLOPS", "fp32"),
+        "Double-precision compute: double": (330, "GFLOPS", "fp64"),
+        f"{tensor}: fp16 f16acc": (83.4, "TFLOPS", "tensor-fp16"),
+        f"{tensor}: fp8_e4m3 2:4": (1170, "TFLOPS", None),
+        f"{tensor}: int8": (0.847, "TOPS", "tensor-int8"),
+        f"{tensor}: int4": ("unsupported", "TOPS", None),
+        "Global memory bandwidth: float4": (1410, "GBPS", "memory-read"),
+        "Kernel launch latency: roundtrip": (6.5, "us", "roundtrip-latency"),
+        "Single-precision compute (AVX2+FMA): float MT": (401, "GFLOPS", "fp32"),
+        "Memory latency (pointer-chase): DRAM x8": (1250, "ns", None),
+        "Numeric error: fp16": (250, "ppm", None),
+    }
+    assert [row["proportion"] for row in document["metrics"]][-4:] == ["LIB", "HIB", "LIB", "LIB"]
+    assert benchrun("show", TOOLS / name).stderr == ""
+    both = rows(read("clpeak-2.txt", name))
+    for shared in ("Kernel launch latency: roundtrip", "Single-precision compute (AVX2+FMA): float MT"):
+        assert len(both[shared]["values"]) == 2
+
+
+def test_clpeak_3_without_indentation_and_beside_other_versions(read, read_text):
+    plain = re.sub(r"(?m)^(      (Peak|lines)|loading).*\n", "", text_of("clpeak-3.txt"))
+    assert read_text(re.sub(r"(?m)^ +", "", plain))["metrics"] == read("clpeak-3.txt")["metrics"]
+    mixed = read_text(text_of("clpeak-2.txt") + text_of("clpeak-3.txt") + text_of("clpeak-1.txt"))
+    floats = rows(mixed)["Single-precision compute: float"]["values"]
+    assert [value["value"] for value in floats.values()][:3] == [7600.25, 20100, 7500.5]
+    assert [system["device"]["api"] for system in mixed["systems"]][:5] == ["cuda", "cpu", "cuda", "cpu", "opencl"]
+
+
+def test_clpeak_diagnostics_are_no_rows(read):
+    document = read("clpeak-2-verbose.txt")
+    assert [list(column(document, each).values()) for each in ids(document)] == [[71, 95.9]]
+
+
+def test_clpeak_2_0_names_its_backends_in_banners(read):
+    document = read("clpeak-2.0.txt")
+    assert {system["device"]["name"] for system in document["systems"]} == {"Example GPU"}
+    assert {system["device"]["api"]: [*column(document, system["id"]).values()] for system in document["systems"]} == {
+        "opencl": [19000],
+        "vulkan": [15000],
+        "cuda": [21000],
+    }
 
 
 def test_clpeak_tests_of_the_future_are_kept(read_text):
@@ -242,6 +300,47 @@ def test_babelstream(read, read_text):
     assert column(binary)["Mul"] == pytest.approx(390000.5 * 1.048576)
 
 
+def test_babelstream_in_julia(read):
+    assert column(read("babelstream-julia.txt")) == {"Copy": 2512345.678, "Triad": 2812345.678, "Dot": 912345.678}
+
+
+def test_babelstream_triad_alone(benchrun, read, read_text):
+    expected = {"Triad alone, mean of all repeats": 551580}
+    assert column(read("babelstream-triad.txt")) == expected
+    header = "function,num_times,n_elements,sizeof,gbytes_per_sec,runtime\n"
+    assert column(read_text(header + "Triad,100,33554432,8,551.58,0.146\n")) == expected
+    mislabelled = text_of("babelstream-triad.txt").replace("551.580", "551580.0")
+    assert column(read_text(mislabelled)) == expected
+    assert "is in MB/s and not GB/s" in benchrun("show", "-", stdin=mislabelled).stderr
+
+
+def test_babelstream_sizes_give_the_unit_of_a_table_with_no_header(read_text):
+    text = re.sub("Function.*", "", text_of("babelstream.txt")).replace("268.4 MB", "256.0 MiB")
+    assert column(read_text(text))["Mul"] == pytest.approx(390000.5 * 1.048576)
+
+
+@pytest.mark.parametrize(
+    "header, megabytes, seconds",
+    [
+        ("Function Rate (GB/s) Avg time Min time Max time", 1000, 1),
+        ("Function Best Rate MiB/s Avg time (ms) Min time (ms) Max time (ms)", 1.048576, 0.001),
+        ("Function Rate (MB/s) RMS time Min time Max time", 1, 1),
+        ("Kernel GBytes/sec Avg time Min time Max time", 1000, 1),
+        ("Function Bandwidth [GB/s] t_avg t_min t_max", 1000, 1),
+    ],
+)
+def test_stream_takes_its_units_from_the_header(read_text, header, megabytes, seconds):
+    copy = all_values(read_text(re.sub("Function.*", header, text_of("stream.txt"))))[0]
+    assert (copy["value"], copy["details"]["min_seconds"]) == pytest.approx((40000 * megabytes, 0.004 * seconds))
+
+
+def test_a_table_of_stream_is_a_run_of_its_own(benchrun, read_text):
+    header = "Function Best Rate MB/s Avg time Min time Max time\n"
+    document = read_text(f"{header}Triad: 5.0 1.0 1.0 1.0\n{header}Copy: 7.0 1.0 1.0 1.0\n")
+    assert [column(document, each) for each in ids(document)] == [{"Triad": 5}, {"Copy": 7}]
+    assert "taken as MB/s" in benchrun("show", "-", stdin="Triad: 5.0 1.0 1.0 1.0\n").stderr
+
+
 def scores(document):
     def ratio(row, identity):
         return row["values"]["reference"]["value"] / statistics.median(row["values"][identity]["samples"])
@@ -285,6 +384,39 @@ def test_hyperfine(read):
     assert [value.get("samples", value["status"]) for value in all_values(document)] == [[1.5, 2, 2.5], [3.5], "failed"]
 
 
+def test_hyperfine_2(read):
+    document = read("hyperfine-2.json")
+    assert column(document) == {"sort size=large": 1.5, "true": 0.25}
+    assert all_values(document)[0]["flags"] == ["failed-trials"]
+    assert all_values(document)[0]["details"]["user_seconds"] == 1.25
+
+
+def test_hyperfine_rows_of_one_name_pair_by_their_parameters(benchrun):
+    def export(name, *sizes):
+        entries = [{"command": "job -j5", "times": [size] * 3, "parameters": {"size": str(size)}} for size in sizes]
+        return benchrun.write(name, {"results": [*entries, {"command": "nap 2", "mean": 2, "parameters": {"n": "2"}}]})
+
+    files = export("a.json", 1, 5), export("b.json", 5, 1)
+    benchrun("compare", *files, "--fail-on-regression")
+    document = benchrun.json("export", *files)
+    assert [column(document, each) for each in ids(document)] == [
+        {"job -j5 size=1": 1, "job -j5 size=5": 5, "nap 2": 2}
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        [{"family_index": 0}, {"family_index": 0}, {"family_index": 1}],
+        [{"repetition_index": 0}, {"repetition_index": 1}, {"repetition_index": 0}],
+    ],
+)
+def test_google_benchmarks_of_one_name_stay_apart(read_text, marks):
+    entries = [{"name": "sum", "real_time": time} | mark for time, mark in zip((1, 2, 50), marks, strict=True)]
+    document = read_text(json.dumps({"benchmarks": entries}))
+    assert (len(ids(document)), [value["samples"] for value in all_values(document)]) == (1, [[1, 2], [50]])
+
+
 def test_google_benchmark(read):
     document = read("google-benchmark.json")
     assert column(document) == {
@@ -304,9 +436,11 @@ def test_google_benchmark(read):
     [
         ("clpeak-1.txt", "7500.50", "7,500", 'line 15: the comma in "7,500" is ambiguous'),
         ("clpeak-2.json", '"format_version":2', '"format_version":3', "format_version is 3"),
+        ("clpeak-3.json", '"format_version": 3', '"format_version": 4', "format_version is 4"),
+        ("clpeak-3.json", '"GFLOPS"', '"TFLOPS"', "and its scale disagree"),
         ("clpeak-2.xml", "</clpeak>", "", "invalid XML"),
         ("hyperfine.json", "]\n}", "", "perhaps cut off"),
-        ("google-benchmark.json", '"us"', '"parsec"', '"parsec" is not a unit of time'),
+        ("google-benchmark.json", '"us"', '"parsec"', '"parsec" cannot be turned into ns'),
         ("shoc-results.csv", "80.5", "80,5", "line 2: the row has 7 cells, but the header has 6"),
         ("shoc-program.txt", "test\tatts", "crashed", "aborted or cut off before it gave any result"),
         ("spec-page.txt", "62.5  1.60", "62.5", "line 18: the row of 101.first"),
