@@ -47,6 +47,7 @@ sources = [
   'formats/tools/shoc-rows.c', 'formats/tools/spec-report.c', 'formats/tools/spec.c',
   'formats/tools/stream-fpga.c', 'formats/tools/stream-rows.c', 'formats/tools/stream.c',
   'home.c',
+  'model/curve.c', 'model/point.c',
   'model/details.c', 'model/device.c', 'model/error.c', 'model/identity.c', 'model/index.c', 'model/json.c', 'model/number.c',
   'model/quantity.c', 'model/result.c', 'model/row.c', 'model/unit.c', 'model/value.c', 'model/word.c',
   'store/derive.c', 'store/files.c', 'store/identity-folder.c', 'store/import.c',

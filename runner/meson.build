@@ -10,7 +10,7 @@ sources = [
   'cli/aliases.c', 'cli/candidates.c', 'cli/command.c', 'cli/filter.c', 'cli/findings.c',
   'cli/gate.c', 'cli/lookup.c', 'cli/run-options.c', 'cli/side-options.c', 'cli/sides-outcome.c', 'cli/source.c', 'cli/view.c',
   'net/archive.c', 'net/downloads.c', 'net/meter.c', 'net/openbenchmarking.c', 'net/transfer.c',
-  'plan/choices.c', 'plan/combination.c', 'plan/plan-view.c', 'plan/plan.c', 'plan/planner.c',
+  'plan/choices.c', 'plan/combination.c', 'plan/plan-view.c', 'plan/plan.c', 'plan/planner.c', 'plan/sweep.c',
   'profile/catalog.c', 'profile/definition.c', 'profile/dependencies.c', 'profile/environment.c',
   'profile/home.c', 'profile/install.c', 'profile/listing.c', 'profile/menus.c', 'profile/option.c',
   'profile/package-list.c', 'profile/profile.c', 'profile/requirements.c', 'profile/results.c',

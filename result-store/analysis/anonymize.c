@@ -176,6 +176,8 @@ static void scrub_row(const BrSecrets *secrets, BrRow *row)
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         scrub_text(secrets, texts[i]);
     scrub_json(secrets, &row->options);
+    if (row->point)
+        scrub_text(secrets, &row->point->curve);
     scrub_json(secrets, &row->details);
     g_hash_table_foreach(row->values, scrub_value, (gpointer)secrets);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "result-store/analysis/evidence.h"
+#include "result-store/model/curve.h"
 
 static const BrContrast no_contrast = {NAN, NAN, NAN, NAN, .verdict = BR_VERDICT_NONE};
 static const BrContrast lost_contrast = {NAN, NAN, NAN, NAN, .verdict = BR_VERDICT_LOST};
@@ -133,22 +134,25 @@ static void judge_without_ratio(const BrComparison *comparison, BrSide *side, Br
     }
 }
 
-/* Shares a weight of 1 among the rows of each quantity. `rated` names the row of each of `evidence`. */
+/* Shares a weight of 1 among the rows of each quantity, and among the points of each curve that has none.
+ * `rated` names the row of each of `evidence`. */
 static void share_weights(const BrResult *result, BrSideRow *const *rated, BrEvidence *evidence, guint count)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < count; i++) {
-        char *quantity = ((BrRow *)result->rows->pdata[rated[i]->row_index])->quantity;
-        if (quantity && evidence[i].weight > 0)
-            g_hash_table_insert(
-                counts, quantity,
-                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, quantity)) + 1));
+        const BrRow *row = result->rows->pdata[rated[i]->row_index];
+        char *name = evidence[i].weight == 0 ? NULL
+                     : row->quantity         ? g_strdup(row->quantity)
+                                             : br_curve_key(row);
+        g_ptr_array_add(names, name);
+        if (name)
+            g_hash_table_insert(counts, name,
+                                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, name)) + 1));
     }
-    for (guint i = 0; i < count; i++) {
-        const char *quantity = ((BrRow *)result->rows->pdata[rated[i]->row_index])->quantity;
-        if (quantity && evidence[i].weight > 0)
-            evidence[i].weight /= GPOINTER_TO_UINT(g_hash_table_lookup(counts, quantity));
-    }
+    for (guint i = 0; i < count; i++)
+        if (names->pdata[i])
+            evidence[i].weight /= GPOINTER_TO_UINT(g_hash_table_lookup(counts, names->pdata[i]));
 }
 
 /* For a row with a ratio. `arrays` takes what the evidence points to. */

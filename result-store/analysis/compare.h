@@ -23,7 +23,7 @@ typedef struct {
     guint derived;    /* rows that the means leave out because they repeat the timings of others */
     guint impossible; /* rows that the means leave out because a side's value is flagged so */
     gboolean paired;  /* it was measured in turn with the baseline, and is judged pair by pair */
-    BrMean overall;   /* the rows of one quantity together count as one */
+    BrMean overall;   /* the rows of one quantity or curve together count as one */
     BrMean categories[BR_CATEGORY_COUNT];
     double run_spread; /* the measured deviation between runs, as a fraction; NAN when drift is assumed */
 } BrSide;

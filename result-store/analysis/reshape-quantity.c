@@ -1,5 +1,8 @@
 #include "result-store/analysis/reshape.h"
 
+#include <math.h>
+
+#include "result-store/model/curve.h"
 #include "result-store/model/quantity.h"
 #include "result-store/model/unit.h"
 
@@ -8,11 +11,18 @@ static gboolean pairs_by_quantity(const BrRow *row)
     return row->quantity && !row->analogue;
 }
 
+/* The best of an option's values stands for a quantity, but the points of any other curve stay apart. */
+static const BrCurvePoint *kept_point(const BrRow *row)
+{
+    return row->point && !row->point->option ? row->point : NULL;
+}
+
 static char *quantity_key(const BrRow *row)
 {
     const char *unit = br_row_true_unit(row);
     const BrDimension dimension = br_unit_parse(unit).dimension;
-    return g_strdup_printf("%d %d %d %s\n%s", dimension, row->proportion,
+    return g_strdup_printf("%d %d %a %d %s\n%s", dimension, row->proportion,
+                           kept_point(row) ? row->point->x : NAN,
                            json_object_get(row->options, BR_OPTION_QUICK) != NULL, row->quantity,
                            dimension == BR_DIMENSION_UNKNOWN ? unit : "");
 }
@@ -26,11 +36,17 @@ static BrRow *quantity_row(const BrRow *first)
     const BrQuantity *known = br_quantity_find(plain);
     g_autofree char *description = known ? g_strconcat(known->title, with_bus ? ", with transfer" : "", NULL)
                                          : g_strdup(first->quantity);
-    BrRow *row = br_row_new(BR_TEST_BY_QUANTITY, description, br_row_true_unit(first), first->proportion);
+    g_autoptr(BrRow) row =
+        br_row_new(BR_TEST_BY_QUANTITY, description, br_row_true_unit(first), first->proportion);
     row->title = g_strdup("By quantity");
     row->quantity = g_strdup(first->quantity);
     br_json_set_text(row->options, BR_OPTION_QUICK, br_json_get_text(first->options, BR_OPTION_QUICK));
-    return row;
+    g_autoptr(BrCurvePoint) point = br_point_copy(kept_point(first));
+    if (!point)
+        return g_steal_pointer(&row);
+    g_free(point->curve);
+    point->curve = g_strdup(description);
+    return br_curve_new_row(row, point);
 }
 
 /* A believable figure comes before an impossible one, that before a failure, and that before no support. */

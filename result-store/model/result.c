@@ -107,6 +107,8 @@ BrRow *br_result_row_for(BrResult *result, const BrRow *definition)
 {
     g_autofree char *key = br_row_pairing_key(definition);
     BrRow *row = g_hash_table_lookup(result->rows_by_key, key);
+    if (row && !row->point) /* a run of one value of an option is no curve until it meets the others */
+        row->point = br_point_copy(definition->point);
     return row ? row : br_result_add_row(result, br_row_copy_definition(definition));
 }
 

@@ -49,6 +49,7 @@ BrRow *br_row_copy_definition(const BrRow *row)
     copy->key = g_strdup(row->key);
     copy->revision = row->revision;
     copy->quantity = g_strdup(row->quantity);
+    copy->point = br_point_copy(row->point);
     copy->occurrence = row->occurrence;
     json_object_update(copy->options, row->options);
     json_object_update_new(copy->details, br_details_to_json(fields, row, row->details));
@@ -68,6 +69,7 @@ void br_row_free(BrRow *row)
     g_free(row->description);
     g_free(row->unit);
     g_free(row->quantity);
+    br_point_free(row->point);
     json_decref(row->options);
     json_decref(row->details);
     br_details_read(fields, row, NULL);
@@ -159,6 +161,7 @@ json_t *br_row_to_json(const BrRow *row)
     const char *proportion = br_proportion_name(row->proportion);
     json_object_set_new(json, "proportion", proportion ? json_string(proportion) : json_null());
     br_json_set_text(json, "quantity", row->quantity);
+    br_point_write(row->point, json);
     json_object_set(json, "options", row->options);
     if (row->revision > 0)
         json_object_set_new(json, "revision", json_integer(row->revision));
@@ -198,6 +201,7 @@ BrRow *br_row_from_json(const json_t *json, GError **error)
     row->app_version = g_strdup(br_json_member_text(json, "app_version", FALSE, &cause));
     row->key = g_strdup(br_json_member_text(json, "key", FALSE, &cause));
     row->quantity = g_strdup(br_json_member_text(json, "quantity", FALSE, &cause));
+    row->point = br_point_read(json, NULL, &cause);
     row->revision = br_json_member_count(json, "revision", FALSE, &cause);
     row->occurrence = br_json_member_count(json, "occurrence", FALSE, &cause);
     read_options(row, br_json_member(json, "options", JSON_OBJECT, FALSE, &cause));

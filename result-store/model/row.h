@@ -2,6 +2,7 @@
 #pragma once
 
 #include "result-store/model/identity.h"
+#include "result-store/model/point.h"
 #include "result-store/model/value.h"
 
 typedef enum {
@@ -26,10 +27,11 @@ typedef struct {
     char *unit;
     BrProportion proportion;
     char *quantity;
-    json_t *options;    /* text by name: those that differ from their defaults and change the measurement */
-    json_t *details;    /* anything else worth keeping: "arguments", "parent", ... */
-    guint occurrence;   /* tells apart rows of one file that are named alike; 0 for the first */
-    GHashTable *values; /* BrIdentity * (borrowed) to BrValue * (owned) */
+    BrCurvePoint *point; /* where it lies on a curve, or NULL; see curve.h */
+    json_t *options;     /* text by name: those that differ from their defaults and change the measurement */
+    json_t *details;     /* anything else worth keeping: "arguments", "parent", ... */
+    guint occurrence;    /* tells apart rows of one file that are named alike; 0 for the first */
+    GHashTable *values;  /* BrIdentity * (borrowed) to BrValue * (owned) */
     /* Fields of the details; see details.h. */
     char *quantifier; /* "MIN" or "MAX" when that trial is the figure; anything else leaves it the mean */
     char *true_unit;  /* see br_row_true_unit() */

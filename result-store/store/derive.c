@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "result-store/model/curve.h"
 #include "result-store/store/sensor-series.h"
 
 /* One row of one identity while its readings are added up. */
@@ -11,6 +12,9 @@ typedef struct {
     BrValue *figure;  /* from the readings that are ok, or NULL */
     BrValue *failure; /* from the gravest reading that is not, or NULL */
     guint failures;
+    /* A planned row whose key gives points stands for their curve, and its failures are theirs. */
+    GPtrArray *points; /* of RowTrials, borrowed; NULL when there is none */
+    gboolean is_point;
 } RowTrials;
 
 struct BrDerivation {
@@ -29,6 +33,7 @@ static void tally_free(gpointer data)
     RowTrials *tally = data;
     br_value_free(tally->figure);
     br_value_free(tally->failure);
+    g_clear_pointer(&tally->points, g_ptr_array_unref);
     g_free(tally);
 }
 
@@ -221,14 +226,28 @@ static void keep_trial_details(const BrDerivation *derivation, const BrTrial *tr
     json_array_append_new(member_or_new(derivation->identity->details, "trials", json_array), entry);
 }
 
+static RowTrials *tally_of_point(BrDerivation *derivation, RowTrials *curve, const BrCurvePoint *point)
+{
+    g_autoptr(BrRow) row = br_curve_new_row(curve->row, point);
+    RowTrials *tally = tally_for(derivation, br_result_row_for(derivation->rows, row), curve->job);
+    if (!curve->points)
+        curve->points = g_ptr_array_new();
+    if (!tally->is_point)
+        g_ptr_array_add(curve->points, tally);
+    tally->is_point = TRUE;
+    return tally;
+}
+
 /* NULL when the plan has no such row. */
 static RowTrials *tally_of_reading(BrDerivation *derivation, guint job, const BrReading *reading)
 {
     if (reading->row)
         return tally_for(derivation, br_result_row_for(derivation->rows, reading->row), job);
     const GPtrArray *planned = derivation->planned->pdata[job];
-    if (reading->index < planned->len)
-        return planned->pdata[reading->index];
+    if (reading->index < planned->len) {
+        RowTrials *tally = planned->pdata[reading->index];
+        return tally && reading->point ? tally_of_point(derivation, tally, reading->point) : tally;
+    }
     br_result_warn(derivation->rows, "a reading names row %u, which the plan lacks", reading->index);
     return NULL;
 }
@@ -258,12 +277,24 @@ static int compare_by_job(gconstpointer a, gconstpointer b)
     return (first->job > second->job) - (first->job < second->job);
 }
 
+static void put_points(const BrDerivation *derivation, const RowTrials *curve, BrResult *result)
+{
+    for (guint i = 0; i < curve->points->len; i++) {
+        RowTrials *tally = curve->points->pdata[i];
+        for (guint failure = 0; failure < curve->failures; failure++)
+            add_reading(tally, curve->failure, derivation->depth);
+        br_result_put_value(result, tally->row, derivation->identity, settle(tally));
+    }
+}
+
 void br_derivation_finish(BrDerivation *derivation, BrResult *result)
 {
     g_ptr_array_sort(derivation->tallies, compare_by_job);
     for (guint i = 0; i < derivation->tallies->len; i++) {
         RowTrials *tally = derivation->tallies->pdata[i];
-        if (tally->figure || tally->failure)
+        if (tally->points)
+            put_points(derivation, tally, result);
+        if (!tally->is_point && (tally->figure || (tally->failure && !tally->points)))
             br_result_put_value(result, tally->row, derivation->identity, settle(tally));
     }
     if (derivation->stray_trials > 0)

@@ -8,6 +8,7 @@ static void reading_free(gpointer data)
 {
     BrReading *reading = data;
     br_row_free(reading->row);
+    br_point_free(reading->point);
     br_value_free(reading->value);
     g_free(reading);
 }
@@ -33,11 +34,12 @@ void br_trial_free(BrTrial *trial)
     g_free(trial);
 }
 
-void br_trial_add_reading(BrTrial *trial, guint index, BrRow *row, BrValue *value)
+BrReading *br_trial_add_reading(BrTrial *trial, guint index, BrRow *row, BrValue *value)
 {
     BrReading *reading = g_new(BrReading, 1);
     *reading = (BrReading){.index = index, .row = row, .value = value};
     g_ptr_array_add(trial->readings, reading);
+    return reading;
 }
 
 /* Readings are most of a store's bytes, so they leave out what a reader takes as the default. */
@@ -52,6 +54,7 @@ static json_t *reading_to_json(const BrReading *reading)
         json_object_del(json, "flags");
     json_object_set_new(json, "row",
                         reading->row ? br_row_to_json(reading->row) : json_integer(reading->index));
+    br_point_write(reading->point, json);
     return json;
 }
 
@@ -80,9 +83,10 @@ static gboolean read_reading(BrTrial *trial, const json_t *json, GError **error)
     if (!json_is_integer(member) && !(row = br_row_from_json(member, error)))
         return FALSE;
     const guint index = row ? 0 : br_json_member_count(json, "row", TRUE, error);
+    g_autoptr(BrCurvePoint) point = br_point_read(json, NULL, error);
     BrValue *value = *error ? NULL : br_value_from_json(json, error);
     if (value)
-        br_trial_add_reading(trial, index, g_steal_pointer(&row), value);
+        br_trial_add_reading(trial, index, g_steal_pointer(&row), value)->point = g_steal_pointer(&point);
     return value != NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "runner/plan/sweep.h"
 #include "runner/profile/environment.h"
 #include "runner/terminal/shell.h"
 
@@ -142,14 +143,36 @@ static BrRow *make_row(const BrCombination *combination, const BrJob *job, const
             axis->option->role != BR_ROLE_SELECT && g_ptr_array_find(defined->depends_on, axis->option, NULL);
         g_autofree char *value = matters ? changed_value(axis) : NULL;
         br_json_set_text(row->options, axis->option->identifier, value);
+        if (matters && job->point && g_str_equal(job->point->option, axis->option->identifier))
+            row->point = br_sweep_point(job->point, row->key);
     }
     return g_steal_pointer(&row);
+}
+
+/* On the axis with the most picks of those that make a curve; of equals, the last. */
+static BrCurvePoint *find_point(const BrCombination *combination)
+{
+    BrCurvePoint *point = NULL;
+    for (guint i = 0, most = 0; !combination->written && i < combination->axes->len; i++) {
+        const BrOptionValues *axis = &g_array_index(combination->axes, BrOptionValues, i);
+        BrCurvePoint *found =
+            axis->picks->len >= most
+                ? br_sweep_find_point(combination->profile->name, axis->option, axis->picks, axis->current)
+                : NULL;
+        if (found) {
+            br_point_free(point);
+            point = found;
+            most = axis->picks->len;
+        }
+    }
+    return point;
 }
 
 BrJob *br_combination_job(const BrCombination *combination)
 {
     BrJob *job = br_job_new(combination->profile);
     spell_arguments(combination, job);
+    job->point = find_point(combination);
     const GPtrArray *definitions = combination->profile->results->json_rows;
     for (guint i = 0; i < definitions->len; i++) {
         const BrJsonRow *defined = definitions->pdata[i];

@@ -24,6 +24,7 @@ void br_job_free(BrJob *job)
     g_free(job->implied);
     g_free(job->unsupported);
     g_free(job->failure);
+    br_point_free(job->point);
     g_ptr_array_unref(job->rows);
     g_ptr_array_unref(job->keys);
     g_free(job);
@@ -122,6 +123,7 @@ static json_t *job_to_json(const BrJob *job)
     br_json_set_text(json, "implied", job->implied);
     br_json_set_text(json, "unsupported", job->unsupported);
     br_json_set_text(json, "failure", job->failure);
+    br_point_write(job->point, json);
     json_object_update_new(json, json_pack("{s:I, s:I, s:b, s:f, s:[], s:[]}", "occurrence",
                                            (json_int_t)job->occurrence, "trials", (json_int_t)job->trials,
                                            "fixed", job->fixed, "timeout_s", job->timeout_s, "keys", "rows"));
@@ -229,6 +231,7 @@ static BrJob *job_from_json(json_t *json, GHashTable *profiles, GError **error)
     job->implied = g_strdup(br_json_get_text(json, "implied"));
     job->unsupported = g_strdup(br_json_get_text(json, "unsupported"));
     job->failure = g_strdup(br_json_get_text(json, "failure"));
+    job->point = br_point_read(json, NULL, NULL);
     job->occurrence = (guint)occurrence;
     job->trials = (guint)CLAMP(trials, 1, BR_MAX_TRIALS);
     job->fixed = fixed;

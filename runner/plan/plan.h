@@ -13,6 +13,7 @@ typedef struct {
     char *implied;          /* the entries that the user did not name, see requirements.h; or NULL */
     char *unsupported;      /* why it cannot run, if the plan alone shows that; or NULL */
     char *failure;          /* why it failed before it could begin; or NULL */
+    BrCurvePoint *point;    /* its place in a sweep of an option, see sweep.h; or NULL */
     guint occurrence;       /* tells apart jobs that are described alike */
     guint trials;
     gboolean fixed; /* no trial is added to those */

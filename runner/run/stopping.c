@@ -90,6 +90,28 @@ static void add_value(RowSums *row, const BrValue *value)
     row->squares += step * (value->value - row->mean);
 }
 
+/* A curve counts once, by the geometric mean of the sizes of its points: those on a steep step are always
+ * noisy. Takes the readings from `first` on that belong to its row, and returns how many they are. */
+static guint add_curve(RowSums *row, const GPtrArray *readings, guint first)
+{
+    const guint index = ((const BrReading *)readings->pdata[first])->index;
+    guint count = 0, figures = 0;
+    double logs = 0;
+    for (; first + count < readings->len; count++) {
+        const BrReading *reading = readings->pdata[first + count];
+        if (!reading->point || reading->index != index)
+            break;
+        if (br_value_is_number(reading->value) && reading->value->value != 0) {
+            logs += log(fabs(reading->value->value));
+            figures++;
+        }
+    }
+    g_autoptr(BrValue) mean = figures > 0 ? br_value_new(exp(logs / figures)) : NULL;
+    if (mean)
+        add_value(row, mean);
+    return count;
+}
+
 void br_tally_add(BrTally *tally, const BrTrial *trial)
 {
     g_hash_table_add(tally->numbers, GUINT_TO_POINTER(trial->number));
@@ -100,10 +122,12 @@ void br_tally_add(BrTally *tally, const BrTrial *trial)
     tally->timeouts_in_a_row = trial->status == BR_STATUS_TIMEOUT ? tally->timeouts_in_a_row + 1 : 0;
     tally->closed |= trial->gave_up || (trial->status == BR_STATUS_UNSUPPORTED && tally->counted == 1);
     gboolean has_figure = FALSE;
-    for (guint i = 0; i < trial->readings->len; i++) {
+    for (guint i = 0, curve_end = 0; i < trial->readings->len; i++) {
         const BrReading *reading = trial->readings->pdata[i];
         RowSums *row = row_of(tally, reading);
-        if (row && !trial->ignored)
+        if (row && !trial->ignored && reading->point && i >= curve_end)
+            curve_end = i + add_curve(row, trial->readings, i);
+        else if (row && !trial->ignored && !reading->point)
             add_value(row, reading->value);
         has_figure |= reading->value->status == BR_STATUS_OK;
     }

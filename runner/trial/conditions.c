@@ -28,8 +28,10 @@ void br_conditions_add(BrTrial *trial, const BrTrialRequest *request, const json
         if (reading->value->status != BR_STATUS_OK)
             continue;
         double region_s[2];
-        br_json_line_region(lines ? json_object_get(lines, request->job->keys->pdata[reading->index]) : NULL,
-                            region_s);
+        br_json_line_region(
+            lines ? br_json_lines_find(lines, request->job->keys->pdata[reading->index], reading->point)
+                  : NULL,
+            region_s);
         const BrConditions conditions = br_recording_conditions(recording, region_s[0], region_s[1]);
         if (conditions.throttled)
             br_value_add_flag(reading->value, BR_FLAG_THROTTLED);

@@ -8,17 +8,60 @@
 #include "runner/system/devices.h"
 
 #define MAX_KEY_BYTES 255
+#define MAX_POINTS 2000
 
 /* A line that names a key but is not JSON, most often for a NaN, is no chatter: its row should say what is
- * wrong. It stands only for want of a sound line. One that was cut short is left to the program's failure. */
+ * wrong. It stands only for want of a sound line, but it fails a curve, which would otherwise just lack the
+ * point. One that was cut short is left to the program's failure. */
 static void add_malformed(json_t *lines, const char *start, gsize size, const char *fault)
 {
     g_autofree char *text = g_strchomp(g_strndup(start, size));
     const char *member = g_str_has_suffix(text, "}") ? strstr(text, "\"key\"") : NULL;
     char key[MAX_KEY_BYTES + 1];
     if (member && sscanf(member, "\"key\" : \"%" G_STRINGIFY(MAX_KEY_BYTES) "[^\"]", key) == 1 &&
-        !json_object_get(lines, key))
+        !json_is_object(json_object_get(lines, key)))
         br_json_set_text(lines, key, fault);
+}
+
+static double x_of(const json_t *line)
+{
+    return br_json_get_number(json_object_get(line, "x"), "value");
+}
+
+/* The array's size when no line has that x. */
+static gsize index_of_x(const json_t *points, double x)
+{
+    gsize index = 0;
+    while (index < json_array_size(points) && x_of(json_array_get(points, index)) != x)
+        index++;
+    return index;
+}
+
+static gboolean is_failure(const json_t *line)
+{
+    return g_strcmp0(br_json_get_text(line, "status"), "failed") == 0;
+}
+
+static void add_point(json_t *lines, const char *key, json_t *line)
+{
+    if (json_is_string(json_object_get(lines, key)))
+        return;
+    if (!json_is_array(json_object_get(lines, key)))
+        json_object_set_new(lines, key, json_array());
+    json_t *points = json_object_get(lines, key);
+    const gsize index = index_of_x(points, x_of(line));
+    if (index >= MAX_POINTS)
+        br_json_set_text(lines, key, "the curve has over " G_STRINGIFY(MAX_POINTS) " points");
+    else if (index == json_array_size(points))
+        json_array_append(points, line);
+    else if (!is_failure(json_array_get(points, index)))
+        json_array_set(points, index, line);
+}
+
+const json_t *br_json_lines_find(const json_t *lines, const char *key, const BrCurvePoint *point)
+{
+    const json_t *held = json_object_get(lines, key);
+    return point ? json_array_get(held, index_of_x(held, point->x)) : held;
 }
 
 static void add_line(json_t *lines, const char *start, gsize size)
@@ -28,7 +71,11 @@ static void add_line(json_t *lines, const char *start, gsize size)
     const char *key = br_json_get_text(line, "key");
     if (!line)
         add_malformed(lines, start, size, syntax.text);
-    else if (key && g_strcmp0(br_json_get_text(json_object_get(lines, key), "status"), "failed") != 0)
+    else if (!key || is_failure(json_object_get(lines, key)))
+        return;
+    else if (json_is_object(json_object_get(line, "x")))
+        add_point(lines, key, line);
+    else
         json_object_set(lines, key, line);
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "runner/plan/sweep.h"
 #include "runner/trial/json-lines.h"
 #include "runner/trial/monitor.h"
 
@@ -31,6 +32,26 @@ static void derive_status(BrTrial *trial)
     set_status(trial, cause && cause->status == BR_STATUS_UNSUPPORTED && any_ok ? NULL : cause);
 }
 
+/* Adds nothing, and returns the failure of the whole curve, if one of `lines` has no place on it. */
+static BrValue *add_points(BrTrial *trial, const BrTrialRequest *request, guint index, const json_t *lines)
+{
+    const BrRow *row = request->job->rows->pdata[index];
+    const guint before = trial->readings->len;
+    for (gsize i = 0; i < json_array_size(lines); i++) {
+        const json_t *line = json_array_get(lines, i);
+        g_autoptr(GError) cause = NULL;
+        BrCurvePoint *point = br_point_read(line, row->key, &cause);
+        if (!point) {
+            g_ptr_array_set_size(trial->readings, (gint)before);
+            g_autoptr(json_t) fault = br_json_text(cause->message);
+            return br_json_line_value(fault, row, NULL);
+        }
+        br_trial_add_reading(trial, index, NULL, br_json_line_value(line, row, request->device))->point =
+            point;
+    }
+    return NULL;
+}
+
 void br_readings_from_json(BrTrial *trial, const BrTrialRequest *request, const json_t *lines,
                            const BrValue *failure)
 {
@@ -39,6 +60,12 @@ void br_readings_from_json(BrTrial *trial, const BrTrialRequest *request, const 
         if (!request->wanted[i])
             continue;
         const json_t *line = json_object_get(lines, job->keys->pdata[i]);
+        if (json_is_array(line)) {
+            BrValue *whole = failure ? copy_failure(failure) : add_points(trial, request, i, line);
+            if (whole)
+                br_trial_add_reading(trial, i, NULL, whole);
+            continue;
+        }
         BrValue *value = line ? br_json_line_value(line, job->rows->pdata[i], request->device) : NULL;
         if (failure && (!value || value->status == BR_STATUS_OK)) {
             br_value_free(value);
@@ -110,6 +137,7 @@ static BrRow *new_row(const BrTrialRequest *request, const char *description, co
     }
     if (*request->job->option_arguments)
         br_json_set_text(row->details, "arguments", request->job->option_arguments);
+    row->point = br_sweep_point_of_log_row(request->job->point, row->description);
     g_autofree char *stated = row->quantifier;
     row->quantifier = g_strdup(noted(request, "pts-results-quantifier", stated));
     return row;

@@ -54,6 +54,14 @@ static BrRow *read_definition(const RecordReader *reader, GError **error)
         if (text)
             json_object_set_new(json, br_field_name(field), parsed ? parsed : br_json_text(text));
     }
+    /* A point has no columns of its own. */
+    json_t *details = json_object_get(json, "details");
+    g_autoptr(BrCurvePoint) point = br_point_read(details, NULL, NULL);
+    br_point_write(point, json);
+    if (point) {
+        json_object_del(details, "curve");
+        json_object_del(details, "x");
+    }
     return br_row_from_json(json, error);
 }
 

@@ -45,7 +45,10 @@ static void set_row(Record *record, const BrRow *row)
     set_count(record, BR_FIELD_OCCURRENCE, row->occurrence);
     set_json(record, BR_FIELD_OPTIONS, row->options);
     g_autoptr(json_t) definition = br_row_to_json(row);
-    set_json(record, BR_FIELD_DETAILS, json_object_get(definition, "details"));
+    g_autoptr(json_t) details = json_object();
+    json_object_update(details, json_object_get(definition, "details"));
+    br_point_write(row->point, details);
+    set_json(record, BR_FIELD_DETAILS, details);
 }
 
 /* The identity is always quoted, which shows where a row starts even when a paste has lost the line breaks.
