@@ -5,7 +5,9 @@ cuda_headers = ['cuda.h', 'nvrtc.h', 'cublas_v2.h', 'cublasLt.h', 'cufft.h', 'cu
 cuda = dependency('', required: false)
 if not get_option('cuda').disabled()
   nvcc = find_program('nvcc', required: false)
-  folders = nvcc.found() ? [fs.parent(fs.parent(nvcc.full_path()))] : []
+  folders = run_command('sh', '-c', 'printf %s "${CUDA_HOME:-$CUDA_PATH}"', check: true).stdout()
+  folders = folders == '' ? [] : [folders]
+  folders += nvcc.found() ? [fs.parent(fs.parent(nvcc.full_path()))] : []
   foreach folder : folders + ['/usr/local/cuda', '/opt/cuda', '/usr']
     complete = true
     foreach header : cuda_headers
@@ -17,7 +19,7 @@ if not get_option('cuda').disabled()
     endif
   endforeach
 endif
-assert(cuda.found() or not get_option('cuda').enabled(), 'no CUDA Toolkit with all of ' + ' '.join(cuda_headers) + ' was found; put nvcc on PATH')
+assert(cuda.found() or not get_option('cuda').enabled(), 'no CUDA Toolkit with all of ' + ' '.join(cuda_headers) + ' was found; set CUDA_HOME, or put nvcc on PATH')
 summary('CUDA', cuda.found(), bool_yn: true)
 
 # workloads/NAME.c defines br_workload_NAME, and NAME.cl, if there is one, holds its kernels.
@@ -47,14 +49,14 @@ sources = [
 ]
 
 cuda_sources = [
-  'device/cuda/backend.c', 'device/cuda/compile.c', 'device/cuda/driver.c',
+  'device/cuda/backend.c', 'device/cuda/compile.c', 'device/cuda/driver.c', 'device/cuda/toolkit.c',
   'vendor/cuda/cublas-status.c', 'vendor/cuda/cublas.c', 'vendor/cuda/cublaslt.c', 'vendor/cuda/cufft.c',
   'vendor/cuda/cusparse.c',
 ]
 sources += cuda.found() ? cuda_sources : []
 
 kernels = [
-  'device/prelude.cl',
+  'device/capabilities.cl', 'device/prelude.cl',
   'measure/data.cl', 'measure/defect.cl', 'measure/instrument.cl', 'measure/mismatch.cl', 'measure/noise.cl',
   'workloads/heartwall-check.cl', 'workloads/neuralnet-check.cl',
   'workloads/common/mechanism.cl',

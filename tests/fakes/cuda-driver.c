@@ -42,7 +42,6 @@ SUCCEEDS(cuTexObjectDestroy)
 SUCCEEDS(cuDeviceGetUuid)
 SUCCEEDS(cuDeviceGetUuid_v2)
 SUCCEEDS(cuGetErrorName)
-GIVES(cuDriverGetVersion, int, 13000)
 GIVES(cuDeviceGetCount, int, 1)
 GIVES(cuDeviceGet, int, 0)
 GIVES(cuDeviceGetByPCIBusId, int, 0)
@@ -56,6 +55,14 @@ GIVES(cuModuleLoadData, uintptr_t, ++handles)
 GIVES(cuModuleGetFunction, uintptr_t, ++handles)
 GIVES(cuArrayCreate_v2, void *, &handle)
 GIVES(cuTexObjectCreate, uint64_t, 1)
+
+/* $FAKE_CUDA_VERSION is 12020 for a driver of CUDA 12.2. */
+int cuDriverGetVersion(int *version)
+{
+    const char *chosen = getenv("FAKE_CUDA_VERSION");
+    *version = chosen ? (int)strtol(chosen, NULL, 10) : 13000;
+    return 0;
+}
 
 int cuDeviceGetName(char *name, int size)
 {

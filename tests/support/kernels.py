@@ -73,11 +73,14 @@ def on_oclgrind(*words):
     return call("run", "--tiny", *words, prefix=OCLGRIND)
 
 
-def on_fake_cuda(*words, arch=90, code=0):
-    env = {"LD_LIBRARY_PATH": str(FAKES), "FAKE_CUDA_ARCH": str(arch)}
+def on_fake_cuda(*words, arch=90, code=0, env=None):
+    env = {"FAKE_CUDA_ARCH": str(arch), **(env or {})}
+    env["LD_LIBRARY_PATH"] = ":".join(filter(None, [str(FAKES), env.get("LD_LIBRARY_PATH")]))
     if "-DBR_HAVE_CUDA" not in (BUILD / "compile_commands.json").read_text():
         pytest.skip("built without the CUDA Toolkit")
-    return call("run", "--device", "cuda:0", *words, env=env, code=code)[0]
+    lines, stderr = call("run", "--device", "cuda:0", *words, env=env, code=code)
+    assert "did not build" not in stderr  # though another variant may have taken its place
+    return lines
 
 
 def supported(lines, device="pocl"):

@@ -21,11 +21,16 @@ gboolean br_kernels_fail(GError **error, BrKernelsError code, const char *format
 
 gboolean br_kernels_fail_build(GError **error, const char *log)
 {
+    const char *mark = "unsupported here: ", *reason = strstr(log, mark);
+    if (reason) {
+        reason += strlen(mark);
+        return br_kernels_fail(error, BR_KERNELS_UNSUPPORTED, "%.*s", (int)strcspn(reason, "\n"), reason);
+    }
     fprintf(stderr, "%s\n", log);
     const char *line = strstr(log, "error");
     while (line && line > log && line[-1] != '\n')
         line--;
     line = line ? line : log;
-    return br_kernels_fail(error, BR_KERNELS_FAILED, "the kernel did not build: %.*s",
+    return br_kernels_fail(error, BR_KERNELS_NOT_BUILT, "the kernel did not build: %.*s",
                            (int)strcspn(line, "\n"), line);
 }

@@ -18,7 +18,11 @@ typedef struct {
         G_STRINGIFY(function), &(table).function                                                             \
     }
 
-/* Opens the first of `names` (NULL-terminated) that the system or a CUDA installation has, for the life of
- * the process, and fills all `symbols`. Otherwise fails with BR_KERNELS_UNSUPPORTED, naming what is missing.
- */
+/* Fills all `symbols` from a library that dlopen() gave. Otherwise fails with BR_KERNELS_UNSUPPORTED, naming
+ * what is missing. */
+gboolean br_library_bind(gpointer library, const char *name, const BrSymbol *symbols, gsize count,
+                         GError **error);
+
+/* The same for the first of `names` (NULL-terminated) that the system has. It stays open for the life of the
+ * process. */
 gboolean br_library_open(const char *const *names, const BrSymbol *symbols, gsize count, GError **error);

@@ -1,7 +1,7 @@
 /* Kernels are written in OpenCL C, and this prelude lets NVRTC compile them as CUDA too.
  *
- * The host defines CPU (1 on a CPU) and NVIDIA (the compute capability times ten through either API, else 0),
- * under which inline PTX may be used. Beyond plain OpenCL C, a kernel writes:
+ * The host defines CPU (1 on a CPU), and capabilities.cl says what else the device can do. Beyond plain
+ * OpenCL C, a kernel writes:
  *
  *   KERNEL(x, y) name(...)        for a kernel that is launched in groups of x by y items
  *   KERNEL_RESIDENT(x, y, n)      the same, asking CUDA to leave registers for n groups on a multiprocessor
@@ -15,6 +15,7 @@
  *   UNROLL_BY(count)              where the count of a "#pragma unroll" is a macro
  *   IMAGE and read_texel()        for an image argument and an unfiltered read
  */
+#include "capabilities.cl"
 
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
@@ -107,9 +108,13 @@ OPERATOR(uint, ^) OPERATOR(uint, &) OPERATOR(uint, >>)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
-#define KERNEL(x, y) __kernel __attribute__((reqd_work_group_size(x, y, 1))) void
+#define KERNEL(x, y) __kernel __attribute__((reqd_work_group_size(x, y, 1))) SUBGROUP_ATTRIBUTE void
 #define KERNEL_RESIDENT(x, y, groups) KERNEL(x, y)
+#if __OPENCL_C_VERSION__ >= 120
 #define FUNCTION static inline __attribute__((always_inline))
+#else
+#define FUNCTION __attribute__((always_inline)) /* OpenCL C 1.1, as in Mesa's Clover, has no "static" */
+#endif
 #define SHARED __local
 #define TABLE __constant
 #define ZERO(type) ((type)(0))

@@ -197,8 +197,8 @@ typedef enum {
 } BrClock;
 
 /* Variants are written "A=1,2 b=3,4 | A=8 b=1": each combination of the values in each alternative. A name in
- * capitals is also a macro of the kernels; one in lower case costs no build. The fastest variant is measured
- * and remembered. Put the likeliest first: it wins ties, and tiny scale takes it untried. */
+ * capitals is also a macro of the kernels; one in lower case costs no build. Each is checked, and the fastest
+ * is measured and remembered. Put the likeliest first: it wins ties, and tiny scale takes it untried. */
 typedef struct {
     const char *gpu_variants; /* NULL when there is nothing to choose */
     const char *cpu_variants; /* NULL for the same. Keep these few: each is a slow build */
@@ -207,7 +207,7 @@ typedef struct {
 
     /* Readies the variant that br_parameter() describes, and returns the work in one step: operations, bytes
      * or items, or 1 for a time. 0 means that the variant does not suit this device or size. What it
-     * allocates lasts until the next variant's turn; the winner's lasts until the case ends. */
+     * and `check` allocate lasts until the next variant's turn; the winner's lasts until the case ends. */
     double (*prepare)(BrBench *bench, gpointer state);
 
     /* Restores the input of a step that destroys it, untimed, before every step. May be NULL. */
@@ -259,6 +259,10 @@ void br_detail_size(BrBench *bench, guint64 bytes);
 
 /* Stores the best, mean and worst time of a step, for each trial. */
 void br_detail_times(BrBench *bench, const BrTiming *timing);
+
+/* Stores the name of the instruction that the kernel counts. `faster`, unless it is NULL, names one that the
+ * device has for the same work, and the figure is then flagged as not the device's peak. */
+void br_detail_instruction(BrBench *bench, const char *used, const char *faster);
 
 /* Prints a figure in base units, if its key is wanted and br_ok(). It must come from br_measure(). */
 void br_report(BrBench *bench, const char *key, double value, BrLimit limit);

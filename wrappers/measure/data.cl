@@ -30,7 +30,7 @@ KERNEL(DATA_GROUP, 1) br_fill_float(__global float *out, ulong count, uint seed,
         out[i] = fma(uniform(seed, i), range, low);
 }
 
-#if defined(cl_khr_fp64) || defined(__CUDACC__)
+#if HAS_DOUBLES
 KERNEL(DATA_GROUP, 1) br_fill_double(__global double *out, ulong count, uint seed, double low, double range)
 {
     FOR_EACH_OF_RUN (i, count)

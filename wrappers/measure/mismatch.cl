@@ -63,7 +63,7 @@ FUNCTION void expect_near_float(Mismatches *found, ulong index, float seen, floa
         note_mismatch(found, MISMATCH_FLOAT, index, as_uint(seen), as_uint(expected));
 }
 
-#if defined(cl_khr_fp64) || defined(__CUDACC__)
+#if HAS_DOUBLES
 FUNCTION uint is_finite_double(double x)
 {
     return (as_ulong(x) >> 52 & 0x7FFu) != 0x7FFu;

@@ -38,6 +38,13 @@ void br_detail_times(BrBench *bench, const BrTiming *timing)
                                   "worst_s", timing->worst_s));
 }
 
+void br_detail_instruction(BrBench *bench, const char *used, const char *faster)
+{
+    br_detail_text(bench, "instruction", used);
+    if (faster)
+        br_detail_text(bench, "faster_instruction", faster);
+}
+
 const char *br_key(const BrBench *bench)
 {
     return bench->current->keys;
@@ -81,6 +88,8 @@ static void print_line(BrBench *bench, const char *key, json_t *members)
     g_autoptr(json_t) details = details_of(bench);
     if (json_object_size(details) > 0)
         json_object_set(line, "details", details);
+    if (br_ok(bench) && json_object_get(details, "faster_instruction"))
+        add_flag(line, "slower-instruction");
     if (bench->stopped_early)
         add_flag(line, "stopped-early");
     json_object_set_new(bench->lines, key, json_deep_copy(line));

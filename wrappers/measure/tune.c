@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "wrappers/device/cache.h"
+#include "wrappers/measure/fault.h"
 #include "wrappers/measure/timer.h"
 #include "wrappers/measure/variants.h"
 
@@ -46,11 +47,25 @@ static double try_variant(BrBench *bench, const BrTask *task, gpointer state, co
     double best_s = INFINITY;
     for (guint i = 0; i < BATCHES_PER_VARIANT; i++)
         best_s = fmin(best_s, br_time_batch(bench, task, state, steps));
+    br_checked_batch(bench, task, state, 1);
     br_release_since(bench, allocated);
     return br_ok(bench) ? work / best_s : 0;
 }
 
-/* A variant that fails only drops out. If all do, the gravest error stands. */
+/* Clears the error of the variant in force, and keeps the gravest so far. */
+static void drop_out(BrBench *bench, GError **gravest)
+{
+    if (bench->request->verbose || bench->error->code != BR_KERNELS_UNSUPPORTED)
+        fprintf(stderr, "%s: %s: %s\n", bench->current->keys, bench->variant, bench->error->message);
+    if (!*gravest || (*gravest)->code == BR_KERNELS_UNSUPPORTED) {
+        g_clear_error(gravest);
+        *gravest = g_steal_pointer(&bench->error);
+    }
+    g_clear_error(&bench->error);
+}
+
+/* A variant that cannot run only drops out, and if none can, the gravest error stands. One that gives a wrong
+ * answer ends the case, however slow it is. */
 static const char *find_fastest(BrBench *bench, const BrTask *task, gpointer state, const GPtrArray *variants)
 {
     g_autoptr(GError) gravest = NULL;
@@ -59,17 +74,13 @@ static const char *find_fastest(BrBench *bench, const BrTask *task, gpointer sta
     for (guint i = 0; i < variants->len; i++) {
         const char *variant = variants->pdata[i];
         const double rate = try_variant(bench, task, state, variant);
-        if (g_error_matches(bench->error, BR_KERNELS_ERROR, BR_KERNELS_NO_MEMORY))
+        if (g_error_matches(bench->error, BR_KERNELS_ERROR, BR_KERNELS_NO_MEMORY) ||
+            g_error_matches(bench->error, BR_KERNELS_ERROR, BR_KERNELS_WRONG_ANSWER))
             return NULL;
-        if (bench->error && (bench->request->verbose || bench->error->code != BR_KERNELS_UNSUPPORTED))
-            fprintf(stderr, "%s: %s: %s\n", bench->current->keys, variant, bench->error->message);
+        if (bench->error)
+            drop_out(bench, &gravest);
         else if (bench->request->verbose)
             fprintf(stderr, "%s: %s: %.6g G/s\n", bench->current->keys, variant, rate / 1e9);
-        if (bench->error && (!gravest || gravest->code == BR_KERNELS_UNSUPPORTED)) {
-            g_clear_error(&gravest);
-            gravest = g_steal_pointer(&bench->error);
-        }
-        g_clear_error(&bench->error);
         if (rate > fastest_rate * tie) {
             fastest = variant;
             fastest_rate = rate;
@@ -118,13 +129,16 @@ static const char *choose(BrBench *bench, const BrTask *task, gpointer state, co
 static double prepare_first_suitable(BrBench *bench, const BrTask *task, gpointer state,
                                      const GPtrArray *variants)
 {
-    for (guint i = 0;; i++) {
+    g_autoptr(GError) gravest = NULL;
+    for (guint i = 0; i < variants->len; i++) {
         const double work = prepare(bench, task, state, variants->pdata[i]);
-        if (i + 1 == variants->len ||
-            !g_error_matches(bench->error, BR_KERNELS_ERROR, BR_KERNELS_UNSUPPORTED))
+        if (variants->len == 1 || (!g_error_matches(bench->error, BR_KERNELS_ERROR, BR_KERNELS_UNSUPPORTED) &&
+                                   !g_error_matches(bench->error, BR_KERNELS_ERROR, BR_KERNELS_NOT_BUILT)))
             return work;
-        g_clear_error(&bench->error);
+        drop_out(bench, &gravest);
     }
+    bench->error = g_steal_pointer(&gravest);
+    return 0;
 }
 
 double br_tune(BrBench *bench, const BrTask *task, gpointer state)

@@ -59,7 +59,7 @@ typedef VECTOR(uint, WIDTH) Bits;
 /* In a plain sum, two wrong signs would cancel. */
 #define FOLD(type, digest, bits) ((digest) = ROTATED(type, digest) + (bits))
 
-#if NVIDIA
+#if HAS_UNIT_NUMBER
 
 FUNCTION uint compute_unit(void)
 {
@@ -79,7 +79,7 @@ FUNCTION uint read_clock(void)
 /* Left alone, the compiler loads as late as it can, and sorts the instructions by their kind. */
 FUNCTION void keep_order(void)
 {
-#if NVIDIA >= 50
+#if HAS_WARP_SYNC
     asm volatile("bar.warp.sync 0xffffffff;" ::: "memory");
 #endif
 }

@@ -15,7 +15,7 @@
 #define MULTIPLY_24 2
 #define DOT 3
 
-#if HALVES && !NVIDIA
+#if HALVES && !HAS_PACKED_HALVES
 /* A lane is a word of two halves. */
 #define DOUBLED_1 2
 #define DOUBLED_2 4
@@ -33,7 +33,7 @@ typedef union {
 
 FUNCTION Vector square_add(Vector x, Vector c)
 {
-#if HALVES && NVIDIA
+#if HALVES && HAS_PACKED_HALVES
     for (uint lane = 0; lane < WIDTH; lane++)
         asm("fma.rn.f16x2 %0, %0, %0, %1;" : "+r"(LANE(T, x, lane)) : "r"(LANE(T, c, lane)));
     return x;
@@ -51,16 +51,29 @@ FUNCTION Vector square_add(Vector x, Vector c)
 #define MULTIPLY_ADD(a, b, c) mad24(a, b, c)
 #elif OPERATION == DOT
 
+#if DOT_PRODUCT
+#if HAS_BUILTIN(__builtin_amdgcn_sudot4)
+#define PACKED_DOT(a, b, c) __builtin_amdgcn_sudot4(true, a, true, b, c, false)
+#elif HAS_BUILTIN(__builtin_amdgcn_sdot4)
+#define PACKED_DOT(a, b, c) __builtin_amdgcn_sdot4(a, b, c, false)
+#elif defined(__opencl_c_integer_dot_product_input_4x8bit_packed)
+#define PACKED_DOT(a, b, c) ((uint)dot_4x8packed_ss_int(a, b) + (c))
+#else
+#error unsupported here: the compiler offers no dot product of bytes
+#endif
+#endif
+
 /* The dot product of four signed bytes, added to a word. */
 FUNCTION Vector dot_add(Vector a, Vector b, Vector c)
 {
-#if NVIDIA >= 61
+#if PTX >= 61
     for (uint lane = 0; lane < WIDTH; lane++)
         asm("dp4a.s32.s32 %0, %1, %2, %0;"
             : "+r"(LANE(T, c, lane))
             : "r"(LANE(T, a, lane)), "r"(LANE(T, b, lane)));
-#elif defined(__opencl_c_integer_dot_product_input_4x8bit_packed) && WIDTH == 1
-    c += (uint)dot_4x8packed_ss_int(a, b);
+#elif DOT_PRODUCT
+    for (uint lane = 0; lane < WIDTH; lane++)
+        LANE(T, c, lane) = PACKED_DOT(LANE(T, a, lane), LANE(T, b, lane), LANE(T, c, lane));
 #else
 #pragma unroll
     for (uint shift = 0; shift < 32; shift += 8)
@@ -84,7 +97,12 @@ FUNCTION Vector load_start(__global const T *starts, uint first_class, uint whic
 KERNEL(GROUP, 1) compute(__global T *restrict out, __global const T *restrict starts, uint rounds)
 {
     const uint first_lane = (uint)get_global_id(0) * WIDTH;
+#if DUAL_ISSUE
+    /* Two multiply-adds share an instruction only if they read few registers, so c is a literal. */
+    const Vector c = as_float(CONSTANT_BITS);
+#else
     const Vector c = load_start(starts, first_lane, CHAINS);
+#endif
     Vector x[CHAINS];
 #pragma unroll
     for (uint i = 0; i < CHAINS; i++)

@@ -32,7 +32,7 @@ TABLE uint initial[4] = {0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476};
  * compiler cannot see through moves an addition to the multiplier, which would stand idle. */
 FUNCTION Words add_by_multiplier(Words a, Words b, uint one)
 {
-#if NVIDIA >= 70 && WIDTH == 1
+#if HAS_IDLE_MULTIPLIER && WIDTH == 1
     asm("mad.lo.u32 %0, %0, %1, %2;" : "+r"(a) : "r"(one), "r"(b));
     return a;
 #else

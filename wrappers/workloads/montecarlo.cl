@@ -12,7 +12,7 @@ typedef VECTOR(uint, WIDTH) Words;
 #define HIGH_PRODUCT(a, b) JOIN(convert_uint, WIDTH)(JOIN(convert_ulong, WIDTH)(a) * (ulong)(b) >> 32)
 #endif
 
-#if NVIDIA
+#if HAS_QUICK_FUNCTIONS
 /* The compilers wrap these instructions in a test for denormal numbers, which cannot arise here. */
 #define APPROXIMATE(name, instruction)                                                                       \
     FUNCTION float name(float x)                                                                             \
@@ -59,7 +59,7 @@ FUNCTION Reals small_sin(Reals x)
 #define fast_cos native_cos
 #endif
 
-#if !NVIDIA
+#if !HAS_QUICK_FUNCTIONS
 /* For |x| up to 0.2. native_exp2() may be biased, which a path would multiply up over all its steps. */
 FUNCTION Reals fast_exp2(Reals x)
 {

@@ -35,7 +35,7 @@ typedef struct {
 
 /* OpenCL's own division of floats is within 2.5 units in the last place, and NVIDIA's quick one is as good.
  * CUDA's would round correctly, at a third of the kernel's time. */
-#if NVIDIA
+#if HAS_QUICK_FUNCTIONS
 #define QUOTIENT(a, b) (sizeof(REAL) == sizeof(float) ? native_divide((float)(a), (float)(b)) : (a) / (b))
 #else
 #define QUOTIENT(a, b) ((a) / (b))

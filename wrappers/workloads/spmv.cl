@@ -63,7 +63,7 @@ KERNEL(GROUP, 1) spmv_csr_scalar(CSR_ARGUMENTS)
 
 /* With ONCE, the matrix does not push x out of the nearest cache. The read may be made early, so the pointer
  * must always be valid. */
-#if NVIDIA >= 70 && ONCE
+#if HAS_UNCACHED_LOADS && ONCE
 #define READER(T, suffix, constraint)                                                                        \
     FUNCTION T read_##T(__global const T *address)                                                           \
     {                                                                                                        \

@@ -83,6 +83,15 @@ static void expect_dot(BrBench *bench, const TensorType *type, double actual, co
 
 /* ---- The instructions' peak ---- */
 
+/* NULL where mma.sync reaches the peak, as it does everywhere for doubles. */
+static const char *faster_than_mma(const BrBench *bench, const TensorType *type)
+{
+    const guint arch = br_info(bench)->nvidia_arch;
+    if (type->operand == BR_NUMBER_FP64)
+        return NULL;
+    return arch == WARPGROUP_ARCH ? "wgmma" : arch / 10 == 10 || arch / 10 == 11 ? "tcgen05" : NULL;
+}
+
 static void step_peak(BrBench *bench, gpointer state)
 {
     const Peak *peak = state;
@@ -175,7 +184,9 @@ static void run_peak(BrBench *bench, gconstpointer data)
         .check = check_peak,
     };
     const BrTiming timing = br_measure(bench, &task, &peak);
-    br_detail_text(bench, "instruction", br_parameter(bench, "WARPGROUP", 0) ? "wgmma" : "mma");
+    const gboolean warpgroups = br_parameter(bench, "WARPGROUP", 0) != 0;
+    br_detail_instruction(bench, warpgroups ? "wgmma" : "mma",
+                          warpgroups ? NULL : faster_than_mma(bench, type));
     br_report(bench, br_key(bench), br_rate(timing), type->limit);
 }
 

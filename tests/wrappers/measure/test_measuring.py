@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.kernels import call, cpu, cpu_device, on_cpu
+from support.kernels import SOURCES, call, cpu, cpu_device, is_wrong_answer, on_cpu
 
 
 def test_size_backs_off_when_memory_runs_out():
@@ -29,6 +29,29 @@ def test_the_fastest_variant_wins_and_is_remembered(tmp_path):
     (entry,) = (tmp_path / "benchrun" / "shapes").iterdir()
     entry.write_text(slow)
     assert call(*words, env=env)[0][0]["details"]["shape"] == slow
+
+
+def with_spoiled_variant(folder, spoiled, scale):
+    """Runs FP32 with a slow first variant, in which the kernel's main loop is preceded by `spoiled`."""
+    loop = "#pragma unroll 1\n"
+    source = SOURCES["compute.cl"].read_text().replace(loop, f"#if CHAINS == 1\n{spoiled}\n#endif\n{loop}")
+    (folder / "compute.cl").write_text(source)
+    variants = "GROUP=1 STEPS=4 CHAINS=1 WIDTH=1 | GROUP=16 STEPS=4 CHAINS=12 WIDTH=8"
+    return on_cpu(scale, "--kernels", folder, "--variants", variants, "fp32")[0]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("scale", ["--tiny", "--quick"])
+def test_a_variant_that_does_not_build_costs_only_itself(tmp_path, scale):
+    line = with_spoiled_variant(tmp_path, "no_such_instruction();", scale)
+    assert line["verified"] and "CHAINS=12" in line["details"]["shape"]
+
+
+@pytest.mark.full
+def test_a_wrong_answer_from_a_variant_that_would_lose_fails_the_row_every_time(tmp_path):
+    for _ in range(2):
+        line = with_spoiled_variant(tmp_path, "rounds--;", "--quick")
+        assert is_wrong_answer(line) and "CHAINS=1 " in line["details"]["shape"]
 
 
 def test_a_mistyped_precision_is_not_taken_for_double():

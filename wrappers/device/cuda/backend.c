@@ -1,6 +1,7 @@
 /* The CUDA backend: the driver API, with kernels from NVRTC. */
 #include "wrappers/device/cuda/compile.h"
 #include "wrappers/device/cuda/driver.h"
+#include "wrappers/device/cuda/toolkit.h"
 #include "wrappers/device/device.h"
 
 enum {
@@ -45,7 +46,7 @@ static BrOpenDevice *open_device(const BrDeviceInfo *info, GError **error)
 {
     CudaDevice *device = g_new0(CudaDevice, 1);
     device->base = (BrOpenDevice){.backend = &br_backend_cuda, .info = info};
-    br_cuda_open_compiler(NULL); /* now, so that it is part of the driver's fingerprint */
+    br_toolkit_choose(info->nvidia_arch, NULL); /* now, so that it is part of the driver's fingerprint */
     CUresult status = br_cuda.cuDevicePrimaryCtxRetain(&device->context, GPOINTER_TO_INT(info->handle));
     if (status == CUDA_SUCCESS)
         status = br_cuda.cuCtxSetCurrent(device->context);

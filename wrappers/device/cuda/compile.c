@@ -3,52 +3,21 @@
 #include <nvrtc.h>
 
 #include "wrappers/device/cache.h"
+#include "wrappers/device/cuda/toolkit.h"
 #include "wrappers/device/error.h"
 #include "wrappers/device/fingerprint.h"
-#include "wrappers/device/library.h"
 
 // clang-format off
 #define FUNCTIONS(F) \
-    F(nvrtcVersion) F(nvrtcGetNumSupportedArchs) F(nvrtcGetSupportedArchs) F(nvrtcCreateProgram) F(nvrtcDestroyProgram) \
-    F(nvrtcCompileProgram) F(nvrtcGetProgramLogSize) F(nvrtcGetProgramLog) F(nvrtcGetCUBINSize) F(nvrtcGetCUBIN) \
-    F(nvrtcGetPTXSize) F(nvrtcGetPTX)
+    F(nvrtcCreateProgram) F(nvrtcDestroyProgram) F(nvrtcCompileProgram) F(nvrtcGetProgramLogSize) \
+    F(nvrtcGetProgramLog) F(nvrtcGetCUBINSize) F(nvrtcGetCUBIN) F(nvrtcGetPTXSize) F(nvrtcGetPTX)
 // clang-format on
 
 static struct {
     FUNCTIONS(BR_FUNCTION_MEMBER)
 } nvrtc;
 
-gboolean br_cuda_open_compiler(GError **error)
-{
-#define ROW(function) BR_SYMBOL(nvrtc, function),
-    const BrSymbol symbols[] = {FUNCTIONS(ROW)};
-    const char *const names[] = {"libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", NULL};
-    return nvrtc.nvrtcGetPTX || br_library_open(names, symbols, G_N_ELEMENTS(symbols), error);
-}
-
-/* 1209 for 12.9. */
-static int version(void)
-{
-    int major = 0, minor = 0;
-    nvrtc.nvrtcVersion(&major, &minor);
-    return 100 * major + minor;
-}
-
-/* The newest architecture that this NVRTC knows and the device can run; 0 when there is none. */
-static guint nearest_arch(guint arch)
-{
-    int count = 0;
-    nvrtc.nvrtcGetNumSupportedArchs(&count);
-    g_autofree int *known = g_new0(int, count + 1);
-    nvrtc.nvrtcGetSupportedArchs(known);
-    guint nearest = 0;
-    for (int i = 0; i < count; i++)
-        if ((guint)known[i] <= arch)
-            nearest = MAX(nearest, (guint)known[i]);
-    return nearest;
-}
-
-static GBytes *compile(const char *source, const char *target, gboolean native, GError **error)
+static GBytes *compile(const char *source, int version, const char *target, gboolean native, GError **error)
 {
     nvrtcProgram program = NULL;
     if (nvrtc.nvrtcCreateProgram(&program, source, "kernels", 0, NULL, NULL) != NVRTC_SUCCESS) {
@@ -57,7 +26,7 @@ static GBytes *compile(const char *source, const char *target, gboolean native, 
     }
     /* From 12.9 NVRTC has a cache of its own, which would hide its work from the compile-time metric. */
     const char *const options[] = {target, "--std=c++17", "--disable-warnings", "--no-cache"};
-    const int option_count = (int)G_N_ELEMENTS(options) - (version() < 1209);
+    const int option_count = (int)G_N_ELEMENTS(options) - (version < 1209);
     const gboolean ok = nvrtc.nvrtcCompileProgram(program, option_count, options) == NVRTC_SUCCESS;
     size_t size = 0;
     (!ok      ? nvrtc.nvrtcGetProgramLogSize
@@ -74,27 +43,25 @@ static GBytes *compile(const char *source, const char *target, gboolean native, 
 
 GBytes *br_cuda_compile(const char *source, guint arch, gboolean uncached, GError **error)
 {
-    if (!br_cuda_open_compiler(error))
+#define ROW(function) BR_SYMBOL(nvrtc, function),
+    const BrSymbol symbols[] = {FUNCTIONS(ROW)};
+    const BrToolkit *toolkit = br_toolkit_choose(arch, error);
+    if (!toolkit || (!nvrtc.nvrtcGetPTX &&
+                     !br_library_bind(toolkit->nvrtc, "NVRTC", symbols, G_N_ELEMENTS(symbols), error)))
         return NULL;
-    const guint nearest = nearest_arch(arch);
-    if (nearest == 0) {
-        br_kernels_fail(error, BR_KERNELS_UNSUPPORTED,
-                        "NVRTC %d.%d no longer compiles for compute capability %u.%u", version() / 100,
-                        version() % 100, arch / 10, arch % 10);
-        return NULL;
-    }
+    const guint nearest = toolkit->nearest_arch;
+    const int version = toolkit->version;
     /* A GPU that is newer than NVRTC gets PTX, which its driver compiles. Hopper's wgmma needs the "a"
      * target. */
     const gboolean native = nearest == arch;
     g_autofree char *target = g_strdup_printf("--gpu-architecture=%s_%u%s", native ? "sm" : "compute",
-                                              nearest, arch == 90 && native && version() >= 1200 ? "a" : "");
-    g_autofree char *compiler = br_library_describe(BR_FUNCTION_ADDRESS(nvrtc.nvrtcVersion));
-    g_autofree char *key =
-        g_strdup_printf("%d %s %s\n%s", version(), compiler ? compiler : "", target, source);
+                                              nearest, arch == 90 && native && version >= 1200 ? "a" : "");
+    g_autofree char *compiler = br_library_describe(BR_FUNCTION_ADDRESS(nvrtc.nvrtcGetPTX));
+    g_autofree char *key = g_strdup_printf("%d %s %s\n%s", version, compiler ? compiler : "", target, source);
     GBytes *image = uncached ? NULL : br_cache_get("cuda", key);
     if (image)
         return image;
-    image = compile(source, target, native, error);
+    image = compile(source, version, target, native, error);
     if (image && !uncached)
         br_cache_put("cuda", key, g_bytes_get_data(image, NULL), g_bytes_get_size(image));
     return image;

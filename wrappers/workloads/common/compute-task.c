@@ -88,6 +88,7 @@ static double prepare(BrBench *bench, gpointer state)
         return 0;
     compute->kernel = br_kernel(bench, "compute");
     compute->rounds = 2;
+    compute->host_out = NULL;
     upload_starts(bench, compute);
     set_groups(bench, compute, br_filling_groups(bench, br_parameter(bench, "GROUP", 1)));
     if (br_scale(bench) != BR_SCALE_TINY)

@@ -5,6 +5,14 @@
  * manual. */
 #include "unrolled.cl"
 
+#ifdef __CUDACC__
+#if WARPGROUP && !defined(__CUDA_ARCH_FEAT_SM90_ALL)
+#error unsupported here: wgmma needs the NVRTC of CUDA 12.0 or later
+#elif defined(FP8) && !WARPGROUP && (100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ < 1204 || PTX < 89)
+#error unsupported here: FP8 needs the NVRTC of CUDA 12.4 or later
+#endif
+#endif
+
 // clang-format off
 #if defined(FP64)
 typedef double word;
@@ -121,12 +129,12 @@ FUNCTION void load_columns(Columns *tiles, __global const word *b)
 /* 16 rows by 8 columns. The first GPUs to have a type take that in smaller pieces. */
 FUNCTION void multiply_block(sum *d, const word *a, const word *b)
 {
-#if defined(FP64) && NVIDIA < 90 || defined(INT8) && NVIDIA < 80
+#if defined(FP64) && PTX < 90 || defined(INT8) && PTX < 80
     FOR_EACH_INDEX (i, 4)
         asm volatile("mma.sync.aligned.m8n8" SMALL_MMA " {%0, %1}, {%2}, {%3}, {%0, %1};"
                      : INOUT(d[i % 2 * 2]), INOUT(d[i % 2 * 2 + 1])
                      : IN(a[i]), IN(b[i / 2]));
-#elif defined(FP16) && NVIDIA < 80
+#elif defined(FP16) && PTX < 80
     FOR_EACH_INDEX (i, 2)
         asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"
                      " {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"

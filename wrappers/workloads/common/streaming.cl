@@ -1,8 +1,8 @@
 /* LOAD(pointer) and STORE(pointer, value) for data that is used once. With STREAM, they tell the caches so,
- * where the device has a way to: on NVIDIA, for 16-byte values, STREAM is 1 for loads, 2 for stores and 3 for
- * both. */
+ * where the device has a way to: with HAS_STREAMING_HINTS, for 16-byte values, STREAM is 1 for loads, 2 for
+ * stores and 3 for both. */
 
-#if NVIDIA >= 80 && STREAM
+#if HAS_STREAMING_HINTS && STREAM
 
 FUNCTION uint4 load_once(__global const void *address)
 {
@@ -23,7 +23,7 @@ FUNCTION void store_once(__global void *address, uint4 v)
 #define LOAD(pointer) (STREAM & 1 ? load_once(pointer) : *(pointer))
 #define STORE(pointer, value) (STREAM & 2 ? store_once(pointer, value) : (void)(*(pointer) = (value)))
 
-#elif STREAM && defined(__clang__) && !NVIDIA
+#elif STREAM && defined(__clang__) && !PTX
 
 /* On a CPU this saves reading each line before it is overwritten. */
 #define LOAD(pointer) (*(pointer))
