@@ -52,6 +52,7 @@ configure_file(
   configuration: {'BR_DRIVER_VARIABLES': '"^(?!.*(@0@))(@1@)"'.format('|'.join(not_recorded), '|'.join(driver_prefixes))},
 )
 
+subdir('hardware')
 subdir('result-store')
 subdir('runner')
 subdir('wrappers')

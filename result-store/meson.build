@@ -72,7 +72,7 @@ sources += custom_target(
   command: [embed, 'br_asset', '@OUTPUT@', '@INPUT@'],
 )
 
-dependencies = [glib, jansson, libxml, libm]
+dependencies = [hardware, glib, jansson, libxml, libm]
 result_store = declare_dependency(
   link_with: static_library('result-store', sources, include_directories: root, dependencies: dependencies),
   include_directories: root,

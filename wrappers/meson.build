@@ -31,6 +31,7 @@ workloads = [
 
 sources = [
   'workloads.c',
+  'device/amd.c',
   'device/backends.c', 'device/cache.c', 'device/error.c', 'device/fingerprint.c', 'device/info.c', 'device/library.c',
   'device/limits.c', 'device/nvidia.c', 'device/opencl-drivers.c', 'device/opencl-list.c', 'device/opencl.c',
   'measure/state.c', 'measure/cases.c', 'measure/commands.c', 'measure/corrupt.c', 'measure/cut.c',
@@ -79,7 +80,7 @@ opencl = declare_dependency(
   dependencies: dependency('OpenCL', include_type: 'system'),
   compile_args: '-DCL_TARGET_OPENCL_VERSION=120',
 )
-dependencies = [glib, jansson, opencl, cuda, libdl, libm]
+dependencies = [hardware, glib, jansson, opencl, cuda, libdl, libm]
 wrappers = declare_dependency(
   link_with: static_library(
     'wrappers', sources,

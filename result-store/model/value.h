@@ -1,6 +1,7 @@
 /* What one identity got for one row: a figure with its trials, or the reason that there is none. */
 #pragma once
 
+#include "hardware/limit.h"
 #include "result-store/model/json.h"
 
 typedef enum {
@@ -23,9 +24,6 @@ typedef enum {
 #define BR_FLAG_FAILED_TRIALS "failed-trials" /* the figure comes from the trials that did not fail */
 #define BR_FLAG_STOPPED_EARLY "stopped-early" /* a long test was interrupted, and gave what it had */
 #define BR_FLAG_WRONG_ANSWER "wrong-answer"   /* the output check failed */
-
-/* Clocks and timers disagree a little, so only a figure above this share of its limit is impossible. */
-#define BR_IMPOSSIBLE_SHARE 1.05
 
 typedef struct {
     BrStatus status;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "hardware/pcie.h"
 #include "result-store/model/error.h"
 #include "result-store/model/number.h"
 #include "runner/system/capture.h"
@@ -136,17 +137,18 @@ gboolean br_device_is_cpu(const BrDevice *device)
 /* A card lowers its link's speed when idle, so the current speed alone shows no fault; the width does. */
 static json_t *describe_link(const char *address)
 {
-    static const char *const members[][2] = {{"speed_gts", "current_link_speed"},
-                                             {"max_speed_gts", "max_link_speed"},
-                                             {"width", "current_link_width"},
-                                             {"max_width", "max_link_width"}};
+    const BrPcieLinks links = br_pcie_links(address);
+    const struct {
+        const char *name;
+        double number;
+    } members[] = {{"speed_gts", links.now.gigatransfers},
+                   {"max_speed_gts", links.card.gigatransfers},
+                   {"width", links.now.lanes},
+                   {"max_width", links.card.lanes}};
     json_t *link = json_object();
-    for (gsize i = 0; address && i < G_N_ELEMENTS(members); i++) {
-        g_autofree char *text = br_sysfs_read("bus/pci/devices/%s/%s", address, members[i][1]);
-        const double number = text ? g_ascii_strtod(text, NULL) : 0;
-        if (number > 0)
-            br_json_set_number(link, members[i][0], number);
-    }
+    for (gsize i = 0; i < G_N_ELEMENTS(members); i++)
+        if (members[i].number > 0)
+            br_json_set_number(link, members[i].name, members[i].number);
     return link;
 }
 

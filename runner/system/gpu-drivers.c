@@ -21,7 +21,8 @@ static const Vendor vendors[] = {
      {"CUDA_VISIBLE_DEVICES", "NVIDIA_VISIBLE_DEVICES"}},
     {BR_PCI_AMD,
      "AMD",
-     "Install ROCm's OpenCL runtime or mesa-opencl-icd, and check your access to /dev/kfd and /dev/dri.",
+     "Install ROCm's OpenCL runtime, or mesa-opencl-icd and set RUSTICL_ENABLE=radeonsi. Check your access "
+     "to /dev/kfd and /dev/dri.",
      {"ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"}},
     {BR_PCI_INTEL, "Intel", "Install intel-opencl-icd, and check your access to /dev/dri.", {NULL}},
 };

@@ -1,13 +1,7 @@
 /* The PCI bus, as sysfs shows it whether or not a driver is loaded. */
 #pragma once
 
-#include <glib.h>
-
-enum {
-    BR_PCI_AMD = 0x1002,
-    BR_PCI_NVIDIA = 0x10de,
-    BR_PCI_INTEL = 0x8086,
-};
+#include "hardware/architectures.h"
 
 /* A class with its subclass. */
 enum {

@@ -1,6 +1,7 @@
 /* A libcuda.so.1 for machines with no GPU. Its one device has real memory and transfers, but launches do
  * nothing. So the CUDA backend runs and NVRTC compiles every kernel, and every check must then fail.
- * $FAKE_CUDA_ARCH is the compute capability times ten. Every function returns 0 for success. */
+ * $FAKE_CUDA_ARCH is the compute capability times ten, and a file $FAKE_NVML/attribute_N replaces that
+ * attribute. Every function returns 0 for success. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,7 +91,12 @@ int cuDeviceGetAttribute(int *value, int attribute)
     for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
         if (attributes[i][0] == attribute)
             *value = attributes[i][1];
-    return 0;
+    char path[BUFSIZ], text[BUFSIZ];
+    snprintf(path, sizeof path, "%s/attribute_%d", getenv("FAKE_NVML") ? getenv("FAKE_NVML") : "", attribute);
+    FILE *file = fopen(path, "r");
+    if (file && fgets(text, sizeof text, file))
+        *value = (int)strtol(text, NULL, 10);
+    return file ? fclose(file) : 0;
 }
 
 int cuMemAlloc_v2(void **pointer, size_t size)

@@ -13,7 +13,7 @@ import pytest
 
 from support import BUILD, ROOT
 
-FOLDERS = ("runner", "result-store", "wrappers")
+FOLDERS = ("runner", "result-store", "wrappers", "hardware")
 
 
 def includes_of(path):
@@ -36,7 +36,7 @@ def may_include(layers, source, header):
     if header == ("driver-variables.h",):  # the build makes it for both programs
         return True
     if source[0] != header[0]:
-        return (source[0], header[0]) == ("runner", "result-store")
+        return header[0] == "hardware" or (source[0], header[0]) == ("runner", "result-store")
     if len(source) == 2 or len(header) == 2:  # a main, a generated table, or a header that all may use
         return True
     order = layers[source[0]]
@@ -47,11 +47,11 @@ def test_no_folder_includes_from_one_above_it():
     layers = documented_layers()
     includes = [
         (path.relative_to(ROOT).parts, tuple(header.split("/")))
-        for top in layers
+        for top in FOLDERS
         for path in (ROOT / top).rglob("*.[ch]")
         for header in includes_of(path)
     ]
-    assert {source[0] for source, _ in includes} == {"runner", "result-store", "wrappers"}
+    assert {source[0] for source, _ in includes} == set(FOLDERS)
     assert [pair for pair in includes if not may_include(layers, *pair)] == []
 
 
@@ -107,7 +107,7 @@ def circles(graph):
 
 
 @pytest.mark.unsanitized
-@pytest.mark.parametrize("folders", [("runner", "result-store"), ("wrappers",)], ids="+".join)
+@pytest.mark.parametrize("folders", [("runner", "result-store", "hardware"), ("wrappers",)], ids="+".join)
 def test_no_files_form_a_circle(folders):
     graph = uses(folders)
     assert {reason.split()[0] for used in graph.values() for reason in used.values()} == {"includes", "uses"}

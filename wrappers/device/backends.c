@@ -56,6 +56,15 @@ BrOpenDevice *br_device_open(const char *selector, GError **error)
                         selector ? selector : "for OpenCL");
         return NULL;
     }
+    if (!br_device_info_is_usable(info)) {
+        br_kernels_fail(
+            error, BR_KERNELS_UNSUPPORTED,
+            "the driver %s has OpenCL C %.1f, and the kernels need 1.2; use the maker's driver, or "
+            "Mesa's Rusticl with RUSTICL_ENABLE=radeonsi or iris",
+            info->platform, info->opencl_c / 100.0);
+        br_device_info_free(info);
+        return NULL;
+    }
     br_device_info_complete(info);
     BrOpenDevice *device = find_backend(api, NULL)->open(info, error);
     if (device)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "hardware/sysfs.h"
 #include "wrappers/device/library.h"
 
 /* The number that follows `label` in a file. */
@@ -19,8 +20,8 @@ static gboolean number_in_file(const char *folder, const char *name, const char 
 /* A container or a batch job may be allowed far less than the machine has. */
 static guint64 within_control_groups(guint64 bytes)
 {
-    static const char root[] = "/sys/fs/cgroup", label[] = "0::";
-    g_autofree char *groups = NULL;
+    static const char label[] = "0::";
+    g_autofree char *root = br_sysfs_path("fs/cgroup"), *groups = NULL;
     const char *own =
         g_file_get_contents("/proc/self/cgroup", &groups, NULL, NULL) ? strstr(groups, label) : NULL;
     if (!own)
@@ -45,7 +46,7 @@ static gboolean available_on_host(guint64 *bytes)
 
 static gboolean free_by_amdgpu(const char *pci, guint64 *bytes)
 {
-    g_autofree char *folder = g_build_filename("/sys/bus/pci/devices", pci, NULL);
+    g_autofree char *folder = br_sysfs_path("bus/pci/devices/%s", pci);
     guint64 total = 0, used = 0;
     const gboolean known = number_in_file(folder, "mem_info_vram_total", "", &total) &&
                            number_in_file(folder, "mem_info_vram_used", "", &used);

@@ -1,5 +1,7 @@
 #include "wrappers/device/info.h"
 
+#include <string.h>
+
 void br_device_info_free(BrDeviceInfo *info)
 {
     if (!info)
@@ -29,27 +31,48 @@ char *br_device_uuid_text(const guint8 bytes[16])
     return g_string_free(text, any == 0);
 }
 
-/* Ranks devices. Where the FP32 limit is unknown, a compute unit is taken to have 64 lanes, or 8 on an
- * integrated GPU or a CPU. */
+void br_device_info_set_architecture(BrDeviceInfo *info, const BrArchitecture *architecture)
+{
+    info->architecture = architecture;
+    if (architecture) {
+        info->capabilities |= architecture->family->capabilities;
+        info->subgroup_items = architecture->family->subgroup_items;
+    } else if (info->nvidia_arch > 0) { /* older or newer than the table */
+        info->capabilities |= BR_CAN_PTX | (info->nvidia_arch >= 61 ? BR_CAN_DOT_PTX : 0);
+        info->subgroup_items = 32;
+    }
+}
+
+gboolean br_device_info_is_usable(const BrDeviceInfo *info)
+{
+    return info->opencl_c == 0 || info->opencl_c >= 120;
+}
+
+/* Of a GPU that the table lacks, or of a CPU. Intel's units are far smaller than other vendors'. */
+static double guessed_lanes(const BrDeviceInfo *info)
+{
+    const gboolean small =
+        info->type == BR_DEVICE_CPU || info->shares_host_memory || strstr(info->vendor, "Intel");
+    return small ? 8 : 64;
+}
+
+/* Ranks devices by their FP32 rate. Mesa counts for half, so that the maker's own driver for a card comes
+ * first.
+ */
 static double strength(const BrDeviceInfo *info)
 {
-    const double lanes = info->type == BR_DEVICE_CPU || info->shares_host_memory ? 8 : 64;
-    const double estimate = 2 * lanes * info->compute_units * info->clock_mhz * 1e6;
-    return info->limits[BR_LIMIT_FP32] > 0 ? info->limits[BR_LIMIT_FP32] : estimate;
+    const double guess = 2 * guessed_lanes(info) * info->compute_units * info->clock_mhz * 1e6;
+    const double rate = info->limits[BR_LIMIT_FP32] > 0 ? info->limits[BR_LIMIT_FP32] : guess;
+    return !br_device_info_is_usable(info) ? 0 : info->through_mesa ? rate / 2 : rate;
 }
 
 json_t *br_device_info_to_json(const BrDeviceInfo *info)
 {
     static const char *const type_names[] = {"gpu", "accelerator", "cpu"};
-    static const char *const limit_names[BR_LIMIT_COUNT] = {
-        NULL,         "fp64",        "fp32",        "fp16",        "int32",
-        "int8-dot",   "tensor-fp64", "tensor-tf32", "tensor-fp16", "tensor-bf16",
-        "tensor-fp8", "tensor-int8", "memory",      "local",       "bus",
-    };
     json_t *limits = json_object();
-    for (int i = BR_LIMIT_NONE + 1; i < BR_LIMIT_COUNT; i++)
+    for (BrLimit i = BR_LIMIT_NONE + 1; i < BR_LIMIT_COUNT; i++)
         if (info->limits[i] > 0)
-            json_object_set_new(limits, limit_names[i], json_real(info->limits[i]));
+            json_object_set_new(limits, br_limit_name(i), json_real(info->limits[i]));
 
     json_t *json = json_pack("{s:s, s:s, s:s, s:s, s:s, s:s*, s:s*, s:s, s:s, s:s*}", "name", info->name,
                              "api", info->api, "selector", info->selector, "vendor", info->vendor, "type",
@@ -60,6 +83,8 @@ json_t *br_device_info_to_json(const BrDeviceInfo *info)
     if (info->platform)
         json_object_set_new(json, "platform_index", json_integer(info->platform_index));
     json_object_set_new(json, "device_index", json_integer(info->device_index));
+    if (info->architecture)
+        json_object_set_new(json, "architecture", json_string(info->architecture->name));
     json_object_set_new(json, "compute_units", json_integer(info->compute_units));
     json_object_set_new(json, "clock_mhz", json_integer(info->clock_mhz));
     json_object_set_new(json, "memory_bytes", json_integer((json_int_t)info->memory_bytes));
@@ -67,6 +92,10 @@ json_t *br_device_info_to_json(const BrDeviceInfo *info)
         json_object_set_new(json, "cache_bytes", json_integer((json_int_t)info->cache_bytes));
     json_object_set_new(json, "strength", json_real(strength(info)));
     json_object_set_new(json, "limits", limits);
+    if (info->nominal_limits)
+        json_object_set_new(json, "nominal_limits", json_true());
+    if (info->drives_display)
+        json_object_set_new(json, "drives_display", json_true());
     if (info->environment)
         json_object_set(json, "environment", info->environment);
     return json;

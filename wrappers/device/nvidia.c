@@ -2,42 +2,6 @@
 
 #include "wrappers/device/library.h"
 
-/* Multiply-adds per clock and multiprocessor, from the CUDA programming guide's table of instruction
- * throughput and the architectures' white papers (tensor rates are dense FP16). 0 is unknown. */
-typedef struct {
-    guint arch;
-    double fp64, fp32, fp16, int32, tensor_fp64, tensor_fp16;
-} Throughput;
-
-static const Throughput throughputs[] = {
-    {50, 4, 128, 0, 0, 0, 0},          {52, 4, 128, 0, 0, 0, 0},      {60, 32, 64, 128, 0, 0, 0},
-    {61, 4, 128, 0, 0, 0, 0},          {70, 32, 64, 128, 64, 0, 512}, {75, 2, 64, 128, 64, 0, 512},
-    {80, 32, 64, 256, 64, 64, 1024},   {86, 2, 128, 128, 64, 0, 512}, {89, 2, 128, 128, 64, 0, 512},
-    {90, 64, 128, 256, 64, 128, 2048}, {100, 64, 128, 0, 0, 0, 0},    {120, 2, 128, 0, 0, 0, 0},
-};
-
-enum {
-    LOCAL_BYTES_PER_CLOCK = 128, /* 32 banks of 4 bytes */
-};
-
-static void set_compute_limits(BrDeviceInfo *info, const Throughput *rate, double clock_hz)
-{
-    const double clocks = clock_hz * info->compute_units;
-    const double tensor = 2 * clocks * rate->tensor_fp16;
-    info->limits[BR_LIMIT_FP64] = 2 * clocks * rate->fp64;
-    info->limits[BR_LIMIT_FP32] = 2 * clocks * rate->fp32;
-    info->limits[BR_LIMIT_FP16] = 2 * clocks * rate->fp16;
-    info->limits[BR_LIMIT_INT32] = 2 * clocks * rate->int32;
-    info->limits[BR_LIMIT_INT8_DOT] = 8 * clocks * rate->int32;
-    info->limits[BR_LIMIT_TENSOR_FP64] = 2 * clocks * MAX(rate->tensor_fp64, rate->fp64);
-    info->limits[BR_LIMIT_TENSOR_FP16] = tensor;
-    info->limits[BR_LIMIT_TENSOR_INT8] = rate->arch >= 75 ? 2 * tensor : 0;
-    info->limits[BR_LIMIT_TENSOR_BF16] = rate->arch >= 80 ? tensor : 0;
-    info->limits[BR_LIMIT_TENSOR_TF32] = rate->arch >= 80 ? tensor / 2 : 0;
-    info->limits[BR_LIMIT_TENSOR_FP8] = rate->arch >= 89 ? 2 * tensor : 0;
-    info->limits[BR_LIMIT_LOCAL] = clocks * LOCAL_BYTES_PER_CLOCK;
-}
-
 /* Both libraries return 0 for success. */
 static struct {
     int (*cuInit)(unsigned flags);
@@ -80,9 +44,7 @@ static void ask_cuda(BrDeviceInfo *info)
         info->limits[BR_LIMIT_MEMORY] = 2 * (clock_khz * 1e3) * bus_bits / 8;
 }
 
-/* Consumer cards boost past the clock that the compute APIs report, so only NVML's maximum gives a true
- * limit. */
-static void ask_nvml(BrDeviceInfo *info, BrPcieLink *link)
+static BrNvidiaTops ask_nvml(BrDeviceInfo *info)
 {
     static const double gigatransfers[] = {0, 2.5, 5, 8, 16, 32, 64};
     const BrSymbol symbols[] = {
@@ -97,7 +59,7 @@ static void ask_nvml(BrDeviceInfo *info, BrPcieLink *link)
     if (!br_library_open((const char *const[]){"libnvidia-ml.so.1", NULL}, symbols, G_N_ELEMENTS(symbols),
                          NULL) ||
         nvml.nvmlInit_v2() != 0)
-        return;
+        return (BrNvidiaTops){0};
     char release[80] = {0};
     if (nvml.nvmlSystemGetDriverVersion(release, sizeof release) == 0) {
         g_free(info->driver);
@@ -111,17 +73,15 @@ static void ask_nvml(BrDeviceInfo *info, BrPcieLink *link)
         nvml.nvmlDeviceGetMaxPcieLinkWidth(device, &lanes);
     }
     nvml.nvmlShutdown();
-    if (generation < G_N_ELEMENTS(gigatransfers))
-        *link = (BrPcieLink){gigatransfers[generation], lanes};
-    for (gsize i = 0; mhz > 0 && i < G_N_ELEMENTS(throughputs); i++)
-        if (throughputs[i].arch == info->nvidia_arch)
-            set_compute_limits(info, &throughputs[i], MAX(mhz, info->clock_mhz) * 1e6);
+    if (generation >= G_N_ELEMENTS(gigatransfers))
+        generation = 0;
+    return (BrNvidiaTops){mhz, {gigatransfers[generation], lanes}};
 }
 
-void br_nvidia_complete(BrDeviceInfo *info, BrPcieLink *link)
+BrNvidiaTops br_nvidia_complete(BrDeviceInfo *info)
 {
     if (!info->pci)
-        return;
+        return (BrNvidiaTops){0};
     ask_cuda(info);
-    ask_nvml(info, link);
+    return ask_nvml(info);
 }

@@ -1,12 +1,14 @@
 /* What NVIDIA's driver knows of a GPU beyond the compute APIs. It needs none of NVIDIA's headers. */
 #pragma once
 
+#include "hardware/pcie.h"
 #include "wrappers/device/info.h"
 
+/* The most that the GPU can do in this machine; 0 when unknown. */
 typedef struct {
-    double gigatransfers; /* per second and lane */
-    guint lanes;          /* 0 when unknown */
-} BrPcieLink;
+    guint clock_mhz;
+    BrPcieLink link;
+} BrNvidiaTops;
 
-/* Fills the driver's release, the cache's size, the limits and `link`, as far as the driver tells them. */
-void br_nvidia_complete(BrDeviceInfo *info, BrPcieLink *link);
+/* Fills the driver's release, the cache's size and the memory's limit, as far as the driver tells them. */
+BrNvidiaTops br_nvidia_complete(BrDeviceInfo *info);

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <string.h>
 
+#include "hardware/gpu-facts.h"
+#include "wrappers/device/amd.h"
 #include "wrappers/device/error.h"
 #include "wrappers/device/fingerprint.h"
 #include "wrappers/device/info.h"
@@ -10,15 +12,21 @@
 
 /* Queries of extensions, which older headers lack. */
 enum {
+    QUERY_C_VERSIONS = 0x1066,
     QUERY_UUID = 0x106A,
     QUERY_PCI_BUS_INFO = 0x410F,
     QUERY_NVIDIA_MAJOR = 0x4000,
     QUERY_NVIDIA_MINOR = 0x4001,
+    QUERY_NVIDIA_WATCHDOG = 0x4005,
     QUERY_NVIDIA_BUS = 0x4008,
     QUERY_NVIDIA_SLOT = 0x4009,
     QUERY_NVIDIA_DOMAIN = 0x400A,
     QUERY_AMD_TOPOLOGY = 0x4037,
     QUERY_AMD_BOARD_NAME = 0x4038,
+    QUERY_AMD_SIMDS = 0x4040,
+    QUERY_AMD_SIMD_LANES = 0x4041,
+    QUERY_AMD_WAVEFRONT = 0x4043,
+    QUERY_INTEL_IP_VERSION = 0x4250,
 };
 
 static char *device_text(cl_device_id device, cl_device_info query)
@@ -43,7 +51,7 @@ static guint64 device_number(cl_device_id device, cl_device_info query)
     return size == sizeof number.narrow ? number.narrow : number.wide;
 }
 
-static char *pci_address(cl_device_id device, const char *extensions)
+static char *pci_address(cl_device_id device, const char *extensions, guint index)
 {
     cl_uint at[4] = {0}; /* domain, bus, device, function */
     struct {
@@ -60,7 +68,7 @@ static char *pci_address(cl_device_id device, const char *extensions)
     }
     if (strstr(extensions, "cl_amd_device_attribute_query") &&
         clGetDeviceInfo(device, QUERY_AMD_TOPOLOGY, sizeof amd, &amd, NULL) == CL_SUCCESS && amd.type == 1)
-        return g_strdup_printf("0000:%02x:%02x.%x", amd.bus, amd.device, amd.function);
+        return br_amd_pci_address((guint)(amd.bus << 8 | amd.device << 3 | amd.function), index);
     return NULL;
 }
 
@@ -75,7 +83,7 @@ static void describe_identity(BrDeviceInfo *info, cl_device_id device, const cha
     }
     info->vendor = device_text(device, CL_DEVICE_VENDOR);
     info->driver = device_text(device, CL_DRIVER_VERSION);
-    info->pci = pci_address(device, extensions);
+    info->pci = pci_address(device, extensions, info->device_index);
     guint8 uuid[16];
     if (strstr(extensions, "cl_khr_device_uuid") &&
         clGetDeviceInfo(device, QUERY_UUID, sizeof uuid, uuid, NULL) == CL_SUCCESS)
@@ -89,13 +97,86 @@ static void describe_identity(BrDeviceInfo *info, cl_device_id device, const cha
                                     device_number(device, QUERY_NVIDIA_MINOR));
 }
 
-static BrDeviceInfo *describe(cl_device_id device)
+/* Versions from 3.0 on are only in a list of their own. */
+static guint opencl_c_version(cl_device_id device)
+{
+    struct {
+        cl_uint version; /* 10 bits for the major and for the minor, then 12 for the patch */
+        char name[64];
+    } versions[16] = {0};
+    clGetDeviceInfo(device, QUERY_C_VERSIONS, sizeof versions, versions, NULL);
+    g_autofree char *text = device_text(device, CL_DEVICE_OPENCL_C_VERSION);
+    guint highest = (guint)(100 * g_ascii_strtod(text + strcspn(text, "0123456789"), NULL) + 0.5);
+    for (gsize i = 0; i < G_N_ELEMENTS(versions); i++)
+        highest = MAX(highest, 100 * (versions[i].version >> 22) + 10 * (versions[i].version >> 12 & 0x3ff));
+    return highest;
+}
+
+static BrCapabilities capabilities_of(const char *extensions)
+{
+    static const struct {
+        const char *extension;
+        BrCapabilities capabilities;
+    } offers[] = {
+        {"cl_khr_subgroups", BR_CAN_SUBGROUPS},
+        {"cl_khr_subgroup_shuffle", BR_CAN_SHUFFLE_KHR},
+        {"cl_intel_subgroups", BR_CAN_SUBGROUPS | BR_CAN_SHUFFLE_INTEL},
+        {"cl_intel_required_subgroup_size", BR_CAN_SET_SUBGROUP},
+        {"cl_khr_integer_dot_product", BR_CAN_DOT_KHR},
+    };
+    g_auto(GStrv) names = g_strsplit(extensions, " ", -1);
+    BrCapabilities capabilities = 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(offers); i++)
+        if (g_strv_contains((const char *const *)names, offers[i].extension))
+            capabilities |= offers[i].capabilities;
+    return capabilities;
+}
+
+static const BrArchitecture *architecture_of(const BrDeviceInfo *info, const char *extensions)
+{
+    if (info->nvidia_arch > 0)
+        return br_architecture_of_nvidia(info->nvidia_arch);
+    if (strstr(extensions, "cl_intel_device_attribute_query"))
+        return br_architecture_of_intel((guint32)device_number(info->handle, QUERY_INTEL_IP_VERSION));
+    const BrArchitecture *named = br_architecture_named(info->name);
+    return named ? named : br_gpu_facts(&(BrGpuReport){.name = info->name}).architecture;
+}
+
+static void describe_architecture(BrDeviceInfo *info, cl_device_id device, const char *extensions)
+{
+    enum {
+        AMD_UNIT_LANES = 64
+    };
+    const BrCapabilities offered = capabilities_of(extensions);
+    info->capabilities = offered;
+    if (info->type != BR_DEVICE_CPU)
+        br_device_info_set_architecture(info, architecture_of(info, extensions));
+    if (info->nvidia_arch > 0) {
+        info->drives_display = device_number(device, QUERY_NVIDIA_WATCHDOG) != 0;
+    } else if (info->type != BR_DEVICE_CPU && strstr(extensions, "cl_amd_device_attribute_query")) {
+        info->capabilities |= BR_CAN_AMDGCN;
+        info->subgroup_items = (guint)device_number(device, QUERY_AMD_WAVEFRONT);
+        info->pairs_units =
+            device_number(device, QUERY_AMD_SIMDS) * device_number(device, QUERY_AMD_SIMD_LANES) >
+            AMD_UNIT_LANES;
+    } else { /* only a maker's own compiler takes its instructions */
+        info->capabilities = offered;
+    }
+    if (info->architecture &&
+        info->architecture->family->maker == BR_PCI_INTEL) /* others give the first level */
+        info->cache_bytes = device_number(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+}
+
+static BrDeviceInfo *describe(cl_device_id device, guint index)
 {
     g_autofree char *extensions = device_text(device, CL_DEVICE_EXTENSIONS);
     BrDeviceInfo *info = g_new0(BrDeviceInfo, 1);
     info->api = "opencl";
     info->handle = device;
+    info->device_index = index;
     describe_identity(info, device, extensions);
+    describe_architecture(info, device, extensions);
+    info->opencl_c = opencl_c_version(device);
     info->shares_host_memory = device_number(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     info->compute_units = (guint)device_number(device, CL_DEVICE_MAX_COMPUTE_UNITS);
     info->clock_mhz = (guint)device_number(device, CL_DEVICE_MAX_CLOCK_FREQUENCY);
@@ -141,13 +222,13 @@ static void list_platform(GPtrArray *infos, cl_platform_id platform, guint platf
     if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices, NULL) != CL_SUCCESS)
         return;
     for (guint i = 0; i < count; i++) {
-        BrDeviceInfo *info = describe(devices[i]);
+        BrDeviceInfo *info = describe(devices[i], i);
         info->selector = g_strdup_printf("opencl:%u:%u", platform_index, i);
         info->platform = platform_text(platform, CL_PLATFORM_NAME);
         info->version = platform_text(platform, CL_PLATFORM_VERSION);
         info->library = library_of(platform);
         info->platform_index = platform_index;
-        info->device_index = i;
+        info->through_mesa = g_str_equal(info->platform, "Clover") || g_str_equal(info->platform, "rusticl");
         info->environment = vendors ? json_pack("{s:s}", BR_OPENCL_VENDORS_VARIABLE, vendors) : NULL;
         g_ptr_array_add(infos, info);
     }

@@ -145,6 +145,33 @@ unsigned nvmlDeviceGetClockInfo(BrNvmlDevice device, unsigned clock, unsigned *m
     return of_card(device, clock == BR_NVML_CLOCK_SM ? "core_mhz" : "memory_mhz", mhz);
 }
 
+/* benchrun-kernels asks these. */
+DECLARE(nvmlSystemGetDriverVersion, char *version, unsigned size)
+DECLARE(nvmlDeviceGetMaxClockInfo, BrNvmlDevice device, unsigned clock, unsigned *mhz)
+DECLARE(nvmlDeviceGetMaxPcieLinkGeneration, BrNvmlDevice device, unsigned *generation)
+DECLARE(nvmlDeviceGetMaxPcieLinkWidth, BrNvmlDevice device, unsigned *lanes)
+
+unsigned nvmlSystemGetDriverVersion(char *version, unsigned size)
+{
+    snprintf(version, size, "580.1");
+    return BR_NVML_SUCCESS;
+}
+
+unsigned nvmlDeviceGetMaxClockInfo(BrNvmlDevice device, unsigned clock, unsigned *mhz)
+{
+    return of_card(device, clock == BR_NVML_CLOCK_SM ? "max_core_mhz" : "max_memory_mhz", mhz);
+}
+
+unsigned nvmlDeviceGetMaxPcieLinkGeneration(BrNvmlDevice device, unsigned *generation)
+{
+    return of_card(device, "max_generation", generation);
+}
+
+unsigned nvmlDeviceGetMaxPcieLinkWidth(BrNvmlDevice device, unsigned *lanes)
+{
+    return of_card(device, "max_lanes", lanes);
+}
+
 unsigned nvmlDeviceGetMemoryInfo_v2(BrNvmlDevice device, BrNvmlMemory *memory)
 {
     unsigned used = 0;

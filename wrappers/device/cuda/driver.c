@@ -65,7 +65,9 @@ static BrDeviceInfo *describe(CUdevice device, guint index)
         .local_bytes = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
         .has_fp64 = TRUE,
         .has_fp16 = arch >= 53,
+        .drives_display = attribute(device, CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0,
     };
+    br_device_info_set_architecture(info, br_architecture_of_nvidia(arch));
     return info;
 }
 

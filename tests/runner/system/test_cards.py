@@ -1,0 +1,120 @@
+"""Other vendors' cards and NVIDIA's consumer cards, on stand-ins: limits, cache, link, sensors and the default."""
+
+import platform
+
+import pytest
+
+from support import cards
+from support.cards import ARC_A770, ARC_B580, GH200, MI100, MI300A_NODE, MIB, RTX_3090, RX_7900_XTX, V100, stand_in
+from support.kernels import call
+
+
+def listed(folder, *chosen, env=None, **options):
+    return call("devices", env=stand_in(folder, *chosen, **options) | (env or {}))[0]
+
+
+def limits_of(device):
+    """In GFLOPS and GB/s."""
+    return {name: limit / 1e9 for name, limit in device["limits"].items()}
+
+
+def on_x86(bus):
+    return bus if platform.machine() == "x86_64" else None
+
+
+# The makers' data sheets, but for the Radeon's arithmetic, which is at the 2,500 MHz of its sheet with half its FP64,
+# and the Arcs', which is at the clocks that they report. None stands for no limit.
+SHEETS = {
+    "RX 7900 XTX": (RX_7900_XTX, "gfx1100", 96, True, {"fp32": 61440, "fp64": 960, "memory": 960, "bus": on_x86(31.5)}),
+    "MI100": (MI100, "gfx908", 8, False, {"fp32": 23100, "fp64": 11500, "memory": 1229, "bus": on_x86(31.5)}),
+    "MI300A": (MI300A_NODE[0], "gfx942", 256, False, {"fp32": 122600, "fp64": 61300, "memory": 5300, "bus": None}),
+    "A770": (ARC_A770, "dg2", 16, True, {"fp32": 19660, "fp64": None, "memory": 560, "bus": on_x86(31.5)}),
+    "B580": (ARC_B580, "bmg", 18, True, {"fp32": 14592, "fp64": 912, "memory": 456, "bus": on_x86(15.75)}),
+    "RTX 3090": (
+        RTX_3090,
+        "sm_86",
+        6,
+        True,
+        {"fp32": 35580, "tensor-fp16": 71160, "tensor-tf32": 35580, "tensor-int8": 284700, "memory": 936},
+    ),
+    "V100": (V100, "sm_70", 6, False, {"fp64": 7066, "tensor-fp16": 113000, "memory": 900, "bus": on_x86(15.75)}),
+    "GH200": (GH200, "sm_90", 60, False, {"fp32": 66900, "tensor-fp64": 66900, "memory": 4023, "bus": 450}),
+}
+
+
+@pytest.mark.parametrize(("card", "architecture", "cache_mib", "nominal", "sheet"), SHEETS.values(), ids=SHEETS)
+def test_limits_and_cache(tmp_path, card, architecture, cache_mib, nominal, sheet):
+    [device] = listed(tmp_path, card)
+    assert (device["architecture"], device["cache_bytes"]) == (architecture, cache_mib * MIB)
+    assert device.get("nominal_limits", False) == nominal
+    assert device.get("drives_display", False) == (card is RX_7900_XTX)
+    assert {name: limits_of(device).get(name) for name in sheet} == pytest.approx(sheet, rel=0.006)
+
+
+def test_a_card_that_the_table_lacks_has_the_limits_that_its_driver_implies(tmp_path):
+    """A Radeon PRO W7800: 70 units, 256 bits at 18 Gbit/s, and 64 MiB."""
+    card = cards.amd("AMD Radeon PRO W7800", "gfx1100", 35, 2000, 32 << 30, 32, 1125, 256, (32, 6144, 65536))
+    [device] = listed(tmp_path, card)
+    assert (limits_of(device)["fp32"], limits_of(device)["memory"]) == (70 * 256 * 2, 576)
+    assert device["cache_bytes"] == 64 * MIB
+
+
+def test_old_drivers(tmp_path):
+    """Linux hid the Infinity Cache, and Intel's driver gave an id for a name, 512 KiB and another form of version."""
+    radeon = RX_7900_XTX.but(kfd={"caches/2/properties": ""})
+    arc = ARC_A770.but(name="Intel(R) Graphics [0x56a0]", address="0000:04:00.0")
+    devices = listed(tmp_path, radeon, arc.but(queries={0x4250: 0x0C0708, 0x101E: cards.wide(512 << 10)}))
+    assert [(each["cache_bytes"] // MIB, limits_of(each)["memory"]) for each in devices] == [(96, 960), (16, 560)]
+
+
+@pytest.mark.parametrize(
+    "capability", [50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90, 100, 103, 110, 120, 121]
+)
+def test_every_compute_capability_has_limits(tmp_path, capability):
+    card = V100.but(name="NVIDIA X", queries={0x4000: capability // 10, 0x4001: capability % 10})
+    limits = limits_of(listed(tmp_path, card)[0])
+    assert limits["fp32"] == pytest.approx(80 * 1.38 * (128 if capability in (60, 70, 72, 75, 80) else 256))
+    assert ({"fp16", "int32", "int8-dot", "tensor-fp16"} <= set(limits)) == (capability >= 70)
+    assert ("tensor-fp8" in limits) == (capability >= 89)
+
+
+def test_a_laptops_boost_stays_within_its_nominal_limit(tmp_path):
+    [device] = listed(tmp_path, RTX_3090.but(name="NVIDIA GeForce RTX 3080 Laptop GPU", mhz=900))
+    assert device["nominal_limits"] and 2 * limits_of(device)["fp32"] > 82 * 256 * 2.1
+
+
+@pytest.mark.parametrize(
+    ("card", "bus"),
+    [
+        (ARC_A770.but(slot=(8, 4)), on_x86(3.94)),
+        (RX_7900_XTX.but(slot=(8, 8)), on_x86(7.88)),
+        (ARC_A770.but(link=(2.5, 1), inner_link=()), None),
+    ],
+    ids=["Arc in a slow slot", "Radeon in a slow slot", "Arc in a virtual machine"],
+)
+def test_the_bus_limit_is_that_of_the_real_link(tmp_path, card, bus):
+    assert limits_of(listed(tmp_path, card)[0]).get("bus") == pytest.approx(bus, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("env", "domains"),
+    [
+        ({}, [0, 1, 2, 3]),
+        ({"ROCR_VISIBLE_DEVICES": "3,1"}, [3, 1]),
+        ({"ROCR_VISIBLE_DEVICES": "GPU-000000000000abc3"}, [2]),
+        ({"ROCR_VISIBLE_DEVICES": "1,2,3", "GPU_DEVICE_ORDINAL": "1"}, [2]),
+    ],
+)
+def test_the_gpus_of_an_mi300a_node_differ_by_their_domain(tmp_path, env, domains):
+    devices = listed(tmp_path, *[MI300A_NODE[domain] for domain in domains], hidden=MI300A_NODE, env=env)
+    assert [device["pci"] for device in devices] == [f"000{domain}:01:00.0" for domain in domains]
+
+
+def test_a_job_sees_only_the_nodes_of_its_own_gpus(tmp_path):
+    env = stand_in(tmp_path, MI300A_NODE[2], hidden=MI300A_NODE)
+    nodes = tmp_path / "sys/class/kfd/kfd/topology/nodes"
+    for number in (1, 2, 4):
+        (nodes / f"{number}/properties").write_text("")
+    assert call("devices", env=env)[0][0]["pci"] == "0002:01:00.0"
+    (nodes / "3/properties").write_text("")
+    assert "pci" not in call("devices", env=env)[0][0]
