@@ -4,6 +4,7 @@
 formats = [
   'babelstream', 'cl-mem', 'clpeak', 'clpeak-csv', 'clpeak-json', 'clpeak-xml', 'csv', 'csv-long',
   'csv-trials', 'google-benchmark', 'html', 'hyperfine', 'json', 'junit', 'latex', 'markdown',
+  'nccl-tests', 'nvbandwidth', 'nvbandwidth-json',
   'opencl-benchmark', 'pts-json', 'shoc-csv', 'shoc-driver', 'shoc-program', 'spec', 'stream', 'stream-fpga',
   'svg', 'text', 'xml',
 ]
@@ -42,6 +43,8 @@ sources = [
   'formats/tools/clpeak-lines.c',
   'formats/tools/clpeak-tests.c', 'formats/tools/clpeak-xml.c', 'formats/tools/clpeak.c',
   'formats/tools/documents.c', 'formats/tools/google-benchmark.c', 'formats/tools/hyperfine.c',
+  'formats/tools/nccl-tests-rows.c', 'formats/tools/nccl-tests.c', 'formats/tools/nvbandwidth-json.c',
+  'formats/tools/nvbandwidth-rows.c', 'formats/tools/nvbandwidth.c',
   'formats/tools/opencl-benchmark.c', 'formats/tools/runs.c', 'formats/tools/scan.c', 'formats/tools/sheet.c',
   'formats/tools/shoc-csv.c', 'formats/tools/shoc-driver.c', 'formats/tools/shoc-program.c',
   'formats/tools/shoc-rows.c', 'formats/tools/spec-report.c', 'formats/tools/spec.c',

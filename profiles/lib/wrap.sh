@@ -83,6 +83,12 @@ hide_other_cuda_devices() {
     fi
 }
 
+# For a program that would otherwise load every GPU.
+need_only_chosen_cuda_device() {
+    [ -n "${BENCHRUN_DEVICE_UUID:-}" ] || unsupported "$BENCHRUN_DEVICE_NAME has no UUID to choose it by."
+    hide_other_cuda_devices
+}
+
 # For a program with no device switch, which takes the first GPU of the first OpenCL platform.
 need_first_gpu() {
     [ "$BENCHRUN_DEVICE_TYPE" = gpu ] || unsupported "$1 runs only on a GPU."

@@ -122,7 +122,8 @@ static Wording wording_of(const BrTrialRequest *request)
         .description = noted(request, "pts-test-description", job->description),
         .scale = noted(request, "pts-results-scale", wording.scale),
         .proportion = br_proportion_parse(noted(request, "pts-results-proportion", proportion)),
-        .display_format = wording.display_format};
+        .display_format = wording.display_format,
+        .device = request->device};
     return wording;
 }
 

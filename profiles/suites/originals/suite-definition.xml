@@ -21,6 +21,12 @@
     <Test>babelstream</Test>
   </Execute>
   <Execute>
+    <Test>nvbandwidth</Test>
+  </Execute>
+  <Execute>
+    <Test>nccl-tests</Test>
+  </Execute>
+  <Execute>
     <Test>financebench</Test>
   </Execute>
   <Execute>

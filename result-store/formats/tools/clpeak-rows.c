@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "result-store/formats/tools/clpeak-tests.h"
-#include "result-store/model/number.h"
 #include "result-store/model/unit.h"
 
 #define EXPORT_VERSION "2"
@@ -85,16 +84,6 @@ static const char *steady_unit(const BrClpeakTest *test, const char *row, const 
     }
 }
 
-/* Leaves no trace of the multiplication in the last digits. */
-static void rescale(BrRuns *runs, BrValue *value, const char *printed, const char *unit)
-{
-    char digits[BR_NUMBER_SIZE];
-    if (!br_value_is_number(value))
-        return;
-    br_runs_convert(runs, value, printed, unit);
-    value->value = g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.14g", value->value), NULL);
-}
-
 char *br_clpeak_plain_label(const char *label)
 {
     if (!g_str_has_prefix(label, "enqueue") && !g_str_has_prefix(label, "memcpy"))
@@ -137,8 +126,8 @@ void br_clpeak_put(BrRuns *runs, const BrClpeakName *name, BrValue *value)
     g_autofree char *key = g_strdup_printf("%s%s/%s", test ? test->tag : title, variant, row);
     g_autofree char *unit =
         name->rescale ? g_strdup(steady_unit(test, row, name->unit)) : br_clpeak_plain_unit(name->unit);
-    if (name->rescale)
-        rescale(runs, value, name->unit, unit);
+    if (name->rescale && br_value_is_number(value))
+        br_runs_convert(runs, value, name->unit, unit);
     const BrToolRow printed = {
         .key = key,
         .description = description,

@@ -232,10 +232,13 @@ BrValue *br_runs_figure(BrRuns *runs, const char *text)
 void br_runs_convert(BrRuns *runs, BrValue *value, const char *printed, const char *unit)
 {
     const double factor = br_unit_factor(printed, unit);
-    if (isnan(factor))
+    if (isnan(factor)) {
         br_runs_fail(runs, "its unit \"%.40s\" cannot be turned into %s", printed, unit);
-    else /* 1e-6 / 1e-9 is not quite 1000 */
-        br_value_scale(value, fabs(factor / round(factor) - 1) < 1e-15 ? round(factor) : factor);
+    } else if (factor != 1 && br_value_is_number(value)) {
+        char digits[BR_NUMBER_SIZE]; /* so that 23.1987 GB/s is not 23198.699999999997 MB/s */
+        g_ascii_formatd(digits, sizeof digits, "%.15g", value->value * factor);
+        value->value = g_ascii_strtod(digits, NULL);
+    }
 }
 
 void br_runs_set_text(json_t *facts, const char *name, const char *text)

@@ -72,8 +72,8 @@ void br_runs_reject(BrValue *value, const char *reason);
  * quotes it. A comma that could be either a decimal mark or a separator of thousands fails the reading. */
 BrValue *br_runs_figure(BrRuns *runs, const char *text);
 
-/* Turns `value` from the unit that was printed into its row's. Units that measure different things, or are
- * not known, fail the reading. */
+/* Turns `value`, which has no trials yet, from the unit that was printed into its row's. Units that measure
+ * different things, or are not known, fail the reading. */
 void br_runs_convert(BrRuns *runs, BrValue *value, const char *printed, const char *unit);
 
 /* Set one fact in `about`'s device, hardware or software. Empty and NULL text is left out. */

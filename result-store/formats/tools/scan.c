@@ -173,6 +173,17 @@ gboolean br_scan_finds(const BrInput *input, const char *pattern)
     return g_regex_match_full(compiled(loose->str), input->text, (gssize)input->size, 0, 0, NULL, NULL);
 }
 
+GStrv br_scan_cells(const char *text)
+{
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    GPtrArray *cells = g_ptr_array_new();
+    for (char **word = words; *word; word++)
+        if (**word && !g_str_has_suffix(*word, ":"))
+            g_ptr_array_add(cells, g_strdup(*word));
+    g_ptr_array_add(cells, NULL);
+    return (GStrv)g_ptr_array_free(cells, FALSE);
+}
+
 static void keep(const BrScan *scan, json_t *facts)
 {
     br_runs_set_text(facts, scan->name, *scan->group[1] ? scan->group[1] : scan->rest);

@@ -44,6 +44,10 @@ void br_scan(const BrInput *input, const BrScanRule *rules, BrRuns *runs, gpoint
  * inside brackets. */
 gboolean br_scan_finds(const BrInput *input, const char *pattern);
 
+/* The words of a group that holds a table's cells, without the labels ("0:") that a scheduler puts before
+ * each line. */
+GStrv br_scan_cells(const char *text);
+
 /* Handlers that keep group 1, or else the rest of the line, under the rule's name. */
 void br_scan_device(const BrScan *scan);
 void br_scan_hardware(const BrScan *scan);

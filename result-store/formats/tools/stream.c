@@ -11,10 +11,17 @@ static void on_banner(const BrScan *scan)
     br_scan_software(scan);
 }
 
+static void on_hpcc_summary(const BrScan *scan)
+{
+    br_runs_warn(scan->runs, "HPC Challenge's table is of one process while all ran; its averages over the "
+                             "processes, its Single STREAM and its other tests are not read");
+}
+
 static const BrScanRule rules[] = {
     {"STREAM [vV]ersion (?:\\$Revision: )?([0-9][0-9.]{0,10})", on_banner, "STREAM"},
     {"Number of Threads (?:requested|counted) = ([0-9]{1,9})", br_scan_software, "Threads"},
     {"Each kernel will be executed ([0-9]{1,9}) times", br_scan_software, "Repeats"},
+    {"End of StarSTREAM section", on_hpcc_summary, NULL},
     BR_STREAM_RULES,
     {0},
 };

@@ -11,4 +11,5 @@ typedef struct {
     const char *scale;            /* TestInformation/ResultScale */
     BrProportion proportion;
     const char *display_format; /* TestInformation/DisplayFormat */
+    const BrDevice *device;     /* the chosen one, or NULL */
 } BrLogContext;

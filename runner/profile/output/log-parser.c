@@ -209,7 +209,8 @@ static void find_tool_rows(GArray *findings, const BrRule *rule, const BrLogCont
 {
     BrValue *missing = br_extract_unsupported(rule, text);
     g_autoptr(GError) error = NULL;
-    g_autoptr(BrResult) run = missing ? NULL : br_tool_log_read(rule->reader, text + 1, &error);
+    g_autoptr(BrResult) run =
+        missing ? NULL : br_tool_log_read(rule->reader, text + 1, context->device, &error);
     if (!run) {
         add_tool_finding(findings, rule, row_for(rule, context),
                          missing ? missing : br_value_new_missing(BR_STATUS_FAILED, error->message));

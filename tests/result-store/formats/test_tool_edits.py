@@ -1,4 +1,4 @@
-"""Every reader of another tool, given its fixture with another unit or with a row's name twice."""
+"""Every reader of another tool, given its fixture with another unit, with a row's name twice, or quoted."""
 
 import json
 import re
@@ -24,6 +24,7 @@ def line(start):
 
 
 FLOAT, FP16, INT = "Single-precision compute: float", "cuBLASLt GEMM peak: fp16", "Integer compute: int"
+GATHER, DOWN = "all_gather time (float, out of place, 4 ranks on 2 nodes): 4 KiB", "device_to_host_memcpy_ce"
 CASES = {
     "babelstream.txt": Case("Mul", ("MBytes", "GiBytes"), (390000.5 * 1073.741824, "MB/s"), line("Mul"), "390000"),
     "babelstream.csv": Case("Triad", ("max_GB", "max_TB"), (420.5e6, "MB/s"), line("Triad"), "420"),
@@ -38,6 +39,9 @@ CASES = {
     "clpeak-3.json": Case(FLOAT, ('"FLOPS"', '"MFLOPS"'), (2.01e10, "GFLOPS"), line("20100"), "20100"),
     "google-benchmark.json": Case("sum", ('"us"', '"ms"'), (7e6, "ns"), r'\{\s*"name": "sum_mean"[^}]*\},', "7"),
     "hyperfine-2.json": Case("sort", ('"second"', '"ms"'), (0.0015, "s"), r'(?s)\{"command": "sort.*?\}\}\},', "1.5"),
+    "nccl-tests.txt": Case(GATHER, ("(us)", "(ms)"), (20480, "us"), line("20.48"), "20.48"),
+    "nvbandwidth.txt": Case(DOWN, ("GB/s", "MB/s"), (0.0525, "GB/s"), rf"(?s)Running {DOWN}.*?210.60\n", "52.50"),
+    "nvbandwidth.json": Case(DOWN, ("GB/s", "MB/s"), (0.0525, "GB/s"), line(f'"{DOWN}'), "52.5"),
     "opencl-benchmark-2.txt": Case(
         "Memory Bandwidth (coalesced read)", ("GB/s", "MB/s"), (0.4105, "GB/s"), line("410.50"), "410"
     ),
@@ -90,6 +94,8 @@ def test_another_unit(benchrun, name):
         ("babelstream.txt", "MBytes/sec", "Gb/s"),
         ("babelstream-triad.txt", "GB/s", "Gb/s"),
         ("hyperfine-2.json", "second", "cycle"),
+        ("nccl-tests.txt", "GB/s", "Gb/s"),
+        ("nvbandwidth.txt", "GB/s", "Gb/s"),
         ("opencl-benchmark-2.txt", "GB/s", "Gbps"),
         ("stream.txt", "MB/s", "Mwords/s"),
         ("stream-fpga.txt", "MB/s", "MFLOPS"),
@@ -120,6 +126,14 @@ def test_a_name_twice(benchrun, name):
     if name == "cl-mem.txt":  # nothing marks the start of a run, so a test that comes again starts one
         assert [value["value"] for value in after["metrics"][1]["values"].values()] == [256, 1256]
         return
+    if name == "nccl-tests.txt":  # --run_cycles prints each size again
+        assert after["metrics"][0]["values"]["node7+node8"]["samples"] == [20.48, 120.48]
+        return
     first, second = figures(after, case.row)
     assert [first] == figures(before, case.row) and second[0] > first[0]
     assert (after["systems"], len(after["metrics"])) == (before["systems"], len(before["metrics"]) + 1)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_whole_file_quoted(benchrun, name):
+    assert read(benchrun, re.sub("(?m)^", "> ", text_of(name))) == read(benchrun, text_of(name))

@@ -334,6 +334,13 @@ def test_stream_takes_its_units_from_the_header(read_text, header, megabytes, se
     assert (copy["value"], copy["details"]["min_seconds"]) == pytest.approx((40000 * megabytes, 0.004 * seconds))
 
 
+def test_stream_within_hpc_challenge(benchrun):
+    text = "Function Rate (GB/s) Avg time Min time Max time\nTriad: 23.1987 1.0 1.0 1.0\nEnd of StarSTREAM section.\n"
+    done = benchrun("export", "-", "--format", "json", stdin=text)
+    assert column(json.loads(done.stdout)) == {"Triad": 23198.7}
+    assert "Single STREAM and its other tests are not read" in done.stderr
+
+
 def test_a_table_of_stream_is_a_run_of_its_own(benchrun, read_text):
     header = "Function Best Rate MB/s Avg time Min time Max time\n"
     document = read_text(f"{header}Triad: 5.0 1.0 1.0 1.0\n{header}Copy: 7.0 1.0 1.0 1.0\n")

@@ -6,9 +6,10 @@ import subprocess
 
 import pytest
 
-from support import sample
+from support import FIXTURES, sample
 
 NAMES = "clpeak cl-mem opencl-benchmark shoc babelstream financebench arrayfire rodinia darktable blender".split()
+CUDA_NAMES = ["nvbandwidth", "nccl-tests"]
 TOOLS = "sh bash awk cat dirname env find grep head mktemp readlink rm sed seq tail wc".split()
 
 # As OpenCL numbers them: platform, device, name and type.
@@ -79,7 +80,9 @@ def machine(benchrun):
 
 def test_absent_programs_are_skipped_with_hints(machine):
     found = machine.run("originals", FIRST, code=1)
-    assert {row["test"] for row in found} == set(NAMES)
+    assert {row["test"] for row in found} == set(NAMES + CUDA_NAMES)
+    found = [row for row in found if row["test"] in NAMES]
+    found += [row for name in CUDA_NAMES for row in machine.run(name, FIRST, code=1)]
     assert_missing(found, "unsupported", "not installed")
     assert all("PATH" in row["reason"] or "Install the package" in row["reason"] for row in found)
 
@@ -202,6 +205,40 @@ def test_babelstream(machine):
     machine.run("babelstream", OTHER)
     assert len(machine.benchrun.json("show", "r")["metrics"]) == 2
     assert_missing(machine.run("babelstream", OTHER, "--api", "cuda", code=1), "unsupported", "cuda-stream")
+
+
+def test_nvbandwidth_gives_the_rows_of_the_chosen_gpu(machine):
+    machine.add("nvbandwidth", f'echo "visible: $CUDA_VISIBLE_DEVICES."; cat "{FIXTURES}/tools/nvbandwidth.txt"')
+    found = figures(machine.run("nvbandwidth", OTHER, "--api", "cuda"))
+    assert found[0] == ("upload-pinned", 55.3, "GB/s")
+    assert found[-2:] == [(None, 806, "ns"), (None, 805, "ns")]
+    assert "visible: ." in machine.benchrun("logs", "r:latest").stdout
+    assert_missing(machine.run("nvbandwidth", TWIN, "--api", "cuda", code=1), "failed", "0 runs or devices")
+
+
+def test_nvbandwidth_on_the_chosen_gpu_alone(machine):
+    machine.add(
+        "nvbandwidth",
+        f'[ "$CUDA_VISIBLE_DEVICES" = GPU-{UUID.format(OTHER)} ] || exit 1\n'
+        "echo 'Running device_local_copy.\nmemcpy local GPU(column) bandwidth (GB/s)\n 0\n 0 1300.25'",
+    )
+    found = machine.run("nvbandwidth", OTHER, "--api", "cuda", "--option", "gpus=chosen", "--quick")
+    assert (figures(found), machine.arguments) == ([(None, 1300.25, "GB/s")], "--testSamples 1")
+
+
+def test_nccl_tests(machine):
+    def run(*words, code=0):
+        return machine.run("nccl-tests", FIRST, "--api", "cuda", *words, code=code)
+
+    machine.add("reduce_perf", f'sed "s/120.00/80.00/; s/123.00/82.00/" "{FIXTURES}/tools/nccl-tests-2019.txt"')
+    assert_missing(run(code=1), "unsupported", "all_reduce_perf is not on PATH")
+    machine.add("nvidia-smi", "echo 'GPU 0: A\n  MIG 1g Device 0\nGPU 1: A\nGPU 2: A\nGPU 3: A'")
+    found = run("--option", "collective=reduce")
+    assert [figure[1:] for figure in figures(found)] == [(12.8, "us"), (80, "GB/s"), (12.5, "us"), (82, "GB/s")]
+    assert "reduce time (float sum, out of place, 4 ranks): 1 KiB" in found[0]["description"]
+    assert machine.arguments == "-b 1K -e 1G -f 4 -g 4"
+    run("--option", "collective=reduce", "--option", "gpus=chosen", "--quick")
+    assert machine.arguments == "-b 1K -e 16M -f 4 -g 1"
 
 
 @pytest.mark.parametrize(
