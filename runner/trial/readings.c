@@ -148,6 +148,8 @@ static BrRow *log_row(const BrTrialRequest *request, const BrLogReading *reading
 {
     BrRow *row = new_row(request, reading->description, reading->unit, reading->proportion);
     row->quantity = g_strdup(reading->quantity);
+    if (!row->point)
+        row->point = br_point_copy(reading->point);
     br_json_set_text(row->details, "parent", reading->parent);
     return row;
 }

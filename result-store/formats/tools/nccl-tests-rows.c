@@ -154,7 +154,9 @@ static void put_message(const BrNcclRun *run, BrRuns *runs, const char *collecti
     g_autofree char *curve = g_strdup_printf("%s %s (%s%s)", collective, figure, message->form, setting);
     g_autofree char *size = size_text(message->bytes);
     g_autofree char *description = g_strdup_printf("%s: %s", curve, size);
-    const BrToolRow row = {description, description, unit, br_unit_proportion(unit), .same_run = TRUE};
+    g_autoptr(BrCurvePoint) point = br_point_new(curve, "Message size", (double)message->bytes, "B");
+    const BrToolRow row = {description,    description,     unit, br_unit_proportion(unit),
+                           .point = point, .same_run = TRUE};
     br_runs_put(runs, &row,
                 run->ranks == 1 && message->in_place
                     ? br_value_new_missing(BR_STATUS_UNSUPPORTED, "one rank moves nothing in place")

@@ -126,6 +126,7 @@ static BrRow *define(const BrTool *tool, const BrToolRow *printed)
     row->title = g_strdup(tool->title);
     row->key = printed->key ? g_utf8_make_valid(printed->key, -1) : NULL;
     row->quantity = g_strdup(printed->quantity);
+    row->point = br_point_copy(printed->point);
     json_object_update(row->options, printed->options);
     row->true_unit = g_strdup(printed->true_unit);
     return row;

@@ -17,6 +17,7 @@ typedef struct {
     const char *quantity;
     json_t *options;
     const char *true_unit;
+    const BrCurvePoint *point;
     gboolean same_run; /* the input shows that it belongs to the run of the row before */
 } BrToolRow;
 

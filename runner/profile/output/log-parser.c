@@ -86,6 +86,7 @@ static void reading_free(gpointer data)
     g_free(reading->unit);
     g_free(reading->quantity);
     g_free(reading->parent);
+    br_point_free(reading->point);
     br_value_free(reading->value);
     g_free(reading);
 }
@@ -200,6 +201,7 @@ static BrLogReading *tool_row_for(const BrRule *rule, const BrLogContext *contex
     reading->unit = g_strdup(br_row_true_unit(row));
     reading->quantity = g_strdup(row->quantity);
     reading->proportion = row->proportion;
+    reading->point = br_point_copy(row->point);
     return reading;
 }
 

@@ -10,9 +10,10 @@ typedef struct {
     char *description; /* never NULL */
     char *unit;        /* never NULL */
     BrProportion proportion;
-    char *quantity; /* or NULL */
-    char *parent;   /* for a secondary row, the description of the first row; else NULL */
-    BrValue *value; /* NULL in br_log_parsers_rows().  Steal it at will. */
+    char *quantity;      /* or NULL */
+    char *parent;        /* for a secondary row, the description of the first row; else NULL */
+    BrCurvePoint *point; /* where a tool's reader puts the row on a curve; else NULL */
+    BrValue *value;      /* NULL in br_log_parsers_rows().  Steal it at will. */
 } BrLogReading;
 
 typedef struct BrLogParsers BrLogParsers;

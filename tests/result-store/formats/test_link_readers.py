@@ -158,6 +158,8 @@ def test_nccl_tests_gives_times_for_small_messages_and_rates_for_large(read):
     }
     assert [(row["unit"], row["proportion"]) for row in found.rows.values()][:2] == [("us", "LIB"), ("GB/s", "HIB")]
     assert (found.systems[0]["id"], found.systems[0]["device"]["name"]) == ("node7+node8", "Example GPU")
+    points = [(row["curve"], row["x"]["value"]) for row in found.rows.values()]
+    assert points[1:3] == [(f"all_gather bus bandwidth {out}", size) for size in (2**21, 2**30)]
     assert all(value["verified"] for value in found.values)
     unchecked = read(re.sub(r"(\.\d\d) +0\b(?!\.)", r"\1 N/A", NCCL))
     assert [bool(value.get("verified")) for value in unchecked.values] == [False] * 6

@@ -236,6 +236,7 @@ def test_nccl_tests(machine):
     found = run("--option", "collective=reduce")
     assert [figure[1:] for figure in figures(found)] == [(12.8, "us"), (80, "GB/s"), (12.5, "us"), (82, "GB/s")]
     assert "reduce time (float sum, out of place, 4 ranks): 1 KiB" in found[0]["description"]
+    assert [row["x"]["value"] for row in found] == [1024, 2**24] * 2
     assert machine.arguments == "-b 1K -e 1G -f 4 -g 4"
     run("--option", "collective=reduce", "--option", "gpus=chosen", "--quick")
     assert machine.arguments == "-b 1K -e 16M -f 4 -g 1"
