@@ -59,15 +59,17 @@ void br_evidence_from_pairs(BrEvidence *evidence, const BrValue *const values[2]
         g_hash_table_insert(unpaired, GUINT_TO_POINTER(br_value_trial_number(values[0], i)),
                             &g_array_index(values[0]->samples, double, i));
     double *differences = new_logs(values[1]->samples->len, arrays);
+    guint *rounds = g_new(guint, values[1]->samples->len);
+    g_ptr_array_add(arrays, rounds);
     guint count = 0;
     for (guint i = 0; i < values[1]->samples->len; i++) {
         gpointer first;
-        if (g_hash_table_steal_extended(unpaired, GUINT_TO_POINTER(br_value_trial_number(values[1], i)), NULL,
-                                        &first))
+        rounds[count] = br_value_trial_number(values[1], i);
+        if (g_hash_table_steal_extended(unpaired, GUINT_TO_POINTER(rounds[count]), NULL, &first))
             differences[count++] = sign_of(proportion) *
                                    log_ratio(*(double *)first, g_array_index(values[1]->samples, double, i));
     }
-    evidence->pairs = (BrRepeats){.logs = differences, .count = count};
+    evidence->pairs = (BrRepeats){.logs = differences, .rounds = rounds, .count = count};
     evidence->paired = TRUE;
     const double ratio = exp(br_summarize(differences, count).mean);
     if (isnormal(ratio))

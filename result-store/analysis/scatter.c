@@ -4,20 +4,25 @@
 
 #include "result-store/analysis/statistics.h"
 
+/* A file may give a trial any number. */
+#define MOST_ROUNDS (1 << 17)
+
 void br_scatter_clear(BrScatter *scatter)
 {
     g_clear_pointer(&scatter->rounds, g_array_unref);
 }
 
-void br_scatter_add(BrScatter *scatter, const double *repeats, guint count, double weight)
+void br_scatter_add(BrScatter *scatter, const double *repeats, const guint *rounds, guint count,
+                    double weight)
 {
     if (!scatter->rounds)
         scatter->rounds = g_array_new(FALSE, TRUE, sizeof(double));
-    g_array_set_size(scatter->rounds, MAX(scatter->rounds->len, count));
     const double mean = br_summarize(repeats, count).mean, scale = weight / sqrt(count * (count - 1.0));
     for (guint i = 0; i < count; i++) {
         const double deviation = scale * (repeats[i] - mean);
-        g_array_index(scatter->rounds, double, i) += deviation;
+        const guint round = rounds ? rounds[i] % MOST_ROUNDS : i;
+        g_array_set_size(scatter->rounds, MAX(scatter->rounds->len, round + 1));
+        g_array_index(scatter->rounds, double, round) += deviation;
         scatter->apart += deviation * deviation;
         scatter->doubt += deviation * deviation / count;
     }

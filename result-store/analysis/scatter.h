@@ -15,8 +15,10 @@ typedef struct {
 void br_scatter_clear(BrScatter *scatter);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BrScatter, br_scatter_clear)
 
-/* Adds the mean of `count` repeats, at least two, to the sum. */
-void br_scatter_add(BrScatter *scatter, const double *repeats, guint count, double weight);
+/* Adds the mean of `count` repeats, at least two, to the sum. `rounds` numbers them, or is NULL if they skip
+ * none. */
+void br_scatter_add(BrScatter *scatter, const double *repeats, const guint *rounds, guint count,
+                    double weight);
 
 /* The variance of the sum, with rounds as clusters (the sandwich estimate); never less than `apart`. */
 double br_scatter_variance(const BrScatter *scatter);

@@ -158,10 +158,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MeanParts, parts_clear)
 
 static void add_trials(MeanSide *side, const BrRepeats *repeats, double drift, double weight)
 {
-    br_scatter_add(&side->trials, repeats->logs, repeats->count, weight);
+    br_scatter_add(&side->trials, repeats->logs, NULL, repeats->count, weight);
     side->drifts[repeats->drift.bound] += weight * drift;
     if (repeats->drift.bound == BR_BOUND_HOST) {
-        br_scatter_add(&side->host_trials, repeats->logs, repeats->count, weight);
+        br_scatter_add(&side->host_trials, repeats->logs, NULL, repeats->count, weight);
         side->least_host_drift += weight * repeats->drift.least;
     }
 }
@@ -172,12 +172,13 @@ static void add_row(MeanParts *parts, const BrEvidence *row, const BrUncertainty
         parts->untested_weight += weight;
         parts->untested_sum += weight * log(row->ratio);
     } else if (own->paired) {
-        br_scatter_add(&parts->differences, row->pairs.logs, row->pairs.count, weight);
+        br_scatter_add(&parts->differences, row->pairs.logs, row->pairs.rounds, row->pairs.count, weight);
     } else if (own->runs) {
         parts->between_runs += weight * weight * own->variance;
         for (guint i = 0; i < 2; i++)
             if (row->repeats[i].runs && row->repeats[i].count > 1)
-                br_scatter_add(&parts->sides[i].runs, row->repeats[i].logs, row->repeats[i].count, weight);
+                br_scatter_add(&parts->sides[i].runs, row->repeats[i].logs, NULL, row->repeats[i].count,
+                               weight);
     } else {
         for (guint i = 0; i < 2; i++)
             add_trials(&parts->sides[i], &row->repeats[i], own->drifts[i], weight);

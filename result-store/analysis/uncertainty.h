@@ -7,7 +7,8 @@
 
 /* One side's repeats of one row. */
 typedef struct {
-    const double *logs; /* in the order in which they were taken, and turned so that higher is better */
+    const double *logs;  /* in the order in which they were taken, and turned so that higher is better */
+    const guint *rounds; /* in which each was taken; NULL if they were taken in every round */
     guint count;
     gboolean runs; /* they are whole runs, which show their drift; else trials of one run */
     BrDrift drift;

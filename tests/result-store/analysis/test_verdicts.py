@@ -262,6 +262,16 @@ def test_alternate_rounds_of_a_card_are_equal_sides(benchrun):
     assert verdicts(benchrun.json("compare", source, "--threshold", 0.5), "slow").count("worse") == 1
 
 
+def test_noise_that_paired_rows_share_stays_in_their_mean_when_one_skips_a_round(benchrun):
+    swinging = [110, 110, 90, 90] * 5
+    skipping = {"samples": swinging[1:], "trial_numbers": list(range(2, 21))}
+    document = in_turn([100] * 20, swinging)
+    document["metrics"].append(metric("n", {"old": [100] * 20, "new": skipping}))
+    compared = benchrun.json("compare", benchrun.write("in.json", document))
+    row, mean = compared["metrics"][0]["against"]["new"], compared["summary"]["new"]
+    assert mean["high"] / mean["low"] == pytest.approx(row["high"] / row["low"], abs=0.01)
+
+
 def test_a_stored_trial_that_failed_drops_only_its_pair(benchrun):
     body = '[ "$BENCHRUN_TRIAL" = "$(cat "$0.fails")" ] && exit 1\necho "score: $((BENCHRUN_TRIAL * 10))"'
     folder = profile(benchrun, "p", body)

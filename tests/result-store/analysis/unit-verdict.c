@@ -60,7 +60,7 @@ static void measure(GRand *random, const Scenario *scenario, const double *facto
     }
     for (guint row = 0; row < scenario->rows; row++) {
         rows[row].ratio *= side == 0 ? 1 / values[row] : values[row];
-        rows[row].repeats[side] = (BrRepeats){logs[row], runs > 1 ? runs : scenario->trials, runs > 1,
+        rows[row].repeats[side] = (BrRepeats){logs[row], NULL, runs > 1 ? runs : scenario->trials, runs > 1,
                                               br_drift_of(scenario->bound)};
     }
 }
