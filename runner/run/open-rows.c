@@ -22,6 +22,16 @@ static double doubt_of(const BrComparison *comparison, const BrSide *side, guint
                : width;
 }
 
+/* To be decided, an interval must fit within the threshold, or keep clear of 1. One that is over twice too
+ * wide for either needs some four times the pairs that it has had. */
+static BrRowNeed need_of(const BrContrast *row, double threshold)
+{
+    if (row->verdict != BR_VERDICT_INCONCLUSIVE)
+        return BR_ROW_NEED_NONE;
+    const double room = fmax(log1p(threshold), fabs(log(row->ratio)));
+    return log(row->high / row->ratio) > 2 * room ? BR_ROW_NEED_FAR : BR_ROW_NEED_NEAR;
+}
+
 GHashTable *br_open_rows_of(const BrComparison *comparison, const BrSide *side)
 {
     const GPtrArray *rows = comparison->result->rows;
@@ -29,10 +39,13 @@ GHashTable *br_open_rows_of(const BrComparison *comparison, const BrSide *side)
     for (guint i = 0; side->overall.verdict == BR_VERDICT_INCONCLUSIVE && i < rows->len; i++)
         widest = fmax(widest, doubt_of(comparison, side, i));
     GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < rows->len; i++)
-        if (br_side_contrast(comparison, side, i)->verdict == BR_VERDICT_INCONCLUSIVE ||
-            doubt_of(comparison, side, i) >= least_share_of_widest * widest)
-            g_hash_table_add(keys, br_row_pairing_key(rows->pdata[i]));
+    for (guint i = 0; i < rows->len; i++) {
+        const BrRowNeed need =
+            doubt_of(comparison, side, i) >= least_share_of_widest * widest
+                ? BR_ROW_NEED_NEAR
+                : need_of(br_side_contrast(comparison, side, i), comparison->rules.threshold);
+        g_hash_table_insert(keys, br_row_pairing_key(rows->pdata[i]), GUINT_TO_POINTER(need));
+    }
     return keys;
 }
 

@@ -3,8 +3,14 @@
 
 #include "result-store/analysis/compare.h"
 
-/* The set of the pairing keys of the rows that `side` needs again: those whose verdict is open, and while its
- * overall verdict is open, those that leave the mean most in doubt. */
+typedef enum {
+    BR_ROW_NEED_NONE,
+    BR_ROW_NEED_FAR, /* so noisy that a verdict is many pairs away */
+    BR_ROW_NEED_NEAR,
+} BrRowNeed;
+
+/* From each row's pairing key to its BrRowNeed. `side` needs the rows whose verdict is open. While its
+ * overall verdict is open, those that leave the mean most in doubt count as near. */
 GHashTable *br_open_rows_of(const BrComparison *comparison, const BrSide *side);
 
 /* What is open for any side, in a few words; NULL if nothing is. */

@@ -10,6 +10,10 @@
 #define OPENING_TRIALS 3
 /* A look reads all the stored trials, so the looks thin out as the rounds grow by this part. */
 #define LOOK_DIVISOR 16
+/* Rows that are far from a verdict would take the time that decides the near ones. Once there are pairs
+ * enough to tell them apart, they join only one round in a few, or those that would be empty. */
+#define FULL_ROUNDS 6
+#define FAR_PERIOD 4
 #define REMINDER_S 15
 
 static const double most_overrun = 1.1;
@@ -96,25 +100,25 @@ static gboolean look(SidesSchedule *schedule, GError **error)
     return TRUE;
 }
 
-static gboolean is_among(GHashTable *keys, const BrRow *row)
+static gboolean is_needed(GHashTable *needs, const BrRow *row, BrRowNeed least)
 {
     g_autofree char *key = br_row_pairing_key(row);
-    return g_hash_table_contains(keys, key);
+    return GPOINTER_TO_UINT(g_hash_table_lookup(needs, key)) >= least;
 }
 
 /* Adds the job's rows that are `open` to the turn, and returns whether it has any. The baseline's definitions
  * are those of the comparison. */
-static gboolean want_open_rows(Turn *turn, const BrSession *baseline, GHashTable *open)
+static gboolean want_open_rows(Turn *turn, const BrSession *baseline, GHashTable *open, BrRowNeed least)
 {
     gboolean any = FALSE;
     const GPtrArray *planned = job_of(baseline, turn->job)->rows;
     for (guint i = 0; i < planned->len; i++) {
-        if (is_among(open, planned->pdata[i]))
+        if (is_needed(open, planned->pdata[i], least))
             any = turn->wanted[i] = TRUE;
     }
     g_autoptr(GPtrArray) found = br_tally_found_rows(br_session_tally(baseline, turn->job));
     for (guint i = 0; i < found->len; i++)
-        any |= is_among(open, found->pdata[i]);
+        any |= is_needed(open, found->pdata[i], least);
     return any;
 }
 
@@ -124,7 +128,7 @@ static gboolean is_opening(const BrSession *session, guint job)
            br_tally_counted(br_session_tally(session, job)) < OPENING_TRIALS;
 }
 
-static Turn plan_turn(const SidesSchedule *schedule, guint job)
+static Turn plan_turn(const SidesSchedule *schedule, guint job, BrRowNeed least)
 {
     BrSession *baseline = schedule->sessions[0];
     const guint rows = job_of(baseline, job)->rows->len;
@@ -137,7 +141,8 @@ static Turn plan_turn(const SidesSchedule *schedule, guint job)
     const gboolean has_baseline = br_session_has_next(baseline, job);
     for (guint i = 1; i < schedule->count; i++)
         if (br_session_has_next(schedule->sessions[i], job) &&
-            (opening || (has_baseline && want_open_rows(&turn, baseline, schedule->open->pdata[i - 1]))))
+            (opening ||
+             (has_baseline && want_open_rows(&turn, baseline, schedule->open->pdata[i - 1], least))))
             g_ptr_array_add(turn.sessions, schedule->sessions[i]);
     if (has_baseline && (opening || turn.sessions->len > 0))
         g_ptr_array_add(turn.sessions, baseline);
@@ -178,11 +183,11 @@ static gboolean take_turn(const SidesSchedule *schedule, Turn *turn, GError **er
 }
 
 /* Returns whether any job had its turn. */
-static gboolean run_round(const SidesSchedule *schedule, GError **error)
+static gboolean take_turns(const SidesSchedule *schedule, BrRowNeed least, GError **error)
 {
     gboolean any = FALSE;
     for (guint job = 0; job < schedule->sessions[0]->plan->jobs->len; job++) {
-        g_auto(Turn) turn = plan_turn(schedule, job);
+        g_auto(Turn) turn = plan_turn(schedule, job, least);
         if (turn.sessions->len == 0 || !fits_budget(schedule, &turn))
             continue;
         if (!take_turn(schedule, &turn, error))
@@ -190,6 +195,13 @@ static gboolean run_round(const SidesSchedule *schedule, GError **error)
         any = TRUE;
     }
     return any;
+}
+
+static gboolean run_round(const SidesSchedule *schedule, GError **error)
+{
+    const gboolean full = schedule->round < FULL_ROUNDS || schedule->round % FAR_PERIOD == 0;
+    return (!full && take_turns(schedule, BR_ROW_NEED_NEAR, error)) ||
+           (!*error && take_turns(schedule, BR_ROW_NEED_FAR, error));
 }
 
 gboolean br_schedule_sides(const BrSides *sides, BrDisplay *display, GError **error)

@@ -59,6 +59,19 @@ def test_an_open_row_is_shown_and_trips_only_a_strict_gate(benchrun):
     assert "overall verdict of b is still open" in benchrun("ab", "--option", "key=wild", *words, code=4).stderr
 
 
+def test_a_row_far_from_a_verdict_yields_rounds_to_a_near_one_and_then_has_them_all(benchrun):
+    body = """for key in $BENCHRUN_KEYS; do
+        case $SIDE$key in bnear) swing=30;; bfar) swing=120;; *) swing=0;; esac
+        [ -e ~/$SIDE$key ] && rm ~/$SIDE$key || { : > ~/$SIDE$key; swing=-$swing; }
+        echo "{\\"key\\":\\"$key\\",\\"value\\":$((1000 + swing))}"; done"""
+    profile(benchrun, "t", body, json_rows("near", "far", *(f"k{i}" for i in range(40))))
+    benchrun("ab", "t", "--trials", 40, "--side", "a", "--env", "SIDE=a", "--side", "b", "--env", "SIDE=b")
+    near, far = (row["values"]["b"]["trial_numbers"] for row in benchrun.json("show", "t")["metrics"][:2])
+    assert near == list(range(2, near[-1] + 1)) and 21 < near[-1] < 38
+    assert [number for number in far if 12 < number < 22] == [13, 17, 21]
+    assert far[-3:] == [39, 40, 41]
+
+
 def test_a_budget_that_allows_no_pair_decides_nothing(benchrun):
     words = ("ab", "--budget", 0.001, "--command", "sleep 0.01", "--side", "a", "--side", "b")
     assert "larger --budget" in benchrun(*words, code=4).stderr
