@@ -132,7 +132,7 @@ static Turn plan_turn(const SidesSchedule *schedule, guint job, BrRowNeed least)
 {
     BrSession *baseline = schedule->sessions[0];
     const guint rows = job_of(baseline, job)->rows->len;
-    Turn turn = {job, g_ptr_array_new(), g_new(gboolean, rows)};
+    Turn turn = {job, g_ptr_array_new(), g_new0(gboolean, rows)};
     gboolean opening = FALSE;
     for (guint i = 0; i < schedule->count; i++)
         opening |= is_opening(schedule->sessions[i], job);

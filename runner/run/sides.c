@@ -67,8 +67,9 @@ static gboolean has_twins(const GPtrArray *devices)
 static void arrange_tuning(const BrSideOrder *wanted, const GPtrArray *devices)
 {
     for (guint i = 0; i < devices->len; i++) {
-        g_autofree char *own = wanted[i].plan->retune;
-        wanted[i].plan->retune = g_strdup(wanted[0].plan->retune);
+        char *shared = g_strdup(wanted[0].plan->retune);
+        g_free(wanted[i].plan->retune);
+        wanted[i].plan->retune = shared;
         wanted[i].plan->tunes_by_device = has_twins(devices);
     }
 }
@@ -97,18 +98,20 @@ BrSides *br_sides_create(const BrOrder *order, const BrSideOrder *wanted, GError
     return g_steal_pointer(&sides);
 }
 
-static BrIdentityFolder *open_side(const char *result_path, const BrIdentity *identity, BrPairing *pairing)
+/* Leaves no token in `pairing`. */
+static gboolean read_pairing(const char *result_path, const BrIdentity *identity, BrPairing *pairing)
 {
     g_autofree char *path =
         identity->pairing ? br_identity_folder_path(result_path, identity->id, NULL) : NULL;
     g_autoptr(BrIdentityFolder) folder = path ? br_identity_folder_open(path, NULL) : NULL;
-    return folder && br_pairing_read(folder, pairing) ? g_steal_pointer(&folder) : NULL;
+    const gboolean found = folder && br_pairing_read(folder, pairing);
+    pairing->token = NULL;
+    return found;
 }
 
 gboolean br_sides_include(const char *result_path, const BrIdentity *identity)
 {
-    g_autoptr(BrIdentityFolder) folder = open_side(result_path, identity, &(BrPairing){0});
-    return folder != NULL;
+    return read_pairing(result_path, identity, &(BrPairing){0});
 }
 
 static gboolean has_jobs_of(const BrPlan *plan, const BrPlan *other)
@@ -139,7 +142,7 @@ static gboolean reopen_sessions(BrSides *sides, const BrResult *result, GError *
 BrSides *br_sides_reopen(const char *result_path, const BrIdentity *side, GError **error)
 {
     BrPairing pairing = {0};
-    g_autoptr(BrIdentityFolder) folder = open_side(result_path, side, &pairing);
+    read_pairing(result_path, side, &pairing);
     g_autoptr(BrResult) result = br_store_load_to_depth(result_path, NULL, BR_DEPTH_SUMMARIES, error);
     if (!result)
         return NULL;
