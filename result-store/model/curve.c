@@ -48,6 +48,19 @@ BrRow *br_curve_new_row(const BrRow *whole, const BrCurvePoint *point)
     return row;
 }
 
+char *br_curve_whole_key(const BrRow *row)
+{
+    const char *at = row->point && !row->point->option && row->key ? strrchr(row->key, '@') : NULL;
+    if (!at)
+        return br_row_pairing_key(row);
+    g_autofree char *suffix = description_suffix(row->point);
+    g_autoptr(BrRow) whole = br_row_copy_definition(row);
+    whole->key[at - row->key] = '\0';
+    if (g_str_has_suffix(row->description, suffix))
+        whole->description[strlen(row->description) - strlen(suffix)] = '\0';
+    return br_row_pairing_key(whole);
+}
+
 /* A row with no key is described by its curve's name. */
 static char *title_of(const BrRow *row)
 {

@@ -16,3 +16,6 @@ char *br_curve_key(const BrRow *row);
 
 /* The row for one point of the curve that `whole` defines. Its key and description gain x. */
 BrRow *br_curve_new_row(const BrRow *whole, const BrCurvePoint *point);
+
+/* The pairing key of the `whole` that `row` was made from; of any other row, its own. */
+char *br_curve_whole_key(const BrRow *row);

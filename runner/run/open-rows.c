@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "result-store/model/curve.h"
 #include "result-store/model/word.h"
 
 #define MOST_NAMED 3
@@ -44,7 +45,9 @@ GHashTable *br_open_rows_of(const BrComparison *comparison, const BrSide *side)
             doubt_of(comparison, side, i) >= least_share_of_widest * widest
                 ? BR_ROW_NEED_NEAR
                 : need_of(br_side_contrast(comparison, side, i), comparison->rules.threshold);
-        g_hash_table_insert(keys, br_row_pairing_key(rows->pdata[i]), GUINT_TO_POINTER(need));
+        char *key = br_curve_whole_key(rows->pdata[i]);
+        const BrRowNeed others = GPOINTER_TO_UINT(g_hash_table_lookup(keys, key));
+        g_hash_table_insert(keys, key, GUINT_TO_POINTER(MAX(need, others)));
     }
     return keys;
 }

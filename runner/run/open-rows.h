@@ -10,7 +10,8 @@ typedef enum {
 } BrRowNeed;
 
 /* From each row's pairing key to its BrRowNeed. `side` needs the rows whose verdict is open. While its
- * overall verdict is open, those that leave the mean most in doubt count as near. */
+ * overall verdict is open, those that leave the mean most in doubt count as near. The points that one key
+ * gives are measured together, so they stand under their curve. */
 GHashTable *br_open_rows_of(const BrComparison *comparison, const BrSide *side);
 
 /* What is open for any side, in a few words; NULL if nothing is. */

@@ -112,6 +112,16 @@ static guint add_curve(RowSums *row, const GPtrArray *readings, guint first)
     return count;
 }
 
+/* The points of a curve follow one another, and are one row here. */
+static guint count_known_rows(const BrTrial *trial)
+{
+    BrReading *const *readings = (BrReading *const *)trial->readings->pdata;
+    guint count = 0;
+    for (guint i = 0; i < trial->readings->len; i++)
+        count += i == 0 || !readings[i]->point || readings[i]->index != readings[i - 1]->index;
+    return count;
+}
+
 void br_tally_add(BrTally *tally, const BrTrial *trial)
 {
     g_hash_table_add(tally->numbers, GUINT_TO_POINTER(trial->number));
@@ -137,7 +147,7 @@ void br_tally_add(BrTally *tally, const BrTrial *trial)
     tally->last_number = MAX(tally->last_number, trial->number);
     if (!trial->ignored)
         tally->last_seconds =
-            trial->seconds / (tally->quota.known_rows > 0 ? MAX(trial->readings->len, 1) : 1);
+            trial->seconds / (tally->quota.known_rows > 0 ? MAX(count_known_rows(trial), 1) : 1);
 }
 
 guint br_tally_done(const BrTally *tally)

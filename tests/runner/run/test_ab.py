@@ -72,6 +72,14 @@ def test_a_row_far_from_a_verdict_yields_rounds_to_a_near_one_and_then_has_them_
     assert far[-3:] == [39, 40, 41]
 
 
+def test_a_curve_runs_again_while_one_of_its_points_is_open(benchrun):
+    line = '{"key":"wait","value":%d,"x":{"name":"Size","value":%d,"unit":"B"}}\\n'
+    body = f"printf '{line}' $((RATE + (100 - RATE) * (BENCHRUN_TRIAL % 2) / 5)) 1 100 2"
+    profile(benchrun, "t", body, json_rows("wait"))
+    rows = benchrun.json("ab", "t", *sides(100, 80), code=3)["metrics"]
+    assert [row["against"]["b"]["verdict"] for row in rows] == ["worse", "same"]
+
+
 def test_a_budget_that_allows_no_pair_decides_nothing(benchrun):
     words = ("ab", "--budget", 0.001, "--command", "sleep 0.01", "--side", "a", "--side", "b")
     assert "larger --budget" in benchrun(*words, code=4).stderr
