@@ -176,6 +176,7 @@ static const BrScanRule rules[] = {
     /* A row that was rewritten from CSV starts with this mark. */
     {"Kernel=", on_other_kernel, NULL},
     {BR_SCAN_WORD_START KERNEL "(?=[ ,;][0-9])", br_scan_broken_row, NULL},
+    {BR_STREAM_OTHER_ROW(""), br_scan_unknown_row, NULL},
     {RUNTIME, on_runtime, NULL},
     {TRIAD_ONLY, on_triad_only, NULL},
     {BR_SCAN_WORD_START "[A-Za-z_]{2,20}[:=]", NULL, NULL},

@@ -9,6 +9,7 @@
 #define MAX_LINE_BYTES 1000
 #define MAX_INDENT 64
 #define INDENT_STEP 2
+#define MAX_GROUPS 6
 
 #define STATUS "\\[(unsupported|skipped|error)\\] ?(.*)"
 
@@ -48,9 +49,8 @@ static GStrv match(const ClpeakLines *lines, LineKind kind, const char *text)
     g_autoptr(GMatchInfo) info = NULL;
     if (!g_regex_match(lines->regexes[kind], text, 0, &info))
         return NULL;
-    const int count = g_regex_get_capture_count(lines->regexes[kind]) + 1;
-    GStrv groups = g_new0(char *, (gsize)count + 1);
-    for (int i = 0; i < count; i++) {
+    GStrv groups = g_new0(char *, MAX_GROUPS + 1);
+    for (int i = 0; i < MAX_GROUPS; i++) {
         char *group = g_match_info_fetch(info, i);
         groups[i] = group ? group : g_strdup("");
     }

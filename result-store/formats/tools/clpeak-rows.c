@@ -74,7 +74,7 @@ static const char *steady_unit(const BrClpeakTest *test, const char *row, const 
         return tera && g_str_has_prefix(row, "int") ? "TOPS" : usual;
     switch (br_unit_parse(printed).dimension) {
     case BR_DIMENSION_OPERATIONS_PER_SECOND:
-        return g_str_has_suffix(printed, "FLOPS") ? (tera ? "TFLOPS" : "GFLOPS") : (tera ? "TOPS" : "GIOPS");
+        return strcasestr(printed, "FLOP") ? (tera ? "TFLOPS" : "GFLOPS") : (tera ? "TOPS" : "GIOPS");
     case BR_DIMENSION_BYTES_PER_SECOND:
         return "GBPS";
     case BR_DIMENSION_SECONDS:

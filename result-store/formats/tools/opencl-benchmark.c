@@ -151,6 +151,7 @@ static const BrScanRule rules[] = {
     {BANDWIDTH "(?: \\(Gen[0-9] x[0-9]{1,2}\\))? ?(" BR_SCAN_FIGURE ") (" BR_SCAN_RATE_UNIT ")", on_bandwidth,
      NULL},
     {"(?<=\\| )(?:" COMPUTE "|(?:Memory|PCIe) Bandwidth)", br_scan_broken_row, NULL},
+    {"(?<=\\| )[A-Za-z0-9 ]{1,20} (?:[Cc]ompute|Bandwidth)[^|]{1,80}?/s", br_scan_unknown_row, NULL},
     {"\\| Error: ([^|]{1,100}+)", on_error, NULL},
     {0},
 };

@@ -210,3 +210,9 @@ void br_scan_broken_row(const BrScan *scan)
     br_runs_warn(scan->runs, "the row \"%s %.60s\" is cut off or damaged, and is left out", scan->group[0],
                  scan->rest);
 }
+
+void br_scan_unknown_row(const BrScan *scan)
+{
+    br_runs_warn(scan->runs, "\"%.60s\" is not known as a row of %s, and is left out", scan->group[0],
+                 scan->runs->tool->title);
+}

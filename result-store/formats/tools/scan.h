@@ -55,3 +55,6 @@ void br_scan_software(const BrScan *scan);
 
 /* A handler for the start of a row that the rule for whole rows did not match. */
 void br_scan_broken_row(const BrScan *scan);
+
+/* A handler for what has the form of a row, but a name that the tool is not known to print. */
+void br_scan_unknown_row(const BrScan *scan);

@@ -93,10 +93,13 @@ static BrValue *read_summary(BrRuns *runs, char **cells)
 static void on_row(const BrScan *scan)
 {
     const Table *table = scan->state;
-    if (!table->in_table)
-        return;
     g_auto(GStrv) cells = g_strsplit(scan->group[4] + 1, " ", -1);
     const guint count = g_strv_length(cells);
+    if (!table->in_table) {
+        if (count >= FIRST_TRIAL)
+            br_runs_warn(scan->runs, "the row of %s has no header above it, and is left out", scan->group[1]);
+        return;
+    }
     /* Every cell ends with a tab, so a row that ends the input and is short of cells may end in mid-figure.
      */
     if (count < FIRST_TRIAL || (scan->last && count < FIRST_TRIAL + table->trials)) {

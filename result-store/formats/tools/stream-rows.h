@@ -7,6 +7,10 @@
     " ?(" BR_SCAN_FIGURE ") (" BR_SCAN_FIGURE ") (" BR_SCAN_FIGURE ") (" BR_SCAN_FIGURE ")" BR_SCAN_WORD_END
 #define BR_STREAM_LABEL "(Copy|Scale|Add|Triad|PCI Write|PCI Read) ?:"
 
+/* A rate and three times, after the name of a kernel that somebody has added. */
+#define BR_STREAM_OTHER_ROW(colon)                                                                           \
+    BR_SCAN_WORD_START "[A-Za-z][A-Za-z0-9_-]{1,20}" colon "(?: [0-9]{1,12}\\.[0-9]{1,12}){4}"
+
 /* For detection: the start of a row's figures, and the row that only stream-fpga has. */
 #define BR_STREAM_FIGURES_START " ?" BR_SCAN_FIGURE " " BR_SCAN_FIGURE " " BR_SCAN_FIGURE
 #define BR_STREAM_FPGA_SIGN "PCI (?:Write|Read):" BR_STREAM_FIGURES_START
@@ -30,6 +34,7 @@ void br_stream_units_clear(BrStreamUnits *units);
     {BR_STREAM_HEADER, br_stream_on_header, NULL},                                                           \
         {BR_STREAM_LABEL BR_STREAM_FIGURES, br_stream_on_row, NULL},                                         \
         {BR_STREAM_LABEL "(?= ?[0-9*])", br_scan_broken_row, NULL},                                          \
+        {BR_STREAM_OTHER_ROW(":"), br_scan_unknown_row, NULL},                                               \
         {"Array size = ([0-9]{1,20})", br_scan_software, "Array Elements"},                                  \
         {"This system uses ([48]) bytes per", br_stream_on_element_size, NULL},                              \
         {"Solution Validates", br_stream_on_valid, NULL},                                                    \

@@ -36,7 +36,7 @@ CASES = {
     "clpeak-2.json": Case(FP16, ("tflops", "gflops"), (60.5, "GFLOPS"), line("60.5"), "60.5"),
     "clpeak-2.csv": Case(FP16, ("tflops", "gflops"), (60.5, "GFLOPS"), line("60.5"), "60.5"),
     "clpeak-3.txt": Case(FLOAT, ("20.1 TFLOPS", "20.1 MFLOPS"), (0.0201, "GFLOPS"), line("20.1"), "20.1"),
-    "clpeak-3.json": Case(FLOAT, ('"FLOPS"', '"MFLOPS"'), (2.01e10, "GFLOPS"), line("20100"), "20100"),
+    "clpeak-3.json": Case(FLOAT, ('"FLOPS"', '"mflops"'), (2.01e10, "GFLOPS"), line("20100"), "20100"),
     "google-benchmark.json": Case("sum", ('"us"', '"ms"'), (7e6, "ns"), r'\{\s*"name": "sum_mean"[^}]*\},', "7"),
     "hyperfine-2.json": Case("sort", ('"second"', '"ms"'), (0.0015, "s"), r'(?s)\{"command": "sort.*?\}\}\},', "1.5"),
     "nccl-tests.txt": Case(GATHER, ("(us)", "(ms)"), (20480, "us"), line("20.48"), "20.48"),
@@ -137,3 +137,22 @@ def test_a_name_twice(benchrun, name):
 @pytest.mark.parametrize("name", CASES)
 def test_the_whole_file_quoted(benchrun, name):
     assert read(benchrun, re.sub("(?m)^", "> ", text_of(name))) == read(benchrun, text_of(name))
+
+
+@pytest.mark.parametrize(
+    "name, row",
+    [
+        ("babelstream.txt", "Fill 1000.500 0.00100 0.00200 0.00150"),
+        ("cl-mem.txt", "128 GB in 1000.0 ms (128.0 GB/s)"),
+        ("opencl-benchmark-2.txt", "| BF16 Compute (bf16, fma) 12.345 TFLOPs/s |"),
+        ("opencl-benchmark-2.txt", "| Cache Bandwidth (read) 900.50 GB/s |"),
+        ("shoc-driver.txt", "result for novel: 5.0 parsecs"),
+        ("shoc-program.txt", "Note: Any results marked\nSpeed 64kB GB/s 1.0 1.0 0.0 1.0 1.0"),
+        ("stream.txt", "Fill: 1000.5 0.001 0.002 0.003"),
+        ("stream-fpga.txt", "Fill: 1000.5 0.001 0.002 0.003"),
+    ],
+)
+def test_a_row_that_is_not_read_is_reported(benchrun, name, row):
+    before, after = (benchrun("show", "-", stdin=text_of(name) + more) for more in ("", row + "\n"))
+    assert after.stdout == before.stdout
+    assert after.stderr.count("left out") == before.stderr.count("left out") + 1
