@@ -4,8 +4,8 @@
 formats = [
   'babelstream', 'cl-mem', 'clpeak', 'clpeak-csv', 'clpeak-json', 'clpeak-xml', 'csv', 'csv-long',
   'csv-trials', 'google-benchmark', 'html', 'hyperfine', 'json', 'junit', 'latex', 'markdown',
-  'nccl-tests', 'nvbandwidth', 'nvbandwidth-json',
-  'opencl-benchmark', 'pts-json', 'shoc-csv', 'shoc-driver', 'shoc-program', 'spec', 'stream', 'stream-fpga',
+  'nccl-tests', 'nvbandwidth', 'nvbandwidth-json', 'opencl-benchmark', 'pts-console',
+  'pts-json', 'shoc-csv', 'shoc-driver', 'shoc-program', 'spec', 'stream', 'stream-fpga',
   'svg', 'text', 'xml',
 ]
 
@@ -22,10 +22,11 @@ sources = [
   'analysis/uncertainty.c',
   'formats/common/csv-number.c', 'formats/common/csv-table.c', 'formats/common/csv-write.c',
   'formats/common/figure.c', 'formats/common/format-table.c', 'formats/common/input.c',
-  'formats/common/json-walk.c', 'formats/common/plain-text.c',
+  'formats/common/dates.c', 'formats/common/json-walk.c', 'formats/common/plain-text.c',
   'formats/common/markup.c', 'formats/common/xml.c',
   'formats/native/json.c', 'formats/native/records-fields.c', 'formats/native/records-read.c',
-  'formats/native/records-write.c',
+  'formats/native/records-runs.c', 'formats/native/records-write.c', 'formats/native/slips.c',
+  'formats/phoronix/console-bars.c', 'formats/phoronix/console.c',
   'formats/phoronix/components.c', 'formats/phoronix/csv-paste.c', 'formats/phoronix/csv-read.c',
   'formats/phoronix/csv-write.c', 'formats/phoronix/profiles.c', 'formats/phoronix/pts-json.c',
   'formats/phoronix/roster.c', 'formats/phoronix/text-entry.c', 'formats/phoronix/text-paste.c',
@@ -50,7 +51,7 @@ sources = [
   'formats/tools/shoc-rows.c', 'formats/tools/spec-report.c', 'formats/tools/spec.c',
   'formats/tools/stream-fpga.c', 'formats/tools/stream-rows.c', 'formats/tools/stream.c',
   'home.c',
-  'model/curve.c', 'model/point.c',
+  'model/curve.c', 'model/point.c', 'model/printable.c',
   'model/details.c', 'model/device.c', 'model/error.c', 'model/identity.c', 'model/index.c', 'model/json.c', 'model/number.c',
   'model/quantity.c', 'model/result.c', 'model/row.c', 'model/unit.c', 'model/value.c', 'model/word.c',
   'store/derive.c', 'store/files.c', 'store/identity-folder.c', 'store/import.c',

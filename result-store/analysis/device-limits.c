@@ -88,29 +88,16 @@ static json_t *read_table(const json_t *root, GError **error)
     return *error ? NULL : g_steal_pointer(&by_model);
 }
 
-static void warn_of_unknown_keys(json_t *object, const char *const *known, const char *place,
-                                 GPtrArray *warnings)
-{
-    g_autofree char *list = g_strjoinv(", ", (char **)known);
-    const char *key;
-    json_t *member;
-    json_object_foreach (object, key, member)
-        if (!g_strv_contains(known, key))
-            g_ptr_array_add(warnings,
-                            g_strdup_printf("%s: the unknown key \"%s\" was ignored; the keys there are %s",
-                                            place, key, list));
-}
-
 static void warn_of_mistakes(json_t *root, const char *path, GPtrArray *warnings)
 {
-    warn_of_unknown_keys(root, file_keys, path, warnings);
+    br_json_warn_of_unknown_keys(root, file_keys, path, warnings);
     gsize index;
     json_t *device;
     json_array_foreach (json_object_get(root, "devices"), index, device) {
         g_autofree char *place = g_strdup_printf("%s: devices[%zu]", path, index);
         json_t *limits = json_object_get(device, "limits");
-        warn_of_unknown_keys(device, device_keys, place, warnings);
-        warn_of_unknown_keys(limits, limit_keys, place, warnings);
+        br_json_warn_of_unknown_keys(device, device_keys, place, warnings);
+        br_json_warn_of_unknown_keys(limits, limit_keys, place, warnings);
         for (const char *const *key = limit_keys; *key; key++)
             if (br_json_get_number(limits, *key) < LEAST_LIMIT)
                 g_ptr_array_add(warnings,

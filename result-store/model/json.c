@@ -4,6 +4,9 @@
 
 #include "result-store/model/error.h"
 #include "result-store/model/number.h"
+#include "result-store/model/printable.h"
+
+#define MAX_WARNINGS 100
 
 json_t *br_json_text(const char *text)
 {
@@ -81,6 +84,22 @@ guint br_json_member_count(const json_t *object, const char *name, gboolean requ
     return 0;
 }
 
+void br_json_warn_of_unknown_keys(json_t *object, const char *const *known, const char *place,
+                                  GPtrArray *warnings)
+{
+    const char *key;
+    json_t *member;
+    json_object_foreach (object, key, member) {
+        if (g_strv_contains(known, key) || warnings->len >= MAX_WARNINGS)
+            continue;
+        g_autofree char *list = g_strjoinv(", ", (char **)known);
+        g_autofree char *warning = g_strdup_printf(
+            "%s: the unknown key \"%.60s\" was ignored; the keys there are %s", place, key, list);
+        if (!g_ptr_array_find_with_equal_func(warnings, warning, g_str_equal, NULL))
+            g_ptr_array_add(warnings, g_steal_pointer(&warning));
+    }
+}
+
 json_t *br_json_parse(const char *text, gsize size, GError **error)
 {
     json_error_t cause;
@@ -96,13 +115,30 @@ typedef struct {
     gboolean in_string;
 } Dump;
 
+/* jansson escapes only the control characters of ASCII, or else all that is not ASCII. */
+static void append_string_part(GString *out, const char *bytes, size_t size)
+{
+    const char *plain = bytes;
+    for (const char *at = bytes; at < bytes + size; at = g_utf8_next_char(at)) {
+        if ((guchar)*at < 0x7f || !br_is_unprintable(g_utf8_get_char(at)))
+            continue;
+        g_string_append_printf(g_string_append_len(out, plain, at - plain), "\\u%04x", g_utf8_get_char(at));
+        plain = g_utf8_next_char(at);
+    }
+    g_string_append_len(out, plain, bytes + size - plain);
+}
+
 /* jansson 2.14 prints every real with 17 digits (3043.2 as 3043.1999999999998), and has no flag for the
  * shortest exact form. It hands the callback each real whole, and each string's quotes alone. */
 static int append_token(const char *bytes, size_t size, void *data)
 {
     Dump *dump = data;
     dump->in_string ^= size == 1 && *bytes == '"';
-    if (dump->in_string || size < 17 || !memchr(bytes, '.', size)) {
+    if (dump->in_string) {
+        append_string_part(dump->out, bytes, size);
+        return 0;
+    }
+    if (size < 17 || !memchr(bytes, '.', size)) {
         g_string_append_len(dump->out, bytes, (gssize)size);
         return 0;
     }

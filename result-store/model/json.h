@@ -30,9 +30,14 @@ json_t *br_json_member(const json_t *object, const char *name, json_type type, g
 const char *br_json_member_text(const json_t *object, const char *name, gboolean required, GError **error);
 guint br_json_member_count(const json_t *object, const char *name, gboolean required, GError **error);
 
+/* Adds to `warnings` (of char *), unless it is there or they are very many, one for each key of `object` that
+ * is not among `known`, which NULL ends. Each starts with `place`. */
+void br_json_warn_of_unknown_keys(json_t *object, const char *const *known, const char *place,
+                                  GPtrArray *warnings);
+
 /* Parses a whole document. The error gives line and column. */
 json_t *br_json_parse(const char *text, gsize size, GError **error);
 
 /* Appends `json` and a newline, on one line or indented. Numbers take the fewest digits that read back
- * exactly. */
+ * exactly, and what is unprintable is escaped. */
 void br_json_append(GString *out, const json_t *json, gboolean indented);

@@ -7,35 +7,23 @@
 #include <unistd.h>
 
 #include "result-store/model/error.h"
+#include "result-store/model/printable.h"
 #include "result-store/store/files.h"
-
-/* Control characters become spaces, except the ASCII ones in `kept`. */
-static char *make_printable(const char *text, const char *kept)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    GString *printable = g_string_new(NULL);
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
-        const gunichar character = g_utf8_get_char(at);
-        g_string_append_unichar(printable,
-                                g_unichar_iscntrl(character) && !strchr(kept, *at) ? ' ' : character);
-    }
-    return g_string_free(printable, FALSE);
-}
 
 char *br_output_printable(const char *text)
 {
-    return make_printable(text, "");
+    return br_printable(text, "");
 }
 
 char *br_output_printable_lines(const char *text)
 {
-    return make_printable(text, "\t\n");
+    return br_printable(text, "\t\n");
 }
 
 G_GNUC_PRINTF(2, 0) static void print_message(const char *prefix, const char *format, va_list arguments)
 {
     g_autofree char *message = g_strdup_vprintf(format, arguments);
-    g_autofree char *printable = make_printable(message, "\n");
+    g_autofree char *printable = br_printable(message, "\n");
     fflush(stdout);
     fprintf(stderr, "%s%s\n", prefix, printable);
 }

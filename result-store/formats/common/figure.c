@@ -24,6 +24,22 @@ BrValue *br_figure_from_word(const char *word)
     return br_value_new_missing(BR_STATUS_FAILED, reason);
 }
 
+BrValue *br_figure_from_words(char *text)
+{
+    g_autoptr(BrValue) whole = br_figure_from_word(text);
+    if (!strchr(text, ','))
+        return g_steal_pointer(&whole);
+    g_autoptr(BrValue) parts = br_value_new(NAN);
+    parts->kind = BR_VALUE_PASS_FAIL;
+    while (text) {
+        g_autoptr(BrValue) part = br_figure_from_word(strsep(&text, ","));
+        if (part->status != BR_STATUS_OK)
+            return g_steal_pointer(&whole);
+        br_value_add_sample(parts, part->value);
+    }
+    return g_steal_pointer(&parts);
+}
+
 gboolean br_figure_is_numeric(const char *text)
 {
     return g_ascii_isdigit(text[strspn(text, " +-.,")]);

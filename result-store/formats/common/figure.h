@@ -11,6 +11,9 @@ const char *br_figure_text(const BrValue *value, double figure, char buffer[BR_N
 /* The value for a word in a number's place: a pass or a fail, and otherwise ("inf", "N/A") a failure. */
 BrValue *br_figure_from_word(const char *word);
 
+/* The same, and "PASS,FAIL,PASS" for a test of several parts. `text` is overwritten. */
+BrValue *br_figure_from_words(char *text);
+
 /* The value of a cell that is not empty. What starts like a number and is none is an error. */
 BrValue *br_figure_from_cell(const BrCsvTable *table, const BrCsvRow *row, guint column, GError **error);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "result-store/format-table.h"
+#include "result-store/formats/common/dates.h"
 #include "result-store/model/error.h"
 
 #define DECLARE(name) extern const BrFormat br_format_##name;
@@ -77,7 +78,8 @@ static gboolean is_one_document(const BrInput *input)
 static void warn_of_other_formats(const BrFormat *own, const BrInput *input, BrResult *result)
 {
     for (const BrFormat *const *format = br_formats; *format; format++)
-        if (*format != own && (*format)->detect && (*format)->detect(input) >= BR_MATCH_LIKELY)
+        if (*format != own && g_strcmp0((*format)->name, own->includes) != 0 && (*format)->detect &&
+            (*format)->detect(input) >= BR_MATCH_LIKELY)
             br_result_warn(result, "it is read as %s, but also holds %s results; import those with --from %s",
                            own->name, (*format)->name, (*format)->name);
 }
@@ -91,6 +93,7 @@ BrResult *br_format_read(const BrFormat *format, const BrInput *input, GError **
         g_prefix_error(error, "%s: ", input->name);
         return NULL;
     }
+    br_dates_settle(result);
     if (format->skips_other_text || !is_one_document(input))
         warn_of_other_formats(format, input, result);
     for (guint i = 0; i < result->warnings->len; i++) {

@@ -41,6 +41,7 @@ typedef struct {
     BrMatch (*detect)(const BrInput *input);
     BrResult *(*read)(const BrInput *input, GError **error);
     gboolean skips_other_text; /* so the user is warned when the input also holds another tool's results */
+    const char *includes;      /* the name of a format whose results it reads along with its own; or NULL */
 
     /* Appends the whole document to `out`. NULL when the format is only read. */
     gboolean (*write)(const BrResult *result, const BrWriteOptions *options, GString *out, GError **error);

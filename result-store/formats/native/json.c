@@ -3,11 +3,23 @@
 
 #include "result-store/formats/common/format.h"
 #include "result-store/formats/common/json-walk.h"
+#include "result-store/formats/native/slips.h"
 #include "result-store/model/error.h"
 #include "result-store/model/index.h"
 
 #define FORMAT_NAME "benchrun-result"
 #define FORMAT_VERSION 1
+
+static const char *const result_keys[] = {"format",  "version", "title",   "description",
+                                          "details", "systems", "metrics", NULL};
+static const char *const identity_keys[] = {"id",       "timestamp", "device", "hardware",
+                                            "software", "details",   NULL};
+static const char *const row_keys[] = {"test",        "title",      "version",    "app_version", "key",
+                                       "description", "unit",       "proportion", "quantity",    "options",
+                                       "revision",    "occurrence", "curve",      "x",           "details",
+                                       "values",      NULL};
+static const char *const value_keys[] = {"status",   "reason", "value", "samples", "series", "trial_numbers",
+                                         "verified", "limit",  "flags", "details", NULL};
 
 /* The tree of a whole fleet would take five times the memory of its text, so the identities and the values
  * are parsed one at a time. */
@@ -44,6 +56,7 @@ static gboolean add_identity(BrResult *result, BrJsonPlace *place, GError **erro
         return FALSE;
     if (br_result_find_identity(result, identity->id))
         return br_fail(error, BR_ERROR_INPUT, "the id \"%s\" is used twice", identity->id);
+    br_json_warn_of_unknown_keys(json, identity_keys, "a system", result->warnings);
     br_result_add_identity(result, g_steal_pointer(&identity));
     return br_result_check_size(result, error);
 }
@@ -71,6 +84,7 @@ static gboolean read_value(BrJsonPlace *place, const char *id, gpointer data, GE
         g_prefix_error(error, "value of \"%s\": ", id);
         return FALSE;
     }
+    br_json_warn_of_unknown_keys(json, value_keys, "a value", reader->result->warnings);
     br_row_set_value(reader->row, identity, value);
     return TRUE;
 }
@@ -82,6 +96,7 @@ static gboolean add_row(BrResult *result, BrJsonPlace *place, GError **error)
     BrRow *row = json ? br_row_from_json(json, error) : NULL;
     if (!row)
         return FALSE;
+    br_json_warn_of_unknown_keys(json, row_keys, "a metric", result->warnings);
     JsonReader reader = {result, br_result_add_row(result, row)};
     br_json_member(json, "values", JSON_OBJECT, FALSE, error); /* it is there only if it has another type */
     return !*error && br_json_each(&values->place, read_value, &reader, error) &&
@@ -118,6 +133,7 @@ static BrResult *read_document(BrJsonPlace *place, GError **error)
     g_autoptr(BrResult) result = br_result_new(br_json_member_text(root, "title", FALSE, error));
     result->description = g_strdup(br_json_member_text(root, "description", FALSE, error));
     json_object_update(result->details, br_json_member(root, "details", JSON_OBJECT, FALSE, error));
+    br_json_warn_of_unknown_keys(root, result_keys, "the top level", result->warnings);
     for (const BrJsonBulk *list = lists; list->name; list++)
         br_json_member(root, list->name, JSON_ARRAY, FALSE, error); /* there only if it has another type */
     if (*error || !br_json_each(&lists[0].place, read_identity, result, error) ||
@@ -152,6 +168,7 @@ static BrResult *read_json(const BrInput *input, GError **error)
         }
         place.at = next;
     }
+    br_warn_of_slips(all);
     return g_steal_pointer(&all);
 }
 

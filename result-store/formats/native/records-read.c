@@ -3,10 +3,12 @@
 
 #include "result-store/formats/common/figure.h"
 #include "result-store/formats/common/json-walk.h"
-#include "result-store/formats/native/records.h"
+#include "result-store/formats/native/records-runs.h"
+#include "result-store/formats/native/slips.h"
 #include "result-store/model/error.h"
 
 #define MAX_FLAGS 64
+#define MAX_LISTED_BYTES 400
 
 static const char *const required[] = {"identity", "test", "description", "unit", "value", NULL};
 
@@ -17,6 +19,7 @@ typedef struct {
     BrRecordForm form;
     guint columns[BR_FIELDS];
     BrResult *result;
+    BrRecordRuns *runs;
 } RecordReader;
 
 static const char *text_of(const RecordReader *reader, BrField field)
@@ -65,25 +68,16 @@ static BrRow *read_definition(const RecordReader *reader, GError **error)
     return br_row_from_json(json, error);
 }
 
-static const BrIdentity *identity_of(const RecordReader *reader)
+/* Whether the cell holds one of `words`, in any case. */
+static gboolean holds(const RecordReader *reader, BrField field, const char *const *words)
 {
-    const char *id = text_of(reader, BR_FIELD_IDENTITY);
-    BrIdentity *identity = br_result_find_identity(reader->result, id);
-    if (identity)
-        return identity;
-    identity = br_identity_new(id);
-    identity->timestamp = g_strdup(optional_text(reader, BR_FIELD_TIMESTAMP));
-    if (identity->timestamp && br_identity_time_us(identity) == G_MININT64) {
-        br_result_warn(reader->result,
-                       "line %u: the time \"%s\" is not used; write it as 2026-01-31T09:00:00Z",
-                       reader->row->line, identity->timestamp);
-        br_json_set_text(identity->details, "time", identity->timestamp);
-        g_clear_pointer(&identity->timestamp, g_free);
-    }
-    br_device_set_text(identity->device, "name", optional_text(reader, BR_FIELD_DEVICE));
-    br_device_set_text(identity->device, "api", optional_text(reader, BR_FIELD_API));
-    return br_result_add_identity(reader->result, identity);
+    for (; *words; words++)
+        if (g_ascii_strcasecmp(text_of(reader, field), *words) == 0)
+            return TRUE;
+    return FALSE;
 }
+
+#define HOLDS(reader, field, ...) holds(reader, field, (const char *const[]){__VA_ARGS__, NULL})
 
 static BrValue *read_figure(const RecordReader *reader, GError **error)
 {
@@ -113,7 +107,7 @@ static BrValue *read_value(const RecordReader *reader, GError **error)
         br_json_set_number(br_value_details(value), br_field_name(BR_FIELD_COUNT), count);
         br_json_set_number(value->details, br_field_name(BR_FIELD_DEVIATION), deviation);
     }
-    value->verified = g_ascii_strcasecmp(text_of(reader, BR_FIELD_VERIFIED), "yes") == 0;
+    value->verified = HOLDS(reader, BR_FIELD_VERIFIED, "yes", "true", "1");
     g_auto(GStrv) flags = g_strsplit(text_of(reader, BR_FIELD_FLAGS), BR_RECORD_FLAG_SEPARATOR, MAX_FLAGS);
     for (char **flag = flags; *flag; flag++)
         if (**flag)
@@ -132,6 +126,44 @@ static void add_trial(BrValue *value, double trial, const BrRow *row)
         value->value = fmax(before, trial);
 }
 
+/* How many trials of `value` failed. One that failed as a whole stands for one at least. */
+static json_int_t failed_trials(const BrValue *value)
+{
+    return MAX(json_integer_value(json_object_get(value->details, "failed_trials")),
+               value->status != BR_STATUS_OK);
+}
+
+/* Counts the failed trials that `failure` stands for against `value`, as a run does. */
+static void add_failure(BrValue *value, const BrValue *failure)
+{
+    const json_int_t count = failed_trials(value) + failed_trials(failure);
+    json_object_set_new(br_value_details(value), "failed_trials", json_integer(count));
+    if (value->status != BR_STATUS_OK)
+        return;
+    br_value_add_flag(value, BR_FLAG_FAILED_TRIALS);
+    br_json_set_text(value->details, "failure", failure->reason);
+}
+
+/* Adds the one trial of `value` to what `identity` has in `row`; FALSE if that is no list of such trials. */
+static gboolean join_trial(BrRow *row, const BrIdentity *identity, BrValue **value)
+{
+    BrValue *earlier = br_row_value(row, identity);
+    if (earlier->status == BR_STATUS_OK && earlier->samples->len == 0)
+        return FALSE;
+    if ((*value)->status != BR_STATUS_OK) {
+        add_failure(earlier, *value);
+    } else if (earlier->status != BR_STATUS_OK) {
+        add_failure(*value, earlier);
+        br_row_set_value(row, identity, g_steal_pointer(value));
+    } else if (earlier->kind == (*value)->kind) {
+        add_trial(earlier, (*value)->value, row);
+        br_value_take_on(earlier, *value);
+    } else {
+        return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean read_record(const RecordReader *reader, GError **error)
 {
     const guint line = reader->row->line;
@@ -145,24 +177,22 @@ static gboolean read_record(const RecordReader *reader, GError **error)
     g_autoptr(BrValue) value = definition ? read_value(reader, error) : NULL;
     if (!value)
         return FALSE;
-    const BrIdentity *identity = identity_of(reader);
     BrRow *row = br_result_row_for(reader->result, definition);
     if (!g_str_equal(row->unit, definition->unit) || row->proportion != definition->proportion)
         return br_fail(error, BR_ERROR_INPUT,
                        "line %u: an earlier row gives this metric another unit or direction", line);
 
-    const gboolean is_trial = optional_text(reader, BR_FIELD_TRIAL) && value->status == BR_STATUS_OK;
-    if (is_trial && value->kind == BR_VALUE_NUMBER &&
-        g_str_equal(text_of(reader, BR_FIELD_KIND), BR_RECORD_SERIES))
+    const BrIdentity *identity = br_record_runs_find(reader->runs, reader->row, row);
+    const gboolean is_trial = optional_text(reader, BR_FIELD_TRIAL) != NULL;
+    if (is_trial && br_value_is_number(value) && HOLDS(reader, BR_FIELD_KIND, BR_RECORD_SERIES))
         value->kind = BR_VALUE_SERIES;
-    BrValue *earlier = br_row_value(row, identity);
-    if (earlier && !(is_trial && earlier->samples->len > 0 && earlier->kind == value->kind))
+    if (is_trial && value->status == BR_STATUS_OK)
+        add_trial(value, value->value, row);
+    if (!br_row_value(row, identity))
+        br_row_set_value(row, identity, g_steal_pointer(&value));
+    else if (!is_trial || !join_trial(row, identity, &value))
         return br_fail(error, BR_ERROR_INPUT, "line %u: \"%s\" already has a value for this metric", line,
                        identity->id);
-    if (is_trial)
-        add_trial(earlier ? earlier : value, value->value, row);
-    if (!earlier)
-        br_row_set_value(row, identity, g_steal_pointer(&value));
     return br_result_check_size(reader->result, error);
 }
 
@@ -170,6 +200,42 @@ static gboolean is_header(const BrCsvRow *row)
 {
     const BrCsvTable alone = {.count = 1, .rows = &(BrCsvRow){.count = row->count, .cells = row->cells}};
     return br_csv_find_header(&alone, required) != NULL;
+}
+
+static void warn_of_columns(const RecordReader *reader)
+{
+    const BrCsvRow *header = reader->header;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint column = 0; column < header->count && names->len < MAX_LISTED_BYTES; column++) {
+        BrField field = 0;
+        while (field < BR_FIELDS && reader->columns[field] != column)
+            field++;
+        if (field == BR_FIELDS && *header->cells[column])
+            g_string_append_printf(names, "%s\"%.60s\"", names->len ? ", " : "", header->cells[column]);
+    }
+    if (names->len > 0)
+        br_result_warn(reader->result, "line %u: unknown or repeated columns were ignored: %s%s",
+                       header->line, names->str,
+                       reader->columns[BR_FIELD_PROPORTION] == BR_CSV_NO_COLUMN
+                           ? "; HIB and LIB belong under \"proportion\""
+                           : "");
+}
+
+/* Sets `warned`, so that a column of such words gets one warning. */
+static void warn_of_word(const RecordReader *reader, BrField field, gboolean known, gboolean *warned)
+{
+    if (!known && !*warned)
+        br_result_warn(reader->result, "line %u: the unknown word \"%.60s\" under \"%s\" was ignored",
+                       reader->row->line, text_of(reader, field), br_field_name(field));
+    *warned |= !known;
+}
+
+/* People leave off the empty cells at the end of a row, but then the row above is as short. */
+static void warn_if_cut(const RecordReader *reader, const BrCsvRow *last)
+{
+    if (last > reader->header && last->written < MIN(last[-1].written, reader->header->count) &&
+        last->written > reader->columns[BR_FIELD_VALUE])
+        br_result_warn(reader->result, "line %u: the last row is short; the file may be cut off", last->line);
 }
 
 /* Reads from the header at `reader->row` to the next one, which starts another export. */
@@ -181,15 +247,33 @@ static BrResult *read_export(RecordReader *reader, GError **error)
         reader->columns[field] = br_field_is_in(field, reader->form)
                                      ? br_csv_column(reader->header, br_field_name(field))
                                      : BR_CSV_NO_COLUMN;
-    const BrCsvRow *end = reader->table->rows + reader->table->count;
-    for (reader->row++; reader->row < end && !is_header(reader->row); reader->row++) {
-        if (!optional_text(reader, BR_FIELD_VALUE) && !optional_text(reader, BR_FIELD_STATUS))
+    warn_of_columns(reader);
+    const BrCsvRow *end = reader->header + 1;
+    while (end < reader->table->rows + reader->table->count && !is_header(end))
+        end++;
+    g_autoptr(BrRecordRuns) runs = reader->runs =
+        br_record_runs_new(result, reader->header + 1, end, reader->columns);
+    gboolean warned[BR_FIELDS] = {0};
+    for (reader->row++; reader->row < end; reader->row++) {
+        warn_of_word(reader, BR_FIELD_KIND,
+                     HOLDS(reader, BR_FIELD_KIND, "", BR_RECORD_SERIES, BR_RECORD_IDENTITY),
+                     &warned[BR_FIELD_KIND]);
+        warn_of_word(reader, BR_FIELD_VERIFIED,
+                     HOLDS(reader, BR_FIELD_VERIFIED, "", "yes", "true", "1", "no", "false", "0"),
+                     &warned[BR_FIELD_VERIFIED]);
+        const gboolean empty =
+            !optional_text(reader, BR_FIELD_VALUE) && !optional_text(reader, BR_FIELD_STATUS);
+        if (empty && HOLDS(reader, BR_FIELD_KIND, BR_RECORD_IDENTITY) &&
+            optional_text(reader, BR_FIELD_IDENTITY))
+            br_record_runs_find(runs, reader->row, NULL);
+        else if (empty)
             br_result_warn(result, "line %u has no value: %.60s", reader->row->line, reader->row->cells[0]);
         else if (!optional_text(reader, BR_FIELD_TEST) && br_csv_is_annotation(reader->row))
             br_result_warn(result, "line %u: " BR_CSV_ANNOTATION_WARNING, reader->row->line);
         else if (!read_record(reader, error))
             return NULL;
     }
+    warn_if_cut(reader, end - 1);
     return g_steal_pointer(&result);
 }
 
@@ -238,6 +322,7 @@ static BrResult *read_records(const BrInput *input, BrRecordForm form, GError **
         if (!part || !br_result_join(&all, part, error))
             return NULL;
     }
+    br_warn_of_slips(all);
     if (headless)
         br_result_warn(all, "line %u: results that come before any header are skipped", headless->line);
     return g_steal_pointer(&all);

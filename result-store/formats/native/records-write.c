@@ -127,6 +127,14 @@ static void write_value(Record *record, const BrValue *value, GString *out)
         write_figure(record, value, trial, out);
 }
 
+static void write_bare_identity(Record *record, const BrIdentity *identity, GString *out)
+{
+    for (BrField field = 0; field < BR_FIELDS; field++)
+        br_csv_put_text(cell(record, field), field == BR_FIELD_KIND ? BR_RECORD_IDENTITY : NULL);
+    set_identity(record, identity);
+    write_record(record, out);
+}
+
 static void write_records(const BrResult *result, BrRecordForm form, GString *out)
 {
     Record record = {.form = form};
@@ -140,6 +148,8 @@ static void write_records(const BrResult *result, BrRecordForm form, GString *ou
     for (guint i = 0; i < result->identities->len; i++) {
         set_identity(&record, result->identities->pdata[i]);
         const GArray *rows = br_index_rows(index, result->identities->pdata[i]);
+        if (rows->len == 0)
+            write_bare_identity(&record, result->identities->pdata[i], out);
         for (guint j = 0; j < rows->len; j++) {
             const BrRow *row = br_index_row(index, rows, j);
             set_row(&record, row);

@@ -42,7 +42,8 @@ typedef enum {
     BR_FIELDS,
 } BrField;
 
-#define BR_RECORD_SERIES "series" /* the "kind" of a line graph */
+#define BR_RECORD_SERIES "series"     /* the "kind" of a line graph */
+#define BR_RECORD_IDENTITY "identity" /* that of a record which only names an identity that has no value */
 #define BR_RECORD_FLAG_SEPARATOR " "
 
 const char *br_field_name(BrField field);

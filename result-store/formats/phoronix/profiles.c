@@ -85,3 +85,26 @@ gsize br_phoronix_title_length(const char *text)
     }
     return 0;
 }
+
+const char *br_phoronix_cut_profile_version(char *identifier)
+{
+    char *dash = strrchr(identifier, '-');
+    if (!dash || !strchr(dash, '.') || dash[1 + strspn(dash + 1, "0123456789.")])
+        return NULL;
+    *dash = '\0';
+    return dash + 1;
+}
+
+BrProportion br_phoronix_proportion(const char *scale)
+{
+    static const char *const rates[] = {"/s",          "/sec",     "/second", " per second",
+                                        " per minute", " per day", "fps",     "mips"};
+    const BrDimension dimension = br_unit_parse(scale).dimension;
+    if (dimension != BR_DIMENSION_UNKNOWN)
+        return dimension == BR_DIMENSION_SECONDS ? BR_PROPORTION_LIB : BR_PROPORTION_HIB;
+    g_autofree char *lower = g_ascii_strdown(scale, -1);
+    for (gsize i = 0; i < G_N_ELEMENTS(rates); i++)
+        if (g_str_has_suffix(lower, rates[i]))
+            return BR_PROPORTION_HIB;
+    return BR_PROPORTION_UNKNOWN;
+}

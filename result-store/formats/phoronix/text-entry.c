@@ -88,6 +88,18 @@ gboolean br_text_find_entry(const char *text, BrTextEntry *entry)
     return FALSE;
 }
 
+gboolean br_text_find_bare_entry(const char *line, BrTextEntry *entry)
+{
+    const char *last = g_strrstr(line, ". "), *dots = last;
+    while (dots && dots > line && *dots == '.')
+        dots--;
+    double number;
+    if (!last || *dots != ' ' || !br_number_parse(last + 1, &number))
+        return FALSE;
+    *entry = (BrTextEntry){dots, skip_blanks(last + 1), last + strlen(last)};
+    return TRUE;
+}
+
 BrValue *br_text_entry_value(const BrTextEntry *entry, GError **error)
 {
     double numbers[G_N_ELEMENTS(series_labels)] = {0};
@@ -130,4 +142,14 @@ gboolean br_text_is_version(const char *word)
     word += *word == 'v';
     const gsize digits = strspn(word, "0123456789");
     return digits > 0 && (word[digits] == '.' || word[digits] == '-') && g_ascii_isdigit(word[digits + 1]);
+}
+
+const char *br_text_cut_version(char *title)
+{
+    char *space = strrchr(title, ' ');
+    if (!space || !br_text_is_version(space + 1))
+        return NULL;
+    *space = '\0';
+    g_strchomp(title);
+    return space + 1;
 }

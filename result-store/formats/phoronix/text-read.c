@@ -7,6 +7,7 @@
 #include "result-store/formats/phoronix/roster.h"
 #include "result-store/formats/phoronix/text-entry.h"
 #include "result-store/formats/phoronix/text-paste.h"
+#include "result-store/formats/phoronix/text-read.h"
 #include "result-store/formats/phoronix/text-write.h"
 #include "result-store/model/error.h"
 
@@ -27,6 +28,7 @@ typedef struct {
     BrResult *result;
     BrRoster *roster;
     BrRow *row;
+    guint row_end;            /* the number of its last line so far */
     Line waiting[KEPT_LINES]; /* the latest of them */
     guint waiting_count;
     guint first_waiting; /* the number of the earliest, kept or not; 0 for none */
@@ -65,8 +67,8 @@ static void settle_waiting(TextReader *reader)
         result->title = g_strdup(count > 1 ? last[-1].text : last->text);
         result->description = count > 1 ? g_strdup(last->text) : NULL;
     } else if (count > 0) {
-        br_result_warn(result, "lines %u to %u are not results: %.60s", reader->first_waiting, last->number,
-                       last->text);
+        br_result_warn(result, "lines %u to %u " BR_TEXT_NOT_RESULTS ": %.60s", reader->first_waiting,
+                       last->number, last->text);
     }
     reader->waiting_count = reader->first_waiting = 0;
 }
@@ -127,15 +129,13 @@ static void start_row(TextReader *reader, Line unit, BrProportion proportion)
     g_autofree char *title =
         g_strdup(reader->waiting_count > 0 ? reader->waiting[--reader->waiting_count].text : "");
     settle_waiting(reader);
-    char *space = strrchr(title, ' ');
-    const char *version = space && br_text_is_version(space + 1) ? space + 1 : NULL;
-    if (version)
-        *space = '\0';
-    BrRow *row = br_row_new(g_strchomp(title), description,
-                            g_str_equal(unit.text, BR_TEXT_NO_UNIT) ? "" : unit.text, proportion);
+    const char *version = br_text_cut_version(title);
+    BrRow *row =
+        br_row_new(title, description, g_str_equal(unit.text, BR_TEXT_NO_UNIT) ? "" : unit.text, proportion);
     row->app_version = g_strdup(version);
     br_phoronix_identify(row);
     reader->row = br_result_add_row(reader->result, row);
+    reader->row_end = unit.number;
 }
 
 static gboolean read_entry(TextReader *reader, Line line, const BrTextEntry *entry, GError **error)
@@ -150,6 +150,7 @@ static gboolean read_entry(TextReader *reader, Line line, const BrTextEntry *ent
         return FALSE;
     g_autofree char *id = g_strndup(line.text, (gsize)(entry->start - line.text));
     br_roster_put(reader->roster, reader->row, g_strchomp(id), value);
+    reader->row_end = line.number;
     return TRUE;
 }
 
@@ -173,8 +174,15 @@ static gboolean read_line(TextReader *reader, Line line, Line *next, GError **er
     BrTextEntry entry;
     const char *end = NULL;
     const char *direction = br_text_find_direction(line.text, &end);
+    const gboolean in_row = reader->row && reader->waiting_count == 0 && line.number <= reader->row_end + 2;
     if (find_final_entry(line.text, &entry))
         return read_entry(reader, line, &entry, error);
+    if (in_row && br_text_find_bare_entry(line.text, &entry)) {
+        if (!reader->rest && line.number == reader->number)
+            br_result_warn(reader->result, "line %u: the last figure has no bar; the file may be cut off",
+                           line.number);
+        return read_entry(reader, line, &entry, error);
+    }
     if (is_identity(reader, &line, next))
         return read_identity(reader, line, next, error);
     if (direction && !*end) {

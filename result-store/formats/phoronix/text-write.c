@@ -5,6 +5,7 @@
 #include "result-store/formats/phoronix/components.h"
 #include "result-store/formats/phoronix/text-entry.h"
 #include "result-store/formats/phoronix/text-write.h"
+#include "result-store/model/printable.h"
 
 #define DEFAULT_COLUMNS 80
 #define MIN_BAR 10
@@ -25,10 +26,8 @@ typedef struct {
 /* Control characters would break the layout, or drive the terminal. */
 static void append_plain(GString *out, const char *text)
 {
-    for (; *text; text = g_utf8_next_char(text)) {
-        const gunichar character = g_utf8_get_char(text);
-        g_string_append_unichar(out, g_unichar_iscntrl(character) ? ' ' : character);
-    }
+    g_autofree char *plain = br_printable(text, "");
+    g_string_append(out, plain);
 }
 
 static void append_line(GString *out, const char *before, const char *text, const char *after)

@@ -2,6 +2,7 @@
 
 #include "result-store/formats/common/figure.h"
 #include "result-store/formats/phoronix/xml-fields.h"
+#include "result-store/model/printable.h"
 
 const BrXmlDetail br_xml_result_details[] = {
     {"LastModified", "last_modified"},
@@ -67,12 +68,5 @@ char *br_xml_time_text(const BrIdentity *identity)
 
 char *br_xml_legal_text(const char *text)
 {
-    GString *legal = g_string_new(NULL);
-    for (; text && *text; text = g_utf8_next_char(text)) {
-        const gunichar character = g_utf8_get_char(text);
-        const gboolean illegal =
-            (character < ' ' && !strchr("\t\n\r", *text)) || character == 0xfffe || character == 0xffff;
-        g_string_append_unichar(legal, illegal ? ' ' : character);
-    }
-    return g_string_free(legal, FALSE);
+    return br_printable(text ? text : "", "\t\n\r");
 }

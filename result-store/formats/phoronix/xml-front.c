@@ -31,9 +31,8 @@ static void read_time(const xmlNode *node, BrIdentity *identity)
     g_free(identity->timestamp);
     identity->timestamp = g_strdelimit(br_xml_trimmed(node, "TimeStamp"), " ", 'T');
     if (br_identity_time_us(identity) == G_MININT64) {
-        g_clear_pointer(&identity->timestamp, g_free);
-        br_xml_read_details(node, (const BrXmlDetail[]){{"TimeStamp", "time"}, {NULL, NULL}},
-                            identity->details);
+        g_free(identity->timestamp);
+        identity->timestamp = br_xml_text(node, "TimeStamp"); /* for br_dates_settle() */
     }
 }
 

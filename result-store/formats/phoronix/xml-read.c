@@ -15,6 +15,7 @@
 typedef struct {
     BrResult *result;
     BrRoster *roster;
+    GHashTable *namesakes; /* arrays of the rows that Phoronix defined, by the pairing key that they share */
 } XmlReader;
 
 static BrRow *carried_definition(const xmlNode *node)
@@ -40,16 +41,6 @@ static BrRow *carried_definition(const xmlNode *node)
     return current ? g_steal_pointer(&row) : NULL;
 }
 
-/* Cuts "-1.1.0" off `identifier` and returns the version, or NULL. */
-static const char *cut_version(char *identifier)
-{
-    char *dash = strrchr(identifier, '-');
-    if (!dash || !strchr(dash, '.') || dash[1 + strspn(dash + 1, "0123456789.")])
-        return NULL;
-    *dash = '\0';
-    return dash + 1;
-}
-
 static BrRow *read_definition(const xmlNode *node)
 {
     g_autofree char *identifier = br_xml_trimmed(node, "Identifier");
@@ -60,7 +51,7 @@ static BrRow *read_definition(const xmlNode *node)
     g_autofree char *proportion = br_xml_trimmed(node, "Proportion");
     g_autofree char *arguments = br_xml_trimmed(node, "Arguments");
     g_autofree char *display = br_xml_trimmed(node, "DisplayFormat");
-    const char *version = cut_version(identifier);
+    const char *version = br_phoronix_cut_profile_version(identifier);
     BrRow *row =
         br_row_new(*identifier ? identifier : title, description, unit, br_proportion_parse(proportion));
     row->title = *identifier && *title ? g_strdup(title) : NULL;
@@ -87,23 +78,6 @@ static gboolean add_samples(BrValue *value, char *list, const char *separator, G
     return TRUE;
 }
 
-/* "PASS", or "PASS,FAIL,PASS" for a test of several parts. */
-static BrValue *read_words(char *text)
-{
-    g_autoptr(BrValue) whole = br_figure_from_word(text);
-    if (!strchr(text, ','))
-        return g_steal_pointer(&whole);
-    g_autoptr(BrValue) parts = br_value_new(NAN);
-    parts->kind = BR_VALUE_PASS_FAIL;
-    while (text) {
-        g_autoptr(BrValue) part = br_figure_from_word(strsep(&text, ","));
-        if (part->status != BR_STATUS_OK)
-            return g_steal_pointer(&whole);
-        br_value_add_sample(parts, part->value);
-    }
-    return g_steal_pointer(&parts);
-}
-
 /* The figure is the file's own, which may be the best trial or a rounded mean. */
 static BrValue *read_value(const XmlReader *reader, const xmlNode *entry, const BrRow *row,
                            const char *reason, GError **error)
@@ -112,7 +86,7 @@ static BrValue *read_value(const XmlReader *reader, const xmlNode *entry, const 
     if (!*text)
         return br_value_new_missing(BR_STATUS_FAILED, reason ? reason : "the file has no value for it");
     if (!br_figure_is_numeric(text))
-        return read_words(text);
+        return br_figure_from_words(text);
     const gboolean series =
         strchr(text, ',') || g_strcmp0(br_json_get_text(row->details, "display_format"), "LINE_GRAPH") == 0;
     g_autoptr(BrValue) value = br_value_new(NAN);
@@ -169,12 +143,47 @@ static gboolean read_entry(const XmlReader *reader, const xmlNode *entry, BrRow 
     return br_result_check_size(reader->result, error);
 }
 
+static void note_namesake(const XmlReader *reader, BrRow *row)
+{
+    char *key = br_row_pairing_key(row);
+    GPtrArray *rows = g_hash_table_lookup(reader->namesakes, key);
+    rows = rows ? g_ptr_array_ref(rows) : g_ptr_array_new();
+    g_ptr_array_add(rows, row);
+    g_hash_table_insert(reader->namesakes, key, rows);
+}
+
+static const char *arguments_of(const BrRow *row)
+{
+    return br_json_get_text(row->details, "arguments");
+}
+
+/* Rows that only their arguments tell apart pair by those, and not by their order in the file. */
+static void tell_apart(G_GNUC_UNUSED gpointer key, gpointer namesakes, G_GNUC_UNUSED gpointer data)
+{
+    const GPtrArray *rows = namesakes;
+    gboolean differ = FALSE;
+    for (guint i = 1; i < rows->len; i++)
+        differ |= g_strcmp0(arguments_of(rows->pdata[0]), arguments_of(rows->pdata[i])) != 0;
+    for (guint i = 0; differ && i < rows->len; i++) {
+        BrRow *row = rows->pdata[i];
+        br_json_set_text(row->options, "arguments", arguments_of(row) ? arguments_of(row) : "none");
+        row->occurrence = 0;
+    }
+}
+
+static gboolean keep_row(G_GNUC_UNUSED const BrRow *row, G_GNUC_UNUSED gconstpointer data)
+{
+    return TRUE;
+}
+
 static gboolean read_row(const xmlNode *node, gpointer data, GError **error)
 {
     const XmlReader *reader = data;
     BrRow *row = carried_definition(node);
-    if (!row)
+    if (!row) {
         row = read_definition(node);
+        note_namesake(reader, row);
+    }
     br_xml_read_details(node, br_xml_row_details, row->details);
     br_result_add_row(reader->result, row);
     for (const xmlNode *entry = br_xml_child(node, "Data/Entry"); entry; entry = br_xml_next(entry))
@@ -204,9 +213,15 @@ static BrResult *read_composite(const BrXmlText *text, GError **error)
     g_autoptr(BrRoster) roster = br_roster_new(result);
     if (!br_phoronix_xml_read_front(text, result, roster, error))
         return NULL;
-    XmlReader reader = {result, roster};
+    g_autoptr(GHashTable) namesakes =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    XmlReader reader = {result, roster, namesakes};
     g_autoptr(xmlDoc) rest = br_xml_parse_parts(text, &(BrXmlParts){"Result", read_row, &reader}, error);
-    return rest ? g_steal_pointer(&result) : NULL;
+    if (!rest)
+        return NULL;
+    g_hash_table_foreach(namesakes, tell_apart, NULL);
+    br_result_filter_rows(result, keep_row, NULL); /* which files them under their new keys */
+    return g_steal_pointer(&result);
 }
 
 static BrResult *read_export(const BrInput *input, GError **error)

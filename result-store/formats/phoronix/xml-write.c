@@ -60,7 +60,7 @@ static void put_json(Writer *writer, const json_t *json)
     GString *text = g_string_sized_new(dumped->len);
     for (const char *at = g_strchomp(dumped->str); *at; at = g_utf8_next_char(at)) {
         const gunichar character = g_utf8_get_char(at);
-        if (character == '<' || character == 0xfffe || character == 0xffff)
+        if (character == '<')
             g_string_append_printf(text, "\\u%04x", character);
         else
             g_string_append_unichar(text, character);

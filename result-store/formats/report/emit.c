@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "result-store/model/printable.h"
+
 /* Appends one character of `text`, which `at` points to. */
 typedef void (*Escape)(GString *out, gunichar character, const char *text, const char *at);
 
@@ -60,7 +62,7 @@ static void append_escaped(GString *out, Escape escape, const char *text)
     text = repaired ? repaired : text;
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         const gunichar character = g_utf8_get_char(at);
-        if (g_unichar_iscntrl(character) || character == 0xfffe || character == 0xffff) /* barred from XML */
+        if (br_is_unprintable(character))
             g_string_append_c(out, ' ');
         else
             escape(out, character, text, at);
