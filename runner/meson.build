@@ -28,7 +28,7 @@ sources = [
   'system/gpu-drivers.c', 'system/host.c', 'system/interrupt.c', 'system/keeper.c', 'system/memory.c',
   'system/pci.c', 'system/presence.c', 'system/scratch.c', 'system/supervisor.c', 'system/variables.c',
   'terminal/comparison-table.c', 'terminal/option.c', 'terminal/output.c', 'terminal/result-table.c',
-  'terminal/shell.c', 'terminal/suggest.c', 'terminal/table.c',
+  'terminal/shell.c', 'terminal/suggest.c', 'terminal/table.c', 'terminal/row-names.c', 'terminal/wrap.c',
   'trial/conditions.c', 'trial/hooks.c', 'trial/json-lines.c', 'trial/monitor.c', 'trial/program.c',
   'trial/readings.c', 'trial/sharing.c', 'trial/stage.c', 'trial/trial-log.c',
 ]

@@ -6,6 +6,7 @@
 #include "runner/cli/aliases.h"
 #include "runner/terminal/output.h"
 #include "runner/terminal/suggest.h"
+#include "runner/terminal/wrap.h"
 
 /* What a command line is parsed into. */
 typedef struct {
@@ -58,10 +59,17 @@ char *br_command_help(const BrCommand *command)
     return g_strconcat(command->help ? command->help : "", more, NULL);
 }
 
+static void print_fitted(const GString *text, FILE *stream)
+{
+    g_autofree char *fitted = br_wrap_paragraphs(text->str, br_output_columns(stream));
+    fputs(fitted, stream);
+}
+
 static void print_usage(const BrCommand *command)
 {
-    printf("Usage: benchrun %s [OPTION...]%s%s\n\n%s\n\nOptions:\n", command->name,
-           *command->operands ? " " : "", command->operands, command->summary);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "Usage: benchrun %s [OPTION...]%s%s\n\n%s\n\nOptions:\n", command->name,
+                    *command->operands ? " " : "", command->operands, command->summary);
     g_autoptr(GArray) options = br_command_options(command);
     g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
     int width = 0;
@@ -70,11 +78,12 @@ static void print_usage(const BrCommand *command)
         width = MAX(width, (int)strlen(labels->pdata[i]));
     }
     for (guint i = 0; i < labels->len; i++)
-        printf("  %-*s  %s\n", width, (char *)labels->pdata[i],
-               g_array_index(options, BrCommandOption, i).help);
+        g_string_append_printf(text, "  %-*s  %s\n", width, (char *)labels->pdata[i],
+                               g_array_index(options, BrCommandOption, i).help);
     g_autofree char *help = br_command_help(command);
     if (*help)
-        printf("\n%s", help);
+        g_string_append_printf(text, "\n%s", help);
+    print_fitted(text, stdout);
 }
 
 static gboolean check_call(const BrCommand *command, GStrv operands, const char *format, GError **error)
@@ -121,19 +130,21 @@ static int parse_and_run(const BrCommand *command, const BrCommand *const *comma
 
 static void print_overview(const BrCommand *const *commands, FILE *stream)
 {
-    fputs("Usage: benchrun COMMAND [OPTION...]\n\n"
-          "Runs benchmarks several times, keeps every trial, and says which differences are real.\n\n"
-          "Commands:\n",
-          stream);
+    g_autoptr(GString) text = g_string_new(
+        "Usage: benchrun COMMAND [OPTION...]\n\n"
+        "Runs benchmarks several times, keeps every trial, and says which differences are real.\n\n"
+        "Commands:\n");
     for (const BrCommand *const *command = commands; *command; command++)
         if (!(*command)->hidden)
-            fprintf(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
-    fputs("\nTo begin:\n"
-          "  benchrun run opencl-suite --save result-a\n"
-          "  benchrun run opencl-suite --save result-b\n"
-          "  benchrun compare result-a result-b\n\n"
-          "'benchrun COMMAND --help' describes a command, and 'benchrun --version' prints the version.\n",
-          stream);
+            g_string_append_printf(text, "  %-9s  %s\n", (*command)->name, (*command)->summary);
+    g_string_append(
+        text,
+        "\nTo begin:\n"
+        "  benchrun run opencl-suite --save result-a\n"
+        "  benchrun run opencl-suite --save result-b\n"
+        "  benchrun compare result-a result-b\n\n"
+        "'benchrun COMMAND --help' describes a command, and 'benchrun --version' prints the version.\n");
+    print_fitted(text, stream);
 }
 
 static int refuse_unknown(const BrCommand *const *commands, const char *name)

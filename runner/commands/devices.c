@@ -6,12 +6,26 @@
 #include "runner/terminal/output.h"
 #include "runner/terminal/table.h"
 
+#define WIDE_COLUMNS 140 /* enough for a device on one line */
+
 static void add_text(BrTable *table, const char *text)
 {
     br_table_cell(table, BR_STYLE_PLAIN, "%s", text ? text : "");
 }
 
-static void add_device(BrTable *table, const json_t *entry)
+/* A terminal has no room for these beside the name. */
+static void add_addresses(BrTable *table, const BrDevice *device)
+{
+    const char *const facts[][2] = {{"driver ", device->driver}, {"PCI ", device->pci}, {"", device->uuid}};
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(facts); i++)
+        if (facts[i][1])
+            g_string_append_printf(line, "%s%s%s", line->len ? ", " : "", facts[i][0], facts[i][1]);
+    if (line->len > 0)
+        br_table_line(table, BR_STYLE_DIM, "  %s", line->str);
+}
+
+static void add_device(BrTable *table, const json_t *entry, gboolean narrow)
 {
     g_autoptr(BrDevice) device = br_device_new(entry);
     const gboolean is_default = json_is_true(json_object_get(entry, "default"));
@@ -26,6 +40,10 @@ static void add_device(BrTable *table, const json_t *entry)
         br_table_cell(table, BR_STYLE_PLAIN, "%.1f GiB", memory_gib);
     else
         br_table_cell(table, BR_STYLE_PLAIN, "unknown");
+    if (narrow) {
+        add_addresses(table, device);
+        return;
+    }
     add_text(table, device->driver);
     add_text(table, device->pci);
     add_text(table, device->uuid);
@@ -34,9 +52,12 @@ static void add_device(BrTable *table, const json_t *entry)
 static void print_text(const json_t *devices, json_t *problems)
 {
     g_autoptr(BrTable) table = br_table_new("lrllrlll");
-    br_table_header(table, "API", "Index", "Name", "Type", "Memory", "Driver", "PCI", "UUID", NULL);
+    const guint columns = br_output_columns(stdout);
+    const gboolean narrow = columns > 0 && columns < WIDE_COLUMNS;
+    br_table_header(table, "API", "Index", "Name", "Type", "Memory", narrow ? NULL : "Driver", "PCI", "UUID",
+                    NULL);
     for (gsize i = 0; i < json_array_size(devices); i++)
-        add_device(table, json_array_get(devices, i));
+        add_device(table, json_array_get(devices, i), narrow);
     if (json_array_size(devices) > 0)
         br_table_print(table, stdout);
     const char *api;

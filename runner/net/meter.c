@@ -1,6 +1,7 @@
 #include "runner/net/meter.h"
 
 #include "runner/terminal/output.h"
+#include "runner/terminal/wrap.h"
 
 #define TERMINAL_INTERVAL_US (G_USEC_PER_SEC / 5)
 #define PIPE_INTERVAL_US (10 * G_USEC_PER_SEC)
@@ -35,7 +36,7 @@ void br_meter_update(BrMeter *meter, guint64 bytes, guint64 total_bytes)
     meter->line_open = columns > 0;
     g_autofree char *text = describe(meter, bytes, total_bytes);
     if (meter->line_open)
-        fprintf(stderr, CLEAR_LINE "%.*s", (int)columns - 1, text);
+        fprintf(stderr, CLEAR_LINE "%.*s", (int)br_bytes_fitting(text, columns - 1), text);
     else
         fprintf(stderr, "%s\n", text);
 }

@@ -9,6 +9,10 @@
 #include "result-store/model/error.h"
 #include "result-store/model/printable.h"
 #include "result-store/store/files.h"
+#include "runner/terminal/wrap.h"
+
+#define USUAL_COLUMNS 80 /* of a terminal that does not tell */
+#define MESSAGE_INDENT 2
 
 char *br_output_printable(const char *text)
 {
@@ -24,8 +28,10 @@ G_GNUC_PRINTF(2, 0) static void print_message(const char *prefix, const char *fo
 {
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     g_autofree char *printable = br_printable(message, "\n");
+    g_autofree char *whole = g_strconcat(prefix, printable, NULL);
+    g_autofree char *wrapped = br_wrap_lines(whole, br_output_columns(stderr), MESSAGE_INDENT);
     fflush(stdout);
-    fprintf(stderr, "%s%s\n", prefix, printable);
+    fprintf(stderr, "%s\n", wrapped);
 }
 
 void br_print_error(const char *format, ...)
@@ -99,5 +105,7 @@ gboolean br_output_has_colour(FILE *stream)
 guint br_output_columns(FILE *stream)
 {
     struct winsize size;
-    return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+    if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0)
+        return 0;
+    return size.ws_col > 0 ? size.ws_col : USUAL_COLUMNS;
 }

@@ -6,12 +6,22 @@
 #include "result-store/formats/common/format.h"
 #include "result-store/model/number.h"
 #include "runner/terminal/output.h"
+#include "runner/terminal/row-names.h"
 #include "runner/terminal/table.h"
 
 enum {
-    DIGITS = 4
+    DIGITS = 4,
+    UNIT_WIDTH = 9, /* on a terminal, a longer unit goes with the row's name */
 };
 static const double noisy_spread = 0.025;
+
+/* One identity's rows on their way to a stream. A pipe gets a line for each, under its whole description. */
+typedef struct {
+    const BrResult *result;
+    const BrIdentity *identity;
+    GHashTable *names, *forms; /* see row-names.h; NULL unless the stream is a terminal */
+    FILE *stream;
+} Listing;
 
 static void add_components(BrTable *table, json_t *components)
 {
@@ -41,9 +51,46 @@ static void add_percent(BrTable *table, BrStyle style, double fraction)
         br_table_cell(table, BR_STYLE_PLAIN, "%s", "");
 }
 
-static void add_value(BrTable *table, const BrRow *row, const BrValue *value)
+static gboolean is_noisy(const BrValue *value)
+{
+    return br_summarize_value(value).spread > noisy_spread;
+}
+
+/* The `_pcie` form that stands beside `row`. One that failed or is flagged needs a line of its own. */
+static const BrRow *form_beside(const Listing *listing, const BrRow *row)
+{
+    const BrRow *form = listing->forms ? g_hash_table_lookup(listing->forms, row) : NULL;
+    const BrValue *value = form ? br_row_value(form, listing->identity) : NULL;
+    return br_value_is_number(value) && !value->flags &&
+                   br_value_is_number(br_row_value(row, listing->identity))
+               ? form
+               : NULL;
+}
+
+static BrWord figure_of(const Listing *listing, const BrValue *value)
 {
     char number[BR_NUMBER_SIZE];
+    br_number_rounded(value->value, DIGITS, number);
+    return listing->names ? br_short_figure(number, value->value) : br_word("%s", number);
+}
+
+static gboolean has_unit_in_name(const Listing *listing, const BrRow *row)
+{
+    return listing->names && g_utf8_strlen(row->unit, -1) > UNIT_WIDTH;
+}
+
+static void add_unit(BrTable *table, const Listing *listing, const BrRow *row)
+{
+    const char *proportion = br_proportion_name(row->proportion);
+    const char *unit = has_unit_in_name(listing, row) ? "" : row->unit;
+    const gboolean lower = listing->names && row->proportion == BR_PROPORTION_LIB;
+    br_table_cell(table, BR_STYLE_PLAIN, "%s%s%s", unit, lower && *unit ? " " : "", lower ? proportion : "");
+    if (!listing->names)
+        br_table_cell(table, BR_STYLE_DIM, "%s", proportion ? proportion : "");
+}
+
+static void add_value(BrTable *table, const Listing *listing, const BrRow *row, const BrValue *value)
+{
     if (value->kind == BR_VALUE_PASS_FAIL) {
         br_table_cell(table, value->value != 0 ? BR_STYLE_GOOD : BR_STYLE_BAD,
                       value->value != 0 ? "PASS" : "FAIL");
@@ -51,65 +98,117 @@ static void add_value(BrTable *table, const BrRow *row, const BrValue *value)
     }
     const BrSummary summary = br_summarize_value(value);
     const gboolean series = value->kind == BR_VALUE_SERIES;
-    const char *proportion = br_proportion_name(row->proportion);
-    g_autofree char *flags = value->flags ? g_strjoinv(", ", value->flags) : NULL;
-    br_table_cell(table, BR_STYLE_PLAIN, "%s", br_number_rounded(value->value, DIGITS, number));
-    br_table_cell(table, BR_STYLE_PLAIN, "%s", row->unit);
-    br_table_cell(table, BR_STYLE_DIM, "%s", proportion ? proportion : "");
-    add_percent(table, summary.spread > noisy_spread ? BR_STYLE_WARN : BR_STYLE_PLAIN,
-                series ? NAN : summary.spread);
+    br_table_cell(table, BR_STYLE_PLAIN, "%s", figure_of(listing, value).text);
+    add_unit(table, listing, row);
+    add_percent(table, is_noisy(value) ? BR_STYLE_WARN : BR_STYLE_PLAIN, series ? NAN : summary.spread);
     br_table_cell(table, BR_STYLE_PLAIN, "%u", series ? 1 : summary.count);
     add_percent(table, BR_STYLE_PLAIN, value->value / value->limit);
-    br_table_cell(table, flags ? BR_STYLE_BAD : BR_STYLE_DIM, "%s",
-                  flags    ? flags
-                  : series ? "mean of a series"
-                           : "");
-}
-
-static void add_row(BrTable *table, const BrRow *row, const BrValue *value)
-{
-    g_autofree char *description = br_row_full_description(row);
-    br_table_row(table);
-    br_table_cell(table, BR_STYLE_PLAIN, "  %s", description);
-    if (value->status == BR_STATUS_OK) {
-        add_value(table, row, value);
+    const BrRow *form = form_beside(listing, row);
+    const BrValue *beside = form ? br_row_value(form, listing->identity) : NULL;
+    if (beside)
+        br_table_cell(table, is_noisy(beside) ? BR_STYLE_WARN : BR_STYLE_PLAIN, "%s%s",
+                      is_noisy(beside) ? "~" : "", figure_of(listing, beside).text);
+    g_autofree char *flags = value->flags ? g_strjoinv(", ", value->flags) : NULL;
+    if (!flags && !series)
         return;
-    }
-    const BrStyle style = value->status == BR_STATUS_UNSUPPORTED ? BR_STYLE_DIM : BR_STYLE_BAD;
-    br_table_cell(table, style, "%s", br_status_name(value->status));
-    br_table_tail(table, style, "%s", value->reason);
+    const BrStyle style = flags ? BR_STYLE_BAD : BR_STYLE_DIM;
+    if (listing->names)
+        br_table_line(table, style, "    %s", flags ? flags : "mean of a series");
+    else
+        br_table_tail(table, style, "%s", flags ? flags : "mean of a series");
 }
 
-static void print_identity(const BrResult *result, const BrIdentity *identity, gboolean describe,
-                           FILE *stream)
+static void add_row(BrTable *table, const Listing *listing, const BrRow *row)
 {
-    g_autoptr(BrTable) table = br_table_new("lrllrrr");
-    add_heading(table, result, identity);
-    if (describe) {
-        add_components(table, identity->hardware);
-        add_components(table, identity->software);
+    const BrValue *value = br_row_value(row, listing->identity);
+    g_autofree char *name =
+        listing->names ? g_strdup(g_hash_table_lookup(listing->names, row)) : br_row_full_description(row);
+    const gboolean with_unit = has_unit_in_name(listing, row);
+    br_table_row(table);
+    br_table_cell(table, BR_STYLE_PLAIN, "  %s%s%s", name, with_unit ? ", in " : "",
+                  with_unit ? row->unit : "");
+    const BrStyle style = value->status == BR_STATUS_UNSUPPORTED ? BR_STYLE_DIM : BR_STYLE_BAD;
+    if (value->status == BR_STATUS_OK) {
+        add_value(table, listing, row, value);
+    } else if (listing->names) {
+        br_table_tail(table, style, "%s: %s", br_status_name(value->status), value->reason);
+    } else {
+        br_table_cell(table, style, "%s", br_status_name(value->status));
+        br_table_tail(table, style, "%s", value->reason);
     }
-    br_table_header(table, "", "Value", "Unit", "", "Spread", "Trials", "Of limit", NULL);
+}
+
+static BrTable *new_table(const Listing *listing, gboolean forms)
+{
+    BrTable *table = br_table_new(listing->names ? "lrlrrrr" : "lrllrrr");
+    if (listing->names)
+        br_table_header(table, "", "Value", "Unit", "Spread", "N", "Limit", forms ? "+PCIe" : NULL, NULL);
+    else
+        br_table_header(table, "", "Value", "Unit", "", "Spread", "Trials", "Of limit", NULL);
+    return table;
+}
+
+/* The column of the forms begins with the first of them, which leaves the rows above it room for their names.
+ */
+static void print_rows(const Listing *listing, const GPtrArray *rows)
+{
+    gboolean forms = rows->len > 0 && form_beside(listing, rows->pdata[0]), noisy_forms = FALSE,
+             lower = FALSE;
+    g_autoptr(BrTable) table = new_table(listing, forms);
     const char *title = NULL;
-    for (guint i = 0; i < result->rows->len; i++) {
-        const BrRow *row = result->rows->pdata[i];
-        const BrValue *value = br_row_value(row, identity);
-        if (!value)
-            continue;
+    for (guint i = 0; i < rows->len; i++) {
+        const BrRow *row = rows->pdata[i], *form = form_beside(listing, row);
+        if (form && !forms) {
+            br_table_print(table, listing->stream);
+            br_table_free(table);
+            table = new_table(listing, forms = TRUE);
+        }
+        noisy_forms |= form && is_noisy(br_row_value(form, listing->identity));
+        lower |= row->proportion == BR_PROPORTION_LIB;
         if (g_strcmp0(title, br_row_title(row)) != 0) {
             title = br_row_title(row);
             br_table_line(table, BR_STYLE_BOLD, "%s", title);
         }
-        add_row(table, row, value);
+        add_row(table, listing, row);
     }
-    br_table_print(table, stream);
+    if (listing->names)
+        br_table_line(table, BR_STYLE_DIM, "N: trials. Limit: share of the hardware's limit.%s",
+                      lower ? " LIB: lower is better." : "");
+    if (forms)
+        br_table_line(table, BR_STYLE_DIM, "+PCIe: the value with its transfer timed too%s.",
+                      noisy_forms ? br_word("; ~ marks a spread above %g%%", 100 * noisy_spread).text : "");
+    br_table_print(table, listing->stream);
+}
+
+static void print_identity(const Listing *listing, gboolean describe)
+{
+    g_autoptr(BrTable) heading = br_table_new("");
+    add_heading(heading, listing->result, listing->identity);
+    if (describe) {
+        add_components(heading, listing->identity->hardware);
+        add_components(heading, listing->identity->software);
+    }
+    br_table_print(heading, listing->stream);
+
+    const GPtrArray *all = listing->result->rows;
+    g_autoptr(GHashTable) beside = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < all->len; i++)
+        g_hash_table_add(beside, (gpointer)form_beside(listing, all->pdata[i]));
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++)
+        if (br_row_value(all->pdata[i], listing->identity) && !g_hash_table_contains(beside, all->pdata[i]))
+            g_ptr_array_add(rows, all->pdata[i]);
+    print_rows(listing, rows);
 }
 
 void br_print_result_table(const BrResult *result, gboolean describe, FILE *stream)
 {
+    const gboolean terminal = br_output_columns(stream) > 0;
+    g_autoptr(GHashTable) names = terminal ? br_short_row_names(result) : NULL;
+    g_autoptr(GHashTable) forms = terminal ? br_pcie_forms(result) : NULL;
     for (guint i = 0; i < result->identities->len; i++) {
         fputs(i > 0 ? "\n" : "", stream);
-        print_identity(result, result->identities->pdata[i], describe, stream);
+        print_identity(&(Listing){result, result->identities->pdata[i], names, forms, stream}, describe);
     }
 }
 
