@@ -24,7 +24,8 @@ summary('CUDA', cuda.found(), bool_yn: true)
 
 # workloads/NAME.c defines br_workload_NAME, and NAME.cl, if there is one, holds its kernels.
 workloads = [
-  'bfs', 'blackscholes', 'burn', 'compile', 'compute', 'conjugate', 'fft', 'gemm', 'heartwall', 'image', 'latency',
+  'atomics', 'bfs', 'blackscholes', 'burn', 'compile', 'compute', 'conjugate', 'fft', 'gemm', 'heartwall',
+  'hierarchy', 'image', 'latency',
   'local', 'md', 'md5hash', 'memory', 'memtest', 'montecarlo', 'myocyte', 'neuralnet', 'reduction', 's3d', 'scan',
   'sort', 'spmv', 'stencil', 'stream', 'sustained', 'tensor', 'transfer', 'triad',
 ]
@@ -42,6 +43,7 @@ sources = [
   'device/free-memory.c', 'measure/defect.c', 'measure/long-run.c',
   'workloads/common/all-memory.c', 'workloads/common/burn-data.c', 'workloads/common/lag.c',
   'workloads/common/memory-errors.c',
+  'workloads/common/chase.c', 'workloads/common/plateaus.c', 'workloads/common/reread.c',
   'vendor/clblast.c', 'vendor/vendor.c',
   'workloads/common/bus.c', 'workloads/common/chains.c', 'workloads/common/compute-task.c',
   'workloads/common/european.c', 'workloads/common/half.c', 'workloads/common/mechanism.c',
@@ -60,7 +62,7 @@ kernels = [
   'device/capabilities.cl', 'device/prelude.cl',
   'measure/data.cl', 'measure/defect.cl', 'measure/instrument.cl', 'measure/mismatch.cl', 'measure/noise.cl',
   'workloads/heartwall-check.cl', 'workloads/neuralnet-check.cl',
-  'workloads/common/mechanism.cl',
+  'workloads/common/chase.cl', 'workloads/common/mechanism.cl',
   'workloads/common/group-sum.cl', 'workloads/common/neighbours.cl', 'workloads/common/projection.cl',
   'workloads/common/sparse-matrix.cl', 'workloads/common/streaming.cl', 'workloads/common/tile-sums.cl',
   'workloads/common/mma.cl', 'workloads/common/unrolled.cl', 'workloads/common/warp.cl',

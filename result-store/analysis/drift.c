@@ -49,10 +49,12 @@ gboolean br_row_is_host_bound(const BrRow *row, const BrIdentity *identity)
            (row->quantity && g_strv_contains(timed_on_the_host, row->quantity));
 }
 
-/* The bandwidth of molecular dynamics is its FLOP rate in other units. */
+/* The bandwidth of molecular dynamics is its FLOP rate in other units, and a level is a part of a curve. */
 gboolean br_row_is_derived(const BrRow *row)
 {
-    return includes_transfer(row) || (row->quantity && g_str_has_prefix(row->quantity, "md-bandwidth-"));
+    return includes_transfer(row) ||
+           (row->quantity && (g_str_has_prefix(row->quantity, "md-bandwidth-") ||
+                              g_str_has_prefix(row->quantity, BR_QUANTITY_LEVEL_PREFIX)));
 }
 
 /* A GPU repeats closely only at full size, at its full clock and on its own. The short kernels of a quick run

@@ -22,6 +22,9 @@ typedef struct {
 /* A quantity whose time includes a transfer over the bus is named as the plain one with this suffix. */
 #define BR_QUANTITY_BUS_SUFFIX "-pcie"
 
+/* The levels of a memory hierarchy are read off its curves: "level-l1-size", "level-l2-far-latency", ... */
+#define BR_QUANTITY_LEVEL_PREFIX "level-"
+
 /* NULL for NULL, for an unknown name, and for the forms with BR_QUANTITY_BUS_SUFFIX. Users' profiles may name
  * quantities of their own. */
 const BrQuantity *br_quantity_find(const char *name);

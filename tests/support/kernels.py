@@ -20,7 +20,7 @@ OCLGRIND = ["oclgrind", "--data-races", "--check-api", "--max-wgsize", "1024", "
 
 # The keys that may be unsupported on each device of the tests.
 NO_QUEUE_TIMES = ["launch_latency", "queue_delay"]
-NEEDS_TIMING = ["burn_slowest_unit"]  # which --tiny and --fault leave out
+NEEDS_TIMING = ["burn_slowest_unit", "l[1-4]_*", "memory_latency", "memory_bandwidth"]  # --tiny and --fault omit them
 UNSUPPORTED = {
     "pocl": ["fp16", "tensor_*", *NEEDS_TIMING],
     "oclgrind": ["fp16", "tensor_*", *NEEDS_TIMING, *NO_QUEUE_TIMES],

@@ -203,6 +203,7 @@ typedef struct {
     const char *gpu_variants; /* NULL when there is nothing to choose */
     const char *cpu_variants; /* NULL for the same. Keep these few: each is a slow build */
     gboolean first_suitable;  /* take the first variant that suits, for a task whose aim is not speed */
+    gboolean brief;           /* one of the many points of a curve, which gets short and few repeats */
     BrClock clock;
 
     /* Readies the variant that br_parameter() describes, and returns the work in one step: operations, bytes
@@ -227,6 +228,9 @@ typedef struct {
     double seconds; /* for one step: the median of the repeats */
     double best_s, mean_s, worst_s;
 } BrTiming;
+
+/* Whether only the output counts, so that a task gets one step, with no tuning and no warming up. */
+gboolean br_is_untimed(const BrBench *bench);
 
 /* Tunes, warms up, times and checks. The winning variant stays in force. */
 BrTiming br_measure(BrBench *bench, const BrTask *task, gpointer state);
@@ -269,6 +273,12 @@ void br_report(BrBench *bench, const char *key, double value, BrLimit limit);
 
 /* Reports a line graph, whose figure is the mean of its points. */
 void br_report_series(BrBench *bench, const char *key, const double *points, guint count, BrLimit limit);
+
+/* Keeps a figure as the point of a curve at a size, with the details so far, and then clears those. */
+void br_add_point(BrBench *bench, const char *x_name, guint64 bytes, double value, BrLimit limit);
+
+/* Prints the points that were added since the last curve, if the key is wanted and br_ok(). */
+void br_report_curve(BrBench *bench, const char *key);
 
 /* The key of a case that has only one. */
 const char *br_key(const BrBench *bench);

@@ -18,6 +18,7 @@ BrBench *br_bench_new(BrOpenDevice *device, const BrRequest *request)
     bench->deferred = g_array_new(FALSE, FALSE, sizeof(BrDeferred));
     bench->defines = g_string_new(NULL);
     bench->details = json_object();
+    bench->points = json_array();
     bench->lines = json_object();
     bench->outputs = g_array_new(FALSE, FALSE, sizeof(BrOutput));
     return bench;
@@ -33,6 +34,7 @@ void br_bench_free(BrBench *bench)
     g_array_unref(bench->deferred);
     g_string_free(bench->defines, TRUE);
     json_decref(bench->details);
+    json_decref(bench->points);
     json_decref(bench->lines);
     g_array_unref(bench->outputs);
     g_free(bench);
@@ -46,6 +48,7 @@ static void clear_case(BrBench *bench)
     g_clear_pointer(&bench->variant, g_free);
     g_string_truncate(bench->defines, 0);
     json_object_clear(bench->details);
+    json_array_clear(bench->points);
     bench->tasks = 0;
     bench->stopped_early = FALSE;
     bench->checks = 0;

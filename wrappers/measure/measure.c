@@ -20,6 +20,8 @@ static const Schedule schedules[] = {
     [BR_SCALE_FULL] = {0.010, 0.10, 3, 5},
 };
 
+static const Schedule brief_schedule = {0.001, 0.010, 3, 10};
+
 guint br_parameter(const BrBench *bench, const char *name, guint fallback)
 {
     return br_variant_number(bench->variant, name, fallback);
@@ -43,17 +45,19 @@ static BrTiming summarize(GArray *repeats, double work)
     return timing;
 }
 
-static const Schedule *schedule_of(const BrBench *bench)
+static const Schedule *schedule_of(const BrBench *bench, const BrTask *task)
 {
-    return &schedules[br_is_untimed(bench) ? BR_SCALE_TINY : br_scale(bench)];
+    if (br_is_untimed(bench))
+        return &schedules[BR_SCALE_TINY];
+    return task->brief ? &brief_schedule : &schedules[br_scale(bench)];
 }
 
 /* Whether `done` repeats, and the last one that follows the poisoning, are enough. */
-static gboolean is_enough(const BrBench *bench, guint done)
+static gboolean is_enough(const BrBench *bench, const BrTask *task, guint done)
 {
-    const Schedule *schedule = schedule_of(bench);
+    const Schedule *schedule = schedule_of(bench, task);
     const double elapsed_s = br_now_s() - bench->region_s[0];
-    return done + 1 >= schedule->least_repeats && elapsed_s >= bench->request->sustain_s &&
+    return done + 1 >= schedule->least_repeats && (task->brief || elapsed_s >= bench->request->sustain_s) &&
            (done + 1 >= schedule->most_repeats || elapsed_s >= schedule->budget_s);
 }
 
@@ -63,7 +67,7 @@ static void time_unchecked_repeats(BrBench *bench, const BrTask *task, gpointer 
 {
     if (repeats->len == 0)
         bench->region_s[0] = br_now_s();
-    while (br_ok(bench) && !is_enough(bench, repeats->len)) {
+    while (br_ok(bench) && !is_enough(bench, task, repeats->len)) {
         const double seconds = br_time_batch(bench, task, state, steps);
         g_array_append_val(repeats, seconds);
     }
@@ -76,9 +80,9 @@ static GArray *time_repeats(BrBench *bench, const BrTask *task, gpointer state)
     guint steps = 1;
     bench->evidence = (BrTimerEvidence){0};
     if (!br_is_untimed(bench)) {
-        steps = br_find_batch(bench, task, state, schedule_of(bench)->batch_s);
+        steps = br_find_batch(bench, task, state, schedule_of(bench, task)->batch_s);
         /* Only where the repeats are too few must the search help to vouch for the timer. */
-        if (schedule_of(bench)->least_repeats > 2)
+        if (schedule_of(bench, task)->least_repeats > 2)
             bench->evidence = (BrTimerEvidence){0};
         br_warm_up(bench, task, state, steps, repeats);
     }

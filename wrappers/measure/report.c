@@ -76,25 +76,41 @@ static json_t *details_of(const BrBench *bench)
     return details;
 }
 
-/* Takes `members`. */
-static void print_line(BrBench *bench, const char *key, json_t *members)
+/* Adds what every line has but its key. */
+static void complete_line(const BrBench *bench, json_t *members)
 {
-    g_autoptr(json_t) line = json_pack("{s:s}", "key", key);
-    json_object_update_new(line, members);
-    if (!br_wants(bench, key) || json_object_get(bench->lines, key))
-        return;
     const BrDeviceInfo *info = br_info(bench);
-    json_object_set_new(line, "device", json_pack("{s:s, s:s*}", "name", info->name, "uuid", info->uuid));
+    json_object_set_new(members, "device", json_pack("{s:s, s:s*}", "name", info->name, "uuid", info->uuid));
     g_autoptr(json_t) details = details_of(bench);
     if (json_object_size(details) > 0)
-        json_object_set(line, "details", details);
+        json_object_set(members, "details", details);
     if (br_ok(bench) && json_object_get(details, "faster_instruction"))
-        add_flag(line, "slower-instruction");
+        add_flag(members, "slower-instruction");
     if (bench->stopped_early)
-        add_flag(line, "stopped-early");
+        add_flag(members, "stopped-early");
+}
+
+static gboolean is_due(const BrBench *bench, const char *key)
+{
+    return br_wants(bench, key) && !json_object_get(bench->lines, key);
+}
+
+static void send_line(BrBench *bench, const char *key, json_t *members)
+{
+    g_autoptr(json_t) line = json_pack("{s:s}", "key", key);
+    json_object_update(line, members);
     json_object_set_new(bench->lines, key, json_deep_copy(line));
     if (!bench->request->faults)
         write_line(line);
+}
+
+/* Takes `members`. */
+static void print_line(BrBench *bench, const char *key, json_t *members)
+{
+    complete_line(bench, members);
+    if (is_due(bench, key))
+        send_line(bench, key, members);
+    json_decref(members);
 }
 
 /* NULL when there is nothing to report. */
@@ -138,6 +154,26 @@ void br_report_series(BrBench *bench, const char *key, const double *points, gui
         json_object_set(members, "series", series);
         print_line(bench, key, members);
     }
+}
+
+void br_add_point(BrBench *bench, const char *x_name, guint64 bytes, double value, BrLimit limit)
+{
+    json_t *members = figure(bench, value, limit);
+    if (!members)
+        return;
+    json_object_set_new(
+        members, "x", json_pack("{s:s, s:I, s:s}", "name", x_name, "value", (json_int_t)bytes, "unit", "B"));
+    complete_line(bench, members);
+    json_array_append_new(bench->points, members);
+    json_object_clear(bench->details);
+}
+
+void br_report_curve(BrBench *bench, const char *key)
+{
+    const gboolean due = br_ok(bench) && is_due(bench, key);
+    for (gsize i = 0; due && i < json_array_size(bench->points); i++)
+        send_line(bench, key, json_array_get(bench->points, i));
+    json_array_clear(bench->points);
 }
 
 static json_t *failure(const GError *error)

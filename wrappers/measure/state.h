@@ -112,7 +112,8 @@ struct BrBench {
     double region_s[2]; /* the last task's timed repeats, on the monotonic clock */
     gboolean stopped_early;
     json_t *details;
-    json_t *lines; /* by key */
+    json_t *points; /* the lines of the curve that is being measured, as yet without its key */
+    json_t *lines;  /* by key; for a curve, its last */
 };
 
 BrBench *br_bench_new(BrOpenDevice *device, const BrRequest *request);

@@ -3,9 +3,6 @@
 
 #include "wrappers/measure/state.h"
 
-/* Whether only the output counts, so that a task gets one step, with no tuning and no warming up. */
-gboolean br_is_untimed(const BrBench *bench);
-
 /* Ends the process if two minutes pass before the watch is renewed or called off. */
 void br_watch_for_stall(gboolean watch);
 

@@ -10,6 +10,7 @@ typedef struct {
     gboolean pinned;
     gboolean up;
     gboolean down;
+    gboolean at_once; /* each direction on a lane of its own */
 } Route;
 
 /* One direction; `buffer` is NULL when it is not taken. */
@@ -19,7 +20,7 @@ typedef struct {
 } Leg;
 
 typedef struct {
-    gboolean pinned;
+    gboolean pinned, at_once;
     guint64 bytes; /* of each leg */
     Leg up, down;
 } BusTransfer;
@@ -37,9 +38,11 @@ static void step(BrBench *bench, gpointer state)
     if (transfer->up.buffer)
         (transfer->pinned ? br_enqueue_upload : br_upload)(bench, transfer->up.buffer, 0, transfer->up.host,
                                                            transfer->bytes);
+    br_use_lane(bench, transfer->at_once ? 1 : 0);
     if (transfer->down.buffer)
         (transfer->pinned ? br_enqueue_download : br_download)(bench, transfer->down.buffer, 0,
                                                                transfer->down.host, transfer->bytes);
+    br_use_lane(bench, 0);
 }
 
 static void poison(BrBench *bench, gpointer state)
@@ -66,15 +69,9 @@ static Leg new_leg(BrBench *bench, const BusTransfer *transfer)
                  (transfer->pinned ? br_pinned : br_pageable)(bench, transfer->bytes)};
 }
 
-static void run(BrBench *bench, gconstpointer data)
+static BusTransfer new_transfer(BrBench *bench, const Route *route, guint64 leg_bytes)
 {
-    const Route *route = data;
-    /* On a CPU a transfer is a copy in memory, so it must outgrow the cache like any other. */
-    const guint64 bytes =
-        br_on_cpu(bench)
-            ? br_streaming_bytes(bench, 2, 0)
-            : br_fit_bytes(bench, br_by_scale(bench, 256 * BR_KIB, 32 * BR_MIB, 256 * BR_MIB), 2);
-    BusTransfer transfer = {.pinned = route->pinned, .bytes = route->up && route->down ? bytes / 2 : bytes};
+    BusTransfer transfer = {.pinned = route->pinned, .at_once = route->at_once, .bytes = leg_bytes};
     if (route->up) {
         transfer.up = new_leg(bench, &transfer);
         if (br_ok(bench))
@@ -84,17 +81,49 @@ static void run(BrBench *bench, gconstpointer data)
         transfer.down = new_leg(bench, &transfer);
         br_fill_noise(bench, transfer.down.buffer, DOWN_SEED, BR_NOISE_BITS);
     }
+    return transfer;
+}
+
+static BrTiming measure(BrBench *bench, BusTransfer *transfer, gboolean brief)
+{
     const BrTask task = {
-        .clock = route->pinned ? BR_CLOCK_DEVICE : BR_CLOCK_HOST,
+        .brief = brief,
+        .clock = transfer->pinned && !transfer->at_once ? BR_CLOCK_DEVICE : BR_CLOCK_HOST,
         .prepare = prepare,
         .step = step,
         .poison = poison,
         .check = check,
     };
-    const BrTiming timing = br_measure(bench, &task, &transfer);
+    return br_measure(bench, &task, transfer);
+}
+
+static void run(BrBench *bench, gconstpointer data)
+{
+    const Route *route = data;
+    /* On a CPU a transfer is a copy in memory, so it must outgrow the cache like any other. */
+    const guint64 bytes =
+        br_on_cpu(bench)
+            ? br_streaming_bytes(bench, 2, 0)
+            : br_fit_bytes(bench, br_by_scale(bench, 256 * BR_KIB, 32 * BR_MIB, 256 * BR_MIB), 2);
+    BusTransfer transfer = new_transfer(bench, route, route->up && route->down ? bytes / 2 : bytes);
+    const BrTiming timing = measure(bench, &transfer, FALSE);
     br_detail_count(bench, "size_bytes", bytes);
     br_detail_times(bench, &timing);
-    br_report(bench, br_key(bench), br_rate(timing), BR_LIMIT_BUS);
+    /* The bus's limit is that of one direction. */
+    br_report(bench, br_key(bench), br_rate(timing), route->at_once ? BR_LIMIT_NONE : BR_LIMIT_BUS);
+}
+
+/* A point for each doubling, unless only the checks count. Transfers follow each other with no wait between
+ * them. */
+static void run_curve(BrBench *bench, gconstpointer data)
+{
+    const guint64 largest = br_is_untimed(bench) ? 64 * BR_KIB : br_fit_bytes(bench, 64 * BR_MIB, 4);
+    const guint growth = br_is_untimed(bench) ? 16 : 2;
+    for (guint64 bytes = 4 * BR_KIB; bytes <= largest && br_ok(bench); bytes *= growth) {
+        BusTransfer transfer = new_transfer(bench, data, bytes);
+        br_add_point(bench, "Size", bytes, br_rate(measure(bench, &transfer, TRUE)), BR_LIMIT_BUS);
+    }
+    br_report_curve(bench, br_key(bench));
 }
 
 static const BrCase cases[] = {
@@ -103,6 +132,9 @@ static const BrCase cases[] = {
     {"upload_pageable", run, &(Route){.up = TRUE}},
     {"download_pageable", run, &(Route){.down = TRUE}},
     {"bidirectional_pageable", run, &(Route){.up = TRUE, .down = TRUE}},
+    {"duplex_pinned", run, &(Route){.pinned = TRUE, .up = TRUE, .down = TRUE, .at_once = TRUE}},
+    {"upload_curve", run_curve, &(Route){.pinned = TRUE, .up = TRUE}},
+    {"download_curve", run_curve, &(Route){.pinned = TRUE, .down = TRUE}},
     {0},
 };
 

@@ -12,6 +12,7 @@
   <Execute><Test>shoc-style</Test></Execute>
   <Execute><Test>stream</Test></Execute>
   <Execute><Test>stream</Test><Mode>BATCH</Mode><OptionSelect>precision = single</OptionSelect></Execute>
+  <Execute><Test>hierarchy</Test></Execute>
   <Execute><Test>tensor</Test></Execute>
   <Execute><Test>apps</Test></Execute>
 </PhoronixTestSuite>

@@ -33,7 +33,8 @@ def sabotages(workload):
 @each_workload
 def test_every_key_is_verified_or_unsupported(workload):
     lines = on_cpu("--tiny", *keys_of(workload))
-    assert sorted(line["key"] for line in lines) == sorted(keys_of(workload))
+    places = [(line["key"], line.get("x", {}).get("value")) for line in lines]
+    assert len(set(places)) == len(places) and {key for key, _ in places} == set(keys_of(workload))
     assert_sound(lines)
 
 
