@@ -104,7 +104,7 @@ static char *failure_among_peers(const BrValue *value, gboolean most_passed, gbo
 typedef struct {
     const BrIndex *index;
     guint size;
-    Outcomes *outcomes; /* by position; set for the rows of the index */
+    GHashTable *passed; /* by row, how many of them did */
     GArray *usual;      /* the positions of the rows in which most passed */
 } Peers;
 
@@ -123,7 +123,7 @@ static guint find_failures_of(const Peers *peers, const BrIdentity *identity, Br
     guint not_run = 0;
     for (guint i = 0; i < positions->len; i++) {
         const BrRow *row = br_index_row(peers->index, positions, i);
-        const guint passed = peers->outcomes[g_array_index(positions, guint, i)].passed;
+        const guint passed = GPOINTER_TO_UINT(g_hash_table_lookup(peers->passed, row));
         const BrValue *value = br_row_value(row, identity);
         const gboolean most_passed = 2 * passed > peers->size;
         const gboolean expected = value || cut_short || g_hash_table_contains(tests_run, row->test);
@@ -141,17 +141,17 @@ static void find_failures(const BrIndex *all, const BrGroup *group, BrFindings *
     if (group->identities->len < 2)
         return;
     g_autoptr(BrIndex) index = br_index_narrow(all, group->identities);
-    g_autofree Outcomes *outcomes = g_new(Outcomes, all->result->rows->len);
+    g_autoptr(GHashTable) passed = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) usual = g_array_new(FALSE, FALSE, sizeof(guint));
-    const Peers peers = {index, group->identities->len, outcomes, usual};
+    const Peers peers = {index, group->identities->len, passed, usual};
     guint hopeless = 0;
     for (guint i = 0; i < index->rows->len; i++) {
-        const guint at = g_array_index(index->rows, guint, i);
         const BrRow *row = br_index_row(index, index->rows, i);
-        outcomes[at] = count_outcomes(row, br_index_identities(index, row));
-        hopeless += outcomes[at].failed > 0 && outcomes[at].passed == 0;
-        if (2 * outcomes[at].passed > peers.size)
-            g_array_append_val(usual, at);
+        const Outcomes outcomes = count_outcomes(row, br_index_identities(index, row));
+        g_hash_table_insert(passed, (gpointer)row, GUINT_TO_POINTER(outcomes.passed));
+        hopeless += outcomes.failed > 0 && outcomes.passed == 0;
+        if (2 * outcomes.passed > peers.size)
+            g_array_append_val(usual, g_array_index(index->rows, guint, i));
     }
     g_autoptr(GPtrArray) partial = g_ptr_array_new();
     for (guint i = 0; i < group->identities->len; i++)

@@ -319,6 +319,9 @@ static BrMatch detect(const BrInput *input)
     g_autofree char *restored = br_phoronix_csv_restore_lines(input->text);
     g_autoptr(BrCsvTable) table = br_csv_table_peek(restored ? restored : input->text);
     Export export = {.table = table, .start = table->rows};
+    const BrCsvRow *records = br_csv_find_header(table, (const char *const[]){"identity", "value", NULL});
+    if (records && records < next_header(table->rows, table->rows + table->count))
+        return BR_MATCH_NONE; /* a row of units under that header would pass for one of ours */
     if (table->count > 0 && find_export(&export))
         return export.results + 1 < export.end && find_direction(export.results + 1) ? BR_MATCH_CERTAIN
                                                                                      : BR_MATCH_LIKELY;

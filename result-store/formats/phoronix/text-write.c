@@ -5,6 +5,7 @@
 #include "result-store/formats/phoronix/components.h"
 #include "result-store/formats/phoronix/text-entry.h"
 #include "result-store/formats/phoronix/text-write.h"
+#include "result-store/model/index.h"
 #include "result-store/model/printable.h"
 
 #define DEFAULT_COLUMNS 80
@@ -63,7 +64,7 @@ static void choose_format(Layout *layout, const GPtrArray *identities, const BrR
     int present = 0;
     for (guint i = 0; i < identities->len; i++) {
         const BrValue *value = br_row_value(row, identities->pdata[i]);
-        if (!value || !isfinite(value->value) || value->value == 0)
+        if (!isfinite(value->value) || value->value == 0)
             continue;
         smallest = fmin(smallest, fabs(value->value));
         greatest = fmax(greatest, fabs(value->value));
@@ -85,8 +86,6 @@ static Layout lay_out(const GPtrArray *identities, const BrRow *row, guint colum
         const BrIdentity *identity = identities->pdata[i];
         const BrValue *value = br_row_value(row, identity);
         char buffer[BR_NUMBER_SIZE];
-        if (!value)
-            continue;
         layout.id_width = MAX(layout.id_width, (int)g_utf8_strlen(identity->id, -1));
         if (br_value_is_number(value))
             layout.figure_width =
@@ -140,7 +139,7 @@ static void write_entry(const Layout *layout, const BrIdentity *identity, const 
     g_string_append_c(out, '\n');
 }
 
-static void write_row(const BrResult *result, const BrRow *row, guint columns, GString *out)
+static void write_row(const GPtrArray *holders, const BrRow *row, guint columns, GString *out)
 {
     static const char *const directions[] = {"", " " BR_TEXT_HIB, " " BR_TEXT_LIB};
     g_autofree char *title = g_strjoin(" ", br_row_title(row), row->app_version, NULL);
@@ -148,12 +147,9 @@ static void write_row(const BrResult *result, const BrRow *row, guint columns, G
     append_line(out, "\n", title, "");
     append_line(out, "", description, "");
     append_line(out, "", *row->unit ? row->unit : BR_TEXT_NO_UNIT, directions[row->proportion]);
-    const Layout layout = lay_out(result->identities, row, columns);
-    for (guint i = 0; i < result->identities->len; i++) {
-        const BrValue *value = br_row_value(row, result->identities->pdata[i]);
-        if (value)
-            write_entry(&layout, result->identities->pdata[i], value, out);
-    }
+    const Layout layout = lay_out(holders, row, columns);
+    for (guint i = 0; i < holders->len; i++)
+        write_entry(&layout, holders->pdata[i], br_row_value(row, holders->pdata[i]), out);
     g_string_append_c(out, '\n');
 }
 
@@ -170,8 +166,10 @@ gboolean br_phoronix_text_write(const BrResult *result, const BrWriteOptions *op
         append_line(out, "\t", hardware, "\n");
         append_line(out, "\t", software, "\n");
     }
+    g_autoptr(BrIndex) index = br_index_new(result);
     for (guint i = 0; i < result->rows->len; i++)
-        write_row(result, result->rows->pdata[i], options->columns, out);
+        write_row(br_index_identities(index, result->rows->pdata[i]), result->rows->pdata[i],
+                  options->columns, out);
     g_string_append_c(out, '\n');
     return TRUE;
 }

@@ -3,6 +3,7 @@
 #include "result-store/formats/phoronix/components.h"
 #include "result-store/formats/phoronix/xml-fields.h"
 #include "result-store/formats/phoronix/xml-write.h"
+#include "result-store/model/index.h"
 
 #define CLIENT "benchrun " BR_VERSION
 #define INDENT 2
@@ -12,6 +13,7 @@ typedef struct {
     int depth;
     GHashTable *row_keys;      /* how often each has been used */
     GHashTable *introductions; /* by system: what its first entry has yet to carry */
+    const BrIndex *index;
 } Writer;
 
 static void open_element(Writer *writer, const char *name)
@@ -100,14 +102,6 @@ static json_t *heading_to_json(const BrResult *result)
     return json;
 }
 
-static gboolean has_entries(const BrResult *result, const BrIdentity *identity)
-{
-    for (guint i = 0; i < result->rows->len; i++)
-        if (br_row_value(result->rows->pdata[i], identity))
-            return TRUE;
-    return FALSE;
-}
-
 /* Phoronix prints all of a system's JSON as footnotes, so our description of it goes with its first entry,
  * where it has one. The first system also carries the result's heading. */
 static void write_identity(Writer *writer, const BrResult *result, const BrIdentity *identity)
@@ -123,7 +117,7 @@ static void write_identity(Writer *writer, const BrResult *result, const BrIdent
     json_t *carried = json_pack("{s:o}", "system", ours);
     if (identity == result->identities->pdata[0])
         json_object_set_new(carried, "result", heading_to_json(result));
-    if (has_entries(result, identity))
+    if (br_index_rows(writer->index, identity)->len > 0)
         g_hash_table_insert(writer->introductions, (gpointer)identity, carried);
     else
         json_object_set_new(json, BR_XML_CARRIED, carried);
@@ -150,13 +144,13 @@ static void write_entry(Writer *writer, const BrIdentity *identity, const BrValu
     close_element(writer, "Entry");
 }
 
-static const char *display_format(const BrResult *result, const BrRow *row)
+static const char *display_format(const GPtrArray *holders, const BrRow *row)
 {
     static const char *const formats[] = {"BAR_GRAPH", "PASS_FAIL", "LINE_GRAPH"};
     const char *kept = br_json_get_text(row->details, "display_format");
-    for (guint i = 0; !kept && i < result->identities->len; i++) {
-        const BrValue *value = br_row_value(row, result->identities->pdata[i]);
-        if (value && value->status == BR_STATUS_OK)
+    for (guint i = 0; !kept && i < holders->len; i++) {
+        const BrValue *value = br_row_value(row, holders->pdata[i]);
+        if (value->status == BR_STATUS_OK)
             return formats[value->kind];
     }
     return kept ? kept : formats[BR_VALUE_NUMBER];
@@ -178,8 +172,9 @@ static char *unique_arguments(Writer *writer, const BrRow *row, const char *iden
     return uses > 1 ? g_strdup_printf("%s #%u", arguments, uses) : g_strdup(arguments);
 }
 
-static void write_row(Writer *writer, const BrResult *result, const BrRow *row)
+static void write_row(Writer *writer, const BrRow *row)
 {
+    const GPtrArray *holders = br_index_identities(writer->index, row);
     g_autofree char *identifier = br_xml_identifier_text(row);
     g_autofree char *description = br_row_full_description(row);
     open_element(writer, "Result");
@@ -190,15 +185,12 @@ static void write_row(Writer *writer, const BrResult *result, const BrRow *row)
     put(writer, "Description", description);
     put(writer, "Scale", row->unit);
     put(writer, "Proportion", br_proportion_name(row->proportion));
-    put(writer, "DisplayFormat", display_format(result, row));
+    put(writer, "DisplayFormat", display_format(holders, row));
     put_details(writer, br_xml_row_details, row->details);
     open_element(writer, "Data");
     g_autoptr(json_t) definition = br_row_to_json(row);
-    for (guint i = 0; i < result->identities->len; i++) {
-        const BrValue *value = br_row_value(row, result->identities->pdata[i]);
-        if (value)
-            write_entry(writer, result->identities->pdata[i], value, definition);
-    }
+    for (guint i = 0; i < holders->len; i++)
+        write_entry(writer, holders->pdata[i], br_row_value(row, holders->pdata[i]), definition);
     close_element(writer, "Data");
     close_element(writer, "Result");
 }
@@ -209,14 +201,15 @@ gboolean br_phoronix_xml_write(const BrResult *result, G_GNUC_UNUSED const BrWri
     g_autoptr(GHashTable) row_keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) introductions =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref);
-    Writer writer = {out, 0, row_keys, introductions};
+    g_autoptr(BrIndex) index = br_index_new(result);
+    Writer writer = {out, 0, row_keys, introductions, index};
     g_string_append(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!--" CLIENT "-->\n");
     open_element(&writer, BR_XML_ROOT);
     write_heading(&writer, result);
     for (guint i = 0; i < result->identities->len; i++)
         write_identity(&writer, result, result->identities->pdata[i]);
     for (guint i = 0; i < result->rows->len; i++)
-        write_row(&writer, result, result->rows->pdata[i]);
+        write_row(&writer, result->rows->pdata[i]);
     close_element(&writer, BR_XML_ROOT);
     return TRUE;
 }

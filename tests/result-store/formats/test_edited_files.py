@@ -128,6 +128,11 @@ def test_a_file_that_is_cut_within_a_figure_is_reported(benchrun, name):
     assert "may be cut off" in show(benchrun, text[: text.index("4.5") + 1])[1]
 
 
+def test_a_row_of_units_under_the_header_is_left_out(benchrun):
+    data, warnings = show(benchrun, TRIALS + ",,,,,-,GB/s,,\na,t,d,GB/s,HIB,1,1.5,,\n")
+    assert figures(data) == [{"a": 1.5}] and "line 2: a row of totals or units" in warnings
+
+
 def dated(*dates):
     lines = "".join(f'n{n},t,d,s,1,"{date}"\n' for n, date in enumerate(dates))
     return "identity,test,description,unit,value,timestamp\n" + lines
