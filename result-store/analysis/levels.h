@@ -35,7 +35,7 @@ GPtrArray *br_levels_gather(const BrIndex *group, guint least, BrNoiseEstimator 
 double br_levels_median(const double *levels, gsize count);
 
 /* The figure, in the row's unit, that a level stands for. */
-double br_levels_figure(const BrLevels *row, double level);
+double br_levels_figure(const BrLevels *levels, double level);
 
 /* How far apart two levels are at the least, given that their figures were rounded. Never negative. */
 double br_levels_gap(const BrLevels *row, double first, double second);
