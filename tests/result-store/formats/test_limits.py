@@ -240,7 +240,7 @@ def test_names_that_lead_upward(benchrun):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("\n  ]\n}", "\n  ]\n} x", "invalid JSON"),
+        ("\n  ]\n}", "\n  ]\n} ]", "invalid JSON"),
         ("\n  ]\n}", "\n", "invalid JSON"),
         ("\n    },\n", "\n    };\n", "invalid JSON"),
         ("\n    },\n", "\n    }\n", "invalid JSON"),
