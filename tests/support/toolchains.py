@@ -5,12 +5,14 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from support import CACHE
 
 
 def run(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert done.returncode == 0, f"{command[0]}: {done.stdout[-3000:]}{done.stderr[-3000:]}"
+    assert done.returncode == 0, f"{command[0]}: {(done.stderr or done.stdout)[:3000]}"
     return done.stdout
 
 
@@ -35,3 +37,40 @@ def old_cuda():
         run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", folder, "nvidia-cuda-nvrtc-cu11==11.8.89")
 
     return unpacked("cuda-11.8", fill) / "nvidia" / "cuda_nvrtc"
+
+
+def require(*commands):
+    for command in commands:
+        if not shutil.which(command):
+            pytest.skip(f"{command} is not installed")
+
+
+def debian(name, *packages, architecture=None):
+    """The files of Debian's packages, without those that they depend on."""
+    require("apt-get")
+
+    def fill(folder):
+        apt = ["apt-get", "-qq", "-o", "APT::Sandbox::User=root"]
+        if architecture:  # with lists of its own, so that the machine's stay as they are
+            (folder / "lists" / "partial").mkdir(parents=True)
+            settings = [
+                f"APT::Architecture={architecture}",
+                f"APT::Architectures={architecture}",
+                "Dir::Cache=/dev/null",
+            ]
+            settings += [f"Dir::State::Lists={folder}/lists", "Dir::State::status=/dev/null", "Acquire::Languages=none"]
+            apt += [word for setting in settings for word in ("-o", setting)]
+            run(*apt, "update")
+        run(*apt, "download", *packages, cwd=folder)
+        for package in folder.glob("*.deb"):
+            run("dpkg-deb", "--extract", package, folder)
+
+    return unpacked(name, fill)
+
+
+def amd_libraries():
+    """The folder of the bitcode that holds OpenCL's functions for AMD. Debian's is too old for CDNA 3."""
+    require("micromamba")
+    create = ["micromamba", "create", "-qy", "--override-channels", "-c", "conda-forge", "--no-deps"]
+    folder = unpacked("rocm", lambda folder: run(*create, "-p", folder / "env", "rocm-device-libs=6.4.3"))
+    return folder / "env/lib/amdgcn/bitcode"

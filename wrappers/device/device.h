@@ -58,6 +58,7 @@ typedef struct {
     const char *source; /* whole, with the prelude; or NULL when `binary` is set */
     GBytes *binary;     /* prebuilt for this device */
     gboolean uncached;  /* the compiler must really run */
+    gboolean opencl_3;  /* it needs a feature of OpenCL C 3.0, which drivers hide unless they are asked */
 } BrBuild;
 
 /* From the device's own record of a launch. */

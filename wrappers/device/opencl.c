@@ -144,7 +144,7 @@ static gpointer build(BrOpenDevice *base, const BrBuild *request, GError **error
     if (!check(status, "loading the program", error))
         return NULL;
     g_ptr_array_add(device->programs, program);
-    status = clBuildProgram(program, 1, &id, "-w", NULL, NULL);
+    status = clBuildProgram(program, 1, &id, request->opencl_3 ? "-w -cl-std=CL3.0" : "-w", NULL, NULL);
     if (status == CL_BUILD_PROGRAM_FAILURE)
         fail_build(program, id, error);
     return check(status, "building the program", error) ? program : NULL;

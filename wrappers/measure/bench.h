@@ -79,6 +79,10 @@ guint64 br_streaming_bytes(BrBench *bench, guint buffers, guint64 generous_bytes
  * scale. */
 guint64 br_problem_bytes(BrBench *bench, guint buffers, guint64 generous_bytes, guint64 cpu_bytes);
 
+/* Whether one launch of that many operations would freeze the screen of a GPU that drives one, or be ended by
+ * its watchdog. An automatic size must then shrink. */
+gboolean br_stalls_display(const BrBench *bench, double operations, BrLimit limit);
+
 /* The number of groups of `items` that fills the device once. */
 guint64 br_filling_groups(const BrBench *bench, guint items);
 
@@ -196,15 +200,25 @@ typedef enum {
     BR_CLOCK_OWN,    /* each step gives its own time to br_add_seconds() */
 } BrClock;
 
+/* What a variant with DOT_PRODUCT needs one of. NVIDIA's instruction needs no variant. */
+#define BR_CAN_DOT_PRODUCT (BR_CAN_DOT_SDOT4 | BR_CAN_DOT_SUDOT4 | BR_CAN_DOT_KHR)
+
 /* Variants are written "A=1,2 b=3,4 | A=8 b=1": each combination of the values in each alternative. A name in
  * capitals is also a macro of the kernels; one in lower case costs no build. Each is checked, and the fastest
- * is measured and remembered. Put the likeliest first: it wins ties, and tiny scale takes it untried. */
+ * is measured and remembered. Put the likeliest first: it wins ties, and tiny scale takes it untried.
+ *
+ * A variant with DOT_PRODUCT, DUAL_ISSUE, SATURATING or SUBGROUP is left out on a device that does not offer
+ * that, so the list needs one with none of them. */
 typedef struct {
     const char *gpu_variants; /* NULL when there is nothing to choose */
     const char *cpu_variants; /* NULL for the same. Keep these few: each is a slow build */
     gboolean first_suitable;  /* take the first variant that suits, for a task whose aim is not speed */
     gboolean brief;           /* one of the many points of a curve, which gets short and few repeats */
     BrClock clock;
+
+    /* For kernels that use warp.cl: the values of WARP that they are written for, out of 16 | 32 | 64. Each
+     * GPU variant then also has a form for each that the device can run in a subgroup. */
+    guint warps;
 
     /* Readies the variant that br_parameter() describes, and returns the work in one step: operations, bytes
      * or items, or 1 for a time. 0 means that the variant does not suit this device or size. What it

@@ -2,6 +2,7 @@
 #include "wrappers/measure/instrument.h"
 #include "wrappers/measure/source.h"
 #include "wrappers/measure/state.h"
+#include "wrappers/measure/variants.h"
 
 enum {
     ORIGIN_SOURCE,
@@ -31,6 +32,13 @@ char *br_program_text(BrBench *bench)
     return assemble(bench, bench->workload->source, bench->defines->str);
 }
 
+static BrBuild build_of(const BrBench *bench, const char *text, const char *defines, gboolean uncached)
+{
+    const gboolean dot = br_variant_number(defines, "DOT_PRODUCT", 0) != 0;
+    return (BrBuild){
+        .source = text, .uncached = uncached, .opencl_3 = dot && br_info(bench)->opencl_c >= 300};
+}
+
 static gpointer kernel_of(BrBench *bench, const char *identity, const BrBuild *build, const char *name)
 {
     if (!br_ok(bench))
@@ -54,7 +62,8 @@ static gpointer kernel_from_source(BrBench *bench, const char *source, const cha
     if (bench->request->binary)
         return kernel_of(bench, "", &(BrBuild){.binary = bench->request->binary}, name);
     g_autofree char *text = assemble(bench, source, defines);
-    gpointer kernel = kernel_of(bench, text, &(BrBuild){.source = text, .uncached = uncached}, name);
+    const BrBuild build = build_of(bench, text, defines, uncached);
+    gpointer kernel = kernel_of(bench, text, &build, name);
     if (kernel && !g_str_has_prefix(name, "br_") && !g_hash_table_contains(bench->origins, kernel))
         g_hash_table_insert(bench->origins, kernel,
                             g_strdupv((char *[]){(char *)source, (char *)defines, (char *)name, NULL}));
@@ -77,7 +86,8 @@ gpointer br_kernel_twin(BrBench *bench, gconstpointer kernel)
         return NULL;
     g_autofree char *rewritten = br_instrument(source);
     g_autofree char *text = g_strconcat(head, rewritten, NULL);
-    return kernel_of(bench, text, &(BrBuild){.source = text}, origin[ORIGIN_NAME]);
+    const BrBuild build = build_of(bench, text, origin[ORIGIN_DEFINES], FALSE);
+    return kernel_of(bench, text, &build, origin[ORIGIN_NAME]);
 }
 
 gpointer br_kernel_from(BrBench *bench, const char *source, const char *defines, const char *name)

@@ -75,6 +75,19 @@ guint64 br_problem_bytes(BrBench *bench, guint buffers, guint64 generous_bytes, 
     return MIN(bytes, br_scale(bench) == BR_SCALE_FULL ? cpu_bytes : cpu_bytes / QUICK_DIVISOR);
 }
 
+gboolean br_stalls_display(const BrBench *bench, double operations, BrLimit limit)
+{
+    /* At the limit. Watchdogs bite after 2 s or more, which leaves room for a kernel that is far below it. */
+    const double longest_s = 0.1;
+    const BrDeviceInfo *info = br_info(bench);
+    /* Where the limit is unknown, the slowest unit of any GPU stands in. */
+    const double unit_operations = limit == BR_LIMIT_FP64 || limit == BR_LIMIT_TENSOR_FP64 ? 0.5 : 16;
+    const double rate = info->limits[limit] > 0
+                            ? info->limits[limit]
+                            : unit_operations * info->compute_units * info->clock_mhz * 1e6;
+    return info->drives_display && rate > 0 && operations > rate * longest_s;
+}
+
 guint64 br_filling_groups(const BrBench *bench, guint items)
 {
     if (br_scale(bench) == BR_SCALE_TINY)

@@ -20,12 +20,14 @@ static const double batch_s = 0.008;
  * choose between them. */
 static const double tie = 1.003;
 
-static const char *notation(const BrBench *bench, const BrTask *task)
+/* Those that --variants gives are taken as they are. */
+static GPtrArray *variants_of(const BrBench *bench, const BrTask *task)
 {
     if (task->gpu_variants && bench->request->variants)
-        return bench->request->variants;
-    return br_on_cpu(bench) && task->cpu_variants && !bench->request->gpu_variants ? task->cpu_variants
-                                                                                   : task->gpu_variants;
+        return br_variants_expand(bench->request->variants);
+    if (br_on_cpu(bench) && task->cpu_variants && !bench->request->gpu_variants)
+        return br_variants_expand(task->cpu_variants);
+    return br_variants_for_device(task->gpu_variants, task->gpu_variants ? task->warps : 0, br_info(bench));
 }
 
 static double prepare(BrBench *bench, const BrTask *task, gpointer state, const char *variant)
@@ -91,14 +93,16 @@ static const char *find_fastest(BrBench *bench, const BrTask *task, gpointer sta
     return fastest;
 }
 
-static char *cache_key(BrBench *bench, const char *variants)
+static char *cache_key(BrBench *bench, const GPtrArray *variants)
 {
     const BrDeviceInfo *info = br_info(bench);
     g_autofree char *program = br_program_text(bench);
     GString *key = g_string_new(program);
-    g_string_append_printf(key, "%s\n%s\n%s\n%s\n%u %d %u %u %u\n%s\n%s\n", BR_VERSION, info->api, info->name,
+    g_string_append_printf(key, "%s\n%s\n%s\n%s\n%u %d %u %u %u\n%s\n", BR_VERSION, info->api, info->name,
                            info->driver, info->compute_units, br_scale(bench), br_size_class(bench),
-                           bench->back_offs, bench->tasks, bench->current->keys, variants);
+                           bench->back_offs, bench->tasks, bench->current->keys);
+    for (guint i = 0; i < variants->len; i++)
+        g_string_append_printf(key, "%s\n", (const char *)variants->pdata[i]);
     g_string_append_printf(key, "%s\n%s%" G_GUINT64_FORMAT "\n", info->library ? info->library : "",
                            info->fingerprint, bench->request->least_bytes);
     g_autoptr(GList) names =
@@ -112,7 +116,7 @@ static char *cache_key(BrBench *bench, const char *variants)
 static const char *choose(BrBench *bench, const BrTask *task, gpointer state, const GPtrArray *variants)
 {
     const char *retune = bench->request->retune;
-    g_autofree char *key = cache_key(bench, notation(bench, task));
+    g_autofree char *key = cache_key(bench, variants);
     g_autoptr(GBytes) cached = bench->request->verbose ? NULL : br_cache_get(CACHE_KIND, key);
     g_auto(GStrv) lines = g_strsplit(cached ? g_bytes_get_data(cached, NULL) : "", "\n", 2);
     guint index = 0;
@@ -143,7 +147,7 @@ static double prepare_first_suitable(BrBench *bench, const BrTask *task, gpointe
 
 double br_tune(BrBench *bench, const BrTask *task, gpointer state)
 {
-    g_autoptr(GPtrArray) variants = br_variants_expand(notation(bench, task));
+    g_autoptr(GPtrArray) variants = variants_of(bench, task);
     if (!br_ok(bench))
         return 0;
     if (bench->request->every_variant) {

@@ -149,6 +149,7 @@ static BrTiming measure(BrBench *bench, GraphSearch *search, BrClock clock)
     const BrTask task = {
         .gpu_variants = "GROUP=256 RUN=1",
         .cpu_variants = "GROUP=1 RUN=256",
+        .warps = 16 | 32 | 64,
         .clock = clock,
         .prepare = prepare,
         .reset = reset,

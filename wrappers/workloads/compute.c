@@ -15,6 +15,8 @@ static void run(BrBench *bench, gconstpointer data)
  * free slot. */
 #define GPU_SHORT "GROUP=256 WIDTH=1 CHAINS=4 STEPS=64 | GROUP=256 WIDTH=2 CHAINS=3 STEPS=64"
 
+#define GPU_DOT "DOT_PRODUCT=1 SATURATING=0,1 GROUP=256 WIDTH=1 CHAINS=8 STEPS=32 | " GPU_INTEGER
+
 static const BrCase cases[] = {
     {"fp32", run, &br_fp32_rate},
     {"fp64", run, &(BrComputeRate){&br_arithmetic_fp64, BR_LIMIT_FP64, BR_GPU_CHAINS, BR_CPU_CHAINS(4, 8)}},
@@ -23,8 +25,7 @@ static const BrCase cases[] = {
     {"int32", run, &(BrComputeRate){&br_arithmetic_int32, BR_LIMIT_INT32, GPU_INTEGER, BR_CPU_CHAINS(8, 16)}},
     {"int24", run, &(BrComputeRate){&br_arithmetic_int24, BR_LIMIT_INT32, GPU_INTEGER, BR_CPU_CHAINS(8, 16)}},
     {"int16", run, &(BrComputeRate){&br_arithmetic_int16, BR_LIMIT_NONE, GPU_SHORT, BR_CPU_CHAINS(16, 8)}},
-    {"int8", run,
-     &(BrComputeRate){&br_arithmetic_int8, BR_LIMIT_INT8_DOT, GPU_INTEGER, BR_CPU_CHAINS(8, 16)}},
+    {"int8", run, &(BrComputeRate){&br_arithmetic_int8, BR_LIMIT_INT8_DOT, GPU_DOT, BR_CPU_CHAINS(8, 16)}},
     {0},
 };
 

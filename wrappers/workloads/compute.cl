@@ -56,8 +56,11 @@ FUNCTION Vector square_add(Vector x, Vector c)
 #define PACKED_DOT(a, b, c) __builtin_amdgcn_sudot4(true, a, true, b, c, false)
 #elif HAS_BUILTIN(__builtin_amdgcn_sdot4)
 #define PACKED_DOT(a, b, c) __builtin_amdgcn_sdot4(a, b, c, false)
-#elif defined(__opencl_c_integer_dot_product_input_4x8bit_packed)
-#define PACKED_DOT(a, b, c) ((uint)dot_4x8packed_ss_int(a, b) + (c))
+#elif defined(__opencl_c_integer_dot_product_input_4x8bit) && SATURATING
+/* Intel's compilers of 2022 have only this form. The starting values keep it from ever saturating. */
+#define PACKED_DOT(a, b, c) dot_acc_sat(as_char4(a), as_char4(b), (int)(c))
+#elif defined(__opencl_c_integer_dot_product_input_4x8bit)
+#define PACKED_DOT(a, b, c) ((uint)dot(as_char4(a), as_char4(b)) + (c))
 #else
 #error unsupported here: the compiler offers no dot product of bytes
 #endif

@@ -158,6 +158,7 @@ static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
     const BrTask task = {
         .gpu_variants = "WIDTH=4 ROW_ITEMS=32 GROUP=128 VECTOR_GROUP=256",
         .cpu_variants = "WIDTH=16 ROW_ITEMS=1 GROUP=32 VECTOR_GROUP=32",
+        .warps = 32 | 64,
         .prepare = prepare,
         .step = step,
         .poison = poison,

@@ -160,7 +160,8 @@ static guint auto_side(const BrBench *bench, const BrGemm *gemm)
 static guint fit_side(BrBench *bench, guint side, guint real_bytes)
 {
     const guint64 fitting = br_fit_bytes(bench, (guint64)side * side * real_bytes, 3);
-    while (side > LEAST_SIDE && (guint64)side * side * real_bytes > fitting)
+    while (side > LEAST_SIDE && ((guint64)side * side * real_bytes > fitting ||
+                                 br_stalls_display(bench, 2 * pow(side, 3), br_real_limit(real_bytes))))
         side /= 2;
     return side;
 }

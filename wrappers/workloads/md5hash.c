@@ -1,4 +1,6 @@
 /* SHOC's MD5Hash: an exhaustive search for the key that has a given digest. md5hash.cl numbers the keys. */
+#include <math.h>
+
 #include "wrappers/measure/data.h"
 #include "wrappers/measure/mismatch.h"
 
@@ -8,6 +10,7 @@ enum {
     DIGEST_WORDS = 4,
     MAX_LENGTH = 7,
     LARGE_GPU_UNITS = 64,
+    KEY_FLOPS = 600, /* that a GPU could do in the time of one hash */
 };
 
 typedef struct {
@@ -124,7 +127,13 @@ static KeySpace choose_space(const BrBench *bench)
         return tiny;
     if (br_scale(bench) == BR_SCALE_QUICK)
         return br_on_cpu(bench) ? quick_cpu : classes[1];
-    return br_on_cpu(bench) ? full_cpu : classes[br_info(bench)->compute_units < LARGE_GPU_UNITS ? 2 : 3];
+    if (br_on_cpu(bench))
+        return full_cpu;
+    const KeySpace *space = &classes[br_info(bench)->compute_units < LARGE_GPU_UNITS ? 2 : 3];
+    while (space > classes &&
+           br_stalls_display(bench, pow(space->values, space->length) * KEY_FLOPS, BR_LIMIT_FP32))
+        space--;
+    return *space;
 }
 
 static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)

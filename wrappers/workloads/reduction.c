@@ -78,6 +78,7 @@ static void run(BrBench *bench, gconstpointer data)
     const BrTask task = {
         .gpu_variants = kind->gpu_variants,
         .cpu_variants = kind->cpu_variants,
+        .warps = 16 | 32 | 64,
         .prepare = prepare,
         .step = step,
         .poison = poison,

@@ -123,8 +123,12 @@ static guint64 choose_points(BrBench *bench, guint real_bytes)
     static const guint64 edges[] = {16, 24, 32, 40, 48};
     if (br_scale(bench) == BR_SCALE_TINY)
         return TINY_POINTS;
-    if (br_size_class(bench) == 0)
-        return br_problem_bytes(bench, 2, 0, 4 * BR_MIB) / POINT_REALS / real_bytes;
+    if (br_size_class(bench) == 0) {
+        guint64 points = br_problem_bytes(bench, 2, 0, 4 * BR_MIB) / POINT_REALS / real_bytes;
+        while (br_stalls_display(bench, (double)points * NOMINAL_FLOPS, br_real_limit(real_bytes)))
+            points /= 2;
+        return points;
+    }
     const guint64 edge = edges[br_size_class(bench) - (real_bytes == sizeof(double))];
     return edge * edge * edge;
 }

@@ -28,8 +28,13 @@ typedef struct {
     Real rate[SPECIES];
     Real used[PER_RADICAL],
         made[PER_RADICAL]; /* by each reaction of the radical in hand, at an activity of 1 */
-    int partners[PER_RADICAL][3];
 } Point;
+
+/* The other species of those reactions. They index a Point, and so must lie outside it for that to stay in
+ * registers. */
+typedef struct {
+    int species[PER_RADICAL][3];
+} Partners;
 
 #define VALUE(coefficient) ((REAL)(coefficient) * ((REAL)1 / UNIT))
 
@@ -59,7 +64,7 @@ FUNCTION void add_species(Point *p, Species s, __global const Real *masses, ulon
 }
 
 /* The radical is used up as fast as it is made. */
-FUNCTION void settle_radical(Point *p)
+FUNCTION void settle_radical(Point *p, const Partners *partners)
 {
     Real made = 0, used = 0;
     FOR_EACH_INDEX (i, PER_RADICAL) {
@@ -69,9 +74,9 @@ FUNCTION void settle_radical(Point *p)
     const Real activity = QUOTIENT(made, used);
     FOR_EACH_INDEX (i, PER_RADICAL) {
         const Real progress = activity * p->used[i] - p->made[i];
-        p->rate[p->partners[i][0]] -= progress;
-        p->rate[p->partners[i][1]] += progress;
-        p->rate[p->partners[i][2]] += progress;
+        p->rate[partners->species[i][0]] -= progress;
+        p->rate[partners->species[i][1]] += progress;
+        p->rate[partners->species[i][2]] += progress;
     }
 }
 
@@ -82,7 +87,7 @@ FUNCTION Real falloff(const Point *p, Reaction r)
     return QUOTIENT(reduced, 1 + reduced) * exp(QUOTIENT(VALUE(r.centre), 1 + decades * decades));
 }
 
-FUNCTION void add_reaction(Point *p, Reaction r)
+FUNCTION void add_reaction(Point *p, Partners *partners, Reaction r)
 {
     const bool falls_off = r.number >= FIRST_FALLOFF;
     Real k = exp(log_arrhenius(p, r.k0, r.k1, r.k2)) * p->affinity[r.a] * p->affinity[r.b];
@@ -93,11 +98,11 @@ FUNCTION void add_reaction(Point *p, Reaction r)
         const int slot = r.number % PER_RADICAL;
         p->used[slot] = k * p->activity[r.b];
         p->made[slot] = k * products;
-        p->partners[slot][0] = r.b;
-        p->partners[slot][1] = r.c;
-        p->partners[slot][2] = r.d;
+        partners->species[slot][0] = r.b;
+        partners->species[slot][1] = r.c;
+        partners->species[slot][2] = r.d;
         if (slot == PER_RADICAL - 1)
-            settle_radical(p);
+            settle_radical(p, partners);
         return;
     }
     const Real progress = k * (p->activity[r.a] * p->activity[r.b] - products);
@@ -115,12 +120,12 @@ FUNCTION void add_reaction(Point *p, Reaction r)
 TABLE Species species[] = {SPECIES_ROWS(SPECIES_ROW)};
 TABLE Reaction reactions[] = {REACTION_ROWS(REACTION_ROW)};
 #define ADD_SPECIES() for (int i = 0; i < SPECIES + RADICALS; i++) add_species(&p, species[i], masses + at, stride)
-#define ADD_REACTIONS() for (int i = 0; i < REACTIONS; i++) add_reaction(&p, reactions[i])
+#define ADD_REACTIONS() for (int i = 0; i < REACTIONS; i++) add_reaction(&p, &partners, reactions[i])
 #else
 #define SPECIES_ROW(n, w, e, g0, g1, g2, g3, g4) \
     { const Species s = {n, w, e, g0, g1, g2, g3, g4}; add_species(&p, s, masses + at, stride); }
 #define REACTION_ROW(n, a, b, c, d, k0, k1, k2, l0, l1, l2, f) \
-    { const Reaction r = {n, a, b, c, d, k0, k1, k2, l0, l1, l2, f}; add_reaction(&p, r); }
+    { const Reaction r = {n, a, b, c, d, k0, k1, k2, l0, l1, l2, f}; add_reaction(&p, &partners, r); }
 #define ADD_SPECIES() SPECIES_ROWS(SPECIES_ROW)
 #define ADD_REACTIONS() REACTION_ROWS(REACTION_ROW)
 #endif
@@ -133,6 +138,7 @@ s3d_rates(__global Real *restrict rates, __global const Real *restrict temperatu
 {
     const ulong at = get_global_id(0), stride = get_global_size(0);
     Point p;
+    Partners partners;
     p.t = temperatures[at];
     p.log_t = log(p.t);
     p.inverse_t = 1 / p.t;

@@ -59,7 +59,7 @@ static double prepare(BrBench *bench, gpointer state)
         const guint group = br_parameter(bench, "GROUP", 1);
         guint64 items = spmv->matrix.rows;
         if (spmv->method == VECTOR && br_parameter(bench, "RUN", 0) == 0)
-            items *= WARP;
+            items *= br_parameter(bench, "WARP", WARP);
         if (spmv->method == ELLPACK)
             items /= br_parameter(bench, "RUN", 1);
         if (items % group != 0)
@@ -136,6 +136,7 @@ static void measure_form(BrBench *bench, Spmv *spmv, const SpmvCase *form, const
     const BrTask task = {
         .gpu_variants = spmv->routine ? NULL : "GROUP=128 DEPTH=6 ONCE=0,1 | GROUP=128 DEPTH=2 ONCE=0",
         .cpu_variants = spmv->routine ? NULL : cpu_variants,
+        .warps = form->method == VECTOR ? 16 | 32 | 64 : 0,
         .clock = spmv->routine ? spmv->routine->clock : BR_CLOCK_DEVICE,
         .prepare = prepare,
         .step = step,

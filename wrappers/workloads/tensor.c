@@ -1,5 +1,6 @@
 /* Tensor cores: the peak rate of their instructions (tensor.cl says how), and the vendor's GEMM beside it. */
 #include <math.h>
+#include <string.h>
 
 #include "wrappers/measure/data.h"
 #include "wrappers/workloads/common/packed.h"
@@ -248,7 +249,9 @@ static void run_product(BrBench *bench, gconstpointer data)
     const guint result_bytes = br_packed_bytes(type->result);
     guint64 n = br_by_scale(bench, 256, 2048, 8192);
     const guint64 fitting = br_fit_bytes(bench, n * n * result_bytes, 3);
-    while (n * n * result_bytes > fitting)
+    /* A GTX 16 has the instructions, but no tensor cores to run them. */
+    const BrLimit pace = strstr(br_info(bench)->name, "GTX") ? BR_LIMIT_FP32 : type->limit;
+    while (n * n * result_bytes > fitting || br_stalls_display(bench, 2 * pow((double)n, 3), pace))
         n /= 2;
     TensorProduct product = {.type = type, .routine = br_vendor_routine(bench, BR_OPERATION_TENSOR_GEMM)};
     if (!product.routine)

@@ -49,6 +49,12 @@ static guint64 start_integer(guint64 random, G_GNUC_UNUSED gboolean constant)
     return random;
 }
 
+/* Within 2^30 of zero. A step adds at most 2^16, so a chain of 2^13 steps stays a signed word. */
+static guint64 start_dot(guint64 random, G_GNUC_UNUSED gboolean constant)
+{
+    return (guint32)((gint32)random / 2);
+}
+
 WITH_FMA static void advance_fp64(guint64 *x, guint chains, guint64 steps, gboolean fused)
 {
     double reals[BR_MAX_CHAINS + 1] = {0};
@@ -135,4 +141,4 @@ const BrArithmetic br_arithmetic_int24 = {
 const BrArithmetic br_arithmetic_int16 = {
     "OPERATION=MULTIPLY NUMBER=ushort T=ushort", 2, 2, G_MAXUINT16, FALSE, start_integer, advance_integer};
 const BrArithmetic br_arithmetic_int8 = {
-    "OPERATION=DOT NUMBER=uint T=uint", 4, 8, G_MAXUINT32, FALSE, start_integer, advance_dot};
+    "OPERATION=DOT NUMBER=uint T=uint", 4, 8, G_MAXUINT32, FALSE, start_dot, advance_dot};

@@ -15,11 +15,14 @@ enum {
 static const double gpu_launch_s = 0.005;
 static const double cpu_launch_s = 0.02; /* waking its threads can take milliseconds */
 
+static const guint32 literal_bits = 0xBFF33333; /* the float -1.9 */
+
 typedef struct {
     const BrArithmetic *arithmetic;
     guint chains;
     guint steps; /* in a round */
     guint rounds;
+    gboolean has_literal; /* for c, in place of one for each class */
     guint64 lanes;
     gpointer kernel;
     BrGrid grid;
@@ -30,6 +33,8 @@ typedef struct {
 
 static guint64 start_value(const Compute *compute, guint which, guint class)
 {
+    if (compute->has_literal && which == compute->chains)
+        return literal_bits;
     const guint index = which * CLASSES + class;
     return compute->arithmetic->start((guint64)br_noise(SEED, index) << 32 | br_noise(SEED + 1, index),
                                       which == compute->chains);
@@ -86,6 +91,7 @@ static double prepare(BrBench *bench, gpointer state)
     compute->steps = br_parameter(bench, "STEPS", 0);
     if (compute->chains == 0 || compute->chains > BR_MAX_CHAINS || compute->steps == 0)
         return 0;
+    compute->has_literal = br_parameter(bench, "DUAL_ISSUE", 0) != 0;
     compute->kernel = br_kernel(bench, "compute");
     compute->rounds = 2;
     compute->host_out = NULL;
@@ -157,13 +163,25 @@ static void check(BrBench *bench, gpointer state)
               wrong);
 }
 
+/* The card may have an instruction that its driver does not offer, or whose variant did not build. */
+static void note_unused_instruction(BrBench *bench, BrLimit limit)
+{
+    const BrDeviceInfo *info = br_info(bench);
+    const BrCapabilities has =
+        info->architecture ? info->architecture->family->capabilities | info->capabilities : 0;
+    if (limit == BR_LIMIT_FP32 && has & BR_CAN_DUAL_ISSUE && !br_parameter(bench, "DUAL_ISSUE", 0))
+        br_detail_instruction(bench, "fma", "dual-issue fma");
+    if (limit == BR_LIMIT_INT8_DOT && has & BR_CAN_DOT_PRODUCT && !br_parameter(bench, "DOT_PRODUCT", 0))
+        br_detail_instruction(bench, "multiply-add", "dot product");
+}
+
 BrLoad br_measure_compute(BrBench *bench, const BrComputeRate *rate)
 {
     if (rate->limit == BR_LIMIT_FP64)
         br_require_fp64(bench);
     br_require(bench, rate->limit != BR_LIMIT_FP16 || br_info(bench)->has_fp16,
                "the device has no half precision");
-    br_define(bench, "%s CLASSES=%d", rate->arithmetic->defines, CLASSES);
+    br_define(bench, "%s CLASSES=%d CONSTANT_BITS=%uu", rate->arithmetic->defines, CLASSES, literal_bits);
     Compute *compute = g_new0(Compute, 1);
     br_defer(bench, g_free, compute);
     compute->arithmetic = rate->arithmetic;
@@ -177,7 +195,10 @@ BrLoad br_measure_compute(BrBench *bench, const BrComputeRate *rate)
     };
     const BrTiming timing = br_measure(bench, &task, compute);
     br_detail_count(bench, "lanes", compute->lanes);
+    note_unused_instruction(bench, rate->limit);
     return (BrLoad){task, compute, timing};
 }
 
-const BrComputeRate br_fp32_rate = {&br_arithmetic_fp32, BR_LIMIT_FP32, BR_GPU_CHAINS, BR_CPU_CHAINS(8, 16)};
+const BrComputeRate br_fp32_rate = {&br_arithmetic_fp32, BR_LIMIT_FP32,
+                                    "DUAL_ISSUE=1 GROUP=256 WIDTH=1 CHAINS=16 STEPS=64 | " BR_GPU_CHAINS,
+                                    BR_CPU_CHAINS(8, 16)};
