@@ -2,13 +2,16 @@
 
 # commands/NAME.c defines br_command_NAME.
 commands = [
-  'ab', 'audit', 'check', 'compare', 'complete', 'devices', 'export', 'history', 'import', 'info', 'install', 'list',
+  'ab', 'audit', 'check', 'compare', 'complete', 'devices', 'export', 'health', 'history', 'import', 'info', 'install', 'list',
   'logs', 'manual', 'outliers', 'remove', 'rename', 'resume', 'run', 'score', 'show', 'slurm-job',
 ]
 
 sources = [
   'cli/aliases.c', 'cli/candidates.c', 'cli/command.c', 'cli/filter.c', 'cli/findings.c',
   'cli/gate.c', 'cli/lookup.c', 'cli/run-options.c', 'cli/side-options.c', 'cli/sides-outcome.c', 'cli/source.c', 'cli/view.c',
+  'cli/health-verdicts.c', 'plan/health-plan.c', 'run/health-executor.c', 'sensors/card-watch.c',
+  'sensors/nvml-record.c', 'slurm/node-health.c', 'system/health-devices.c', 'system/turns.c',
+  'terminal/health-table.c',
   'net/archive.c', 'net/downloads.c', 'net/meter.c', 'net/openbenchmarking.c', 'net/transfer.c',
   'plan/choices.c', 'plan/combination.c', 'plan/plan-view.c', 'plan/plan.c', 'plan/planner.c', 'plan/sweep.c',
   'profile/catalog.c', 'profile/definition.c', 'profile/dependencies.c', 'profile/environment.c',

@@ -107,7 +107,10 @@ static int list_devices(const Options *options, GError **error)
     g_autoptr(GPtrArray) infos = br_device_list(options->api ? options->api : "opencl", error);
     for (guint i = 0; infos && i < infos->len; i++) {
         br_device_info_complete(infos->pdata[i]);
-        print_line(br_device_info_to_json(infos->pdata[i]));
+        json_t *device = br_device_info_to_json(infos->pdata[i]);
+        if (!br_device_has_compiler(infos->pdata[i]))
+            json_object_set_new(device, "lacks_compiler", json_true());
+        print_line(device);
     }
     return infos ? EXIT_OK : EXIT_FAILED;
 }

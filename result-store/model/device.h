@@ -15,6 +15,9 @@ typedef struct {
     double memory_bytes;       /* NAN when unknown */
     const json_t *limits;      /* a number in base units by the limit's name, or NULL */
     double estimated_fp32;     /* operations a second: another tool's rough guess at the peak; or NAN */
+    gboolean lacks_compiler;   /* its API cannot build kernels on this machine */
+    /* Why `health` could not test it, when that is the card's fault, and when it may be the software's. */
+    const char *missing, *unreachable;
     /* Listed but never stored. */
     const char *selector; /* "opencl:0:1" */
     double strength;      /* ranks the devices of one type */

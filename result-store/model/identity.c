@@ -4,10 +4,15 @@
 #include "result-store/model/error.h"
 
 static const BrDetail fields[] = {
-    BR_DETAIL(BrIdentity, host, JSON_STRING),        BR_DETAIL(BrIdentity, batch, JSON_STRING),
-    BR_DETAIL(BrIdentity, concurrency, JSON_STRING), BR_DETAIL(BrIdentity, incomplete, JSON_TRUE),
-    BR_DETAIL(BrIdentity, pairing, JSON_STRING),     BR_DETAIL(BrIdentity, threshold_percent, JSON_REAL),
-    BR_DETAIL(BrIdentity, variables, JSON_OBJECT),   {0},
+    BR_DETAIL(BrIdentity, health, JSON_STRING),
+    BR_DETAIL(BrIdentity, host, JSON_STRING),
+    BR_DETAIL(BrIdentity, batch, JSON_STRING),
+    BR_DETAIL(BrIdentity, concurrency, JSON_STRING),
+    BR_DETAIL(BrIdentity, incomplete, JSON_TRUE),
+    BR_DETAIL(BrIdentity, pairing, JSON_STRING),
+    BR_DETAIL(BrIdentity, threshold_percent, JSON_REAL),
+    BR_DETAIL(BrIdentity, variables, JSON_OBJECT),
+    {0},
 };
 
 BrIdentity *br_identity_new(const char *id)

@@ -19,6 +19,7 @@ typedef struct {
     gboolean incomplete; /* the run has not finished */
     char *batch;         /* a token that the runs of one command on several devices share */
     char *concurrency;   /* of those runs: "parallel" or "sequential" */
+    char *health;        /* the level, if `health` ran it */
     json_t *variables;   /* text by name: those that steer drivers, and --env's; NULL when not recorded */
     char *pairing; /* a token that identities share when they were measured in turn: their trials of a row
                       that have the same number are a pair */

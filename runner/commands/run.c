@@ -27,9 +27,8 @@ static const BrCommandOption option_table[] = {
 
 static gboolean check_combination(const RunOptions *options, GError **error)
 {
-    if (!options->slurm && br_fleet_options_given(&options->fleet))
-        return br_fail(error, BR_ERROR_USAGE,
-                       "--nodelist, --partition, --sbatch, --max-jobs and --no-wait need --slurm");
+    if (!br_fleet_options_check(&options->fleet, options->slurm, error))
+        return FALSE;
     return !options->run.parallel || br_device_means_many(options->run.device) ||
            (options->slurm && !options->run.device) ||
            br_fail(error, BR_ERROR_USAGE, "--parallel needs several devices: give --device all or all-gpus");

@@ -77,6 +77,7 @@ static void plan_clear(gpointer data)
     g_free(plan->api);
     g_free(plan->directory);
     g_free(plan->retune);
+    g_free(plan->health);
     json_decref(plan->given_variables);
     json_decref(plan->variables);
     g_ptr_array_unref(plan->jobs);
@@ -144,6 +145,9 @@ json_t *br_plan_to_json(const BrPlan *plan)
                              plan->retune, "jobs", jobs);
     if (plan->tunes_by_device)
         json_object_set_new(json, "tunes_by_device", json_true());
+    if (plan->health)
+        json_object_update_new(json, json_pack("{s:s, s:b, s:i}", "health", plan->health, "any_api",
+                                               plan->any_api, "gpus", (int)plan->gpus));
     br_json_set_filled(json, "variables", plan->given_variables);
     return json;
 }
@@ -249,6 +253,9 @@ BrPlan *br_plan_from_json(const json_t *json, GError **error)
     plan->directory = g_strdup(directory ? directory : "/");
     plan->retune = g_strdup(br_json_get_text(json, "retune"));
     plan->tunes_by_device = json_is_true(json_object_get(json, "tunes_by_device"));
+    plan->health = g_strdup(br_json_get_text(json, "health"));
+    plan->any_api = json_is_true(json_object_get(json, "any_api"));
+    plan->gpus = (guint)CLAMP(json_integer_value(json_object_get(json, "gpus")), 0, BR_MAX_GPUS);
     plan->given_variables = json_incref(json_object_get(json, "variables"));
     plan->variables = br_variables_in_force(plan->given_variables);
     g_autoptr(GHashTable) profiles =

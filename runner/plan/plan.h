@@ -4,6 +4,8 @@
 
 #include "runner/profile/profile.h"
 
+#define BR_MAX_GPUS 1024 /* in one machine */
+
 /* One profile with one combination of options: a command that is run once per trial. */
 typedef struct {
     BrProfile *profile;
@@ -31,7 +33,10 @@ typedef struct {
     char *directory; /* where the command was given */
     char *retune;    /* with --retune, a word that marks the shapes which this run has tuned; else NULL */
     gboolean tunes_by_device; /* it shares no tuned shape with other devices of the same model */
-    json_t *given_variables;  /* by --env, or NULL */
+    char *health;     /* the level, in a plan of `health`; else NULL. The next two are for that alone */
+    gboolean any_api; /* each device takes its own, whatever `api` is */
+    guint gpus;       /* that a machine should have, or 0 */
+    json_t *given_variables; /* by --env, or NULL */
     json_t
         *variables; /* all that the tests run with; see variables.h. The identity stores them, not the plan */
     GPtrArray *jobs; /* of BrJob */

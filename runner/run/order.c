@@ -4,7 +4,10 @@
 
 #include "result-store/model/error.h"
 #include "result-store/store/files.h"
+#include "runner/plan/health-plan.h"
 #include "runner/system/describe.h"
+#include "runner/system/device-choice.h"
+#include "runner/system/health-devices.h"
 
 #define PARALLEL "parallel"
 
@@ -96,11 +99,23 @@ static BrIdentityFolder *create_one_of_many(const BrOrder *order, const BrPlan *
     }
 }
 
+GPtrArray *br_order_devices(const BrOrder *order, const BrPlan *plan, GError **error)
+{
+    const BrHealthWish wish = {plan->any_api ? NULL : plan->api, order->device, plan->gpus, plan->variables};
+    return plan->health ? br_health_devices(&wish, error)
+                        : br_device_choose_many(plan->api, order->device, plan->variables, error);
+}
+
 BrSession *br_order_claim(const BrOrder *order, BrPlan *plan, const char *host, const GPtrArray *devices,
                           gsize index, GError **error)
 {
     BrDevice *device = devices->pdata[index];
+    g_autoptr(BrPlan) own = plan->health ? br_health_plan_for(plan, device, error) : br_plan_ref(plan);
+    if (!own)
+        return NULL;
+    plan = own;
     g_autoptr(BrIdentity) identity = br_identity_describe(device);
+    identity->health = g_strdup(plan->health);
     br_json_set_text(identity->details, "command", order->command);
     br_json_set_text(identity->software, "Command", br_plan_command(plan));
     identity->variables = json_incref(plan->variables);

@@ -35,6 +35,9 @@ char *br_order_token(void);
 json_t *br_order_to_json(const BrOrder *order);
 gboolean br_order_from_json(json_t *json, const char *result_path, BrOrder *order, GError **error);
 
+/* The devices (BrDevice) of this machine that the order is for. */
+GPtrArray *br_order_devices(const BrOrder *order, const BrPlan *plan, GError **error);
+
 /* Stores a new identity for devices[index] on `host`, and returns its session. With a token, the identity is
  * named like "ID-HOST-gpu3", or "ID-HOST" for NULL, and a name that is taken gets "-2", "-3", ... */
 BrSession *br_order_claim(const BrOrder *order, BrPlan *plan, const char *host, const GPtrArray *devices,

@@ -69,7 +69,7 @@ int br_outcome_interrupted(const char *label)
     return BR_EXIT_SIGNAL + br_interrupt_signal();
 }
 
-static BrResult *load(const char *result_path, const GPtrArray *sessions, GError **error)
+BrResult *br_outcome_load(const char *result_path, const GPtrArray *sessions, GError **error)
 {
     g_autoptr(BrResult) all = NULL;
     for (guint i = 0; i < sessions->len; i++) {
@@ -92,7 +92,7 @@ int br_outcome_report(const GPtrArray *sessions, gboolean stored, gboolean json,
             sessions->len == 1 ? br_identity_folder_label(first) : g_path_get_basename(result_path);
         return br_outcome_interrupted(label);
     }
-    g_autoptr(BrResult) result = load(result_path, sessions, error);
+    g_autoptr(BrResult) result = br_outcome_load(result_path, sessions, error);
     if (!result || !print_result(result, json, error))
         return BR_EXIT_FAILED;
     gboolean passed = stored;

@@ -18,6 +18,9 @@ typedef struct {
 
 BrRowCounts br_outcome_count_rows(const BrResult *result, const BrIdentity *identity);
 
+/* The identities of `sessions` (BrSession), as they are stored now. */
+BrResult *br_outcome_load(const char *result_path, const GPtrArray *sessions, GError **error);
+
 /* Prints the command that resumes `label`, and returns the exit code for br_interrupt_signal(). */
 int br_outcome_interrupted(const char *label);
 

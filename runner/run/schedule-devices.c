@@ -6,10 +6,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "runner/run/health-executor.h"
 #include "runner/run/outcome.h"
 #include "runner/run/schedule-rounds.h"
 #include "runner/system/interrupt.h"
 #include "runner/system/supervisor.h"
+#include "runner/system/turns.h"
 #include "runner/terminal/exit-code.h"
 #include "runner/terminal/output.h"
 
@@ -28,6 +30,8 @@ static gboolean execute(BrSession *session, gboolean beside_others)
     br_interrupt_catch();
     g_autoptr(GError) cause = NULL;
     BrExecutor *executor = br_executor_new(session->plan, &display, &cause);
+    if (executor && session->plan->health)
+        executor = br_health_executor_new(executor, session->device);
     if (executor) {
         const gboolean well =
             br_session_open(session, executor, &display, &cause) && br_schedule_rounds(session, &cause);
@@ -73,6 +77,7 @@ static gboolean await_worker(const pid_t *workers, guint index, const GPtrArray 
 static gboolean execute_together(const GPtrArray *sessions)
 {
     g_autofree pid_t *workers = g_new(pid_t, sessions->len);
+    br_turns_share();
     for (guint i = 0; i < sessions->len; i++)
         workers[i] = start_worker(sessions->pdata[i]);
     br_interrupt_catch();

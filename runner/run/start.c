@@ -8,20 +8,27 @@
 #include "runner/terminal/exit-code.h"
 #include "runner/terminal/output.h"
 
-int br_start_run(const BrOrder *order, BrPlan *plan, gboolean json, GError **error)
+GPtrArray *br_start_sessions(const BrOrder *order, BrPlan *plan, GError **error)
 {
-    g_autoptr(GPtrArray) devices = br_device_choose_many(plan->api, order->device, plan->variables, error);
+    g_autoptr(GPtrArray) devices = br_order_devices(order, plan, error);
     if (!devices)
-        return BR_EXIT_FAILED;
+        return NULL;
     g_autofree char *host = br_host_short_name();
     g_autoptr(GPtrArray) sessions = br_sessions_new();
     for (gsize i = 0; i < devices->len; i++) {
         BrSession *session = br_order_claim(order, plan, host, devices, i, error);
         if (!session)
-            return BR_EXIT_FAILED;
+            return NULL;
         g_ptr_array_add(sessions, session);
     }
-    return br_outcome_report(sessions, br_schedule_devices(sessions, order->parallel), json, error);
+    return g_steal_pointer(&sessions);
+}
+
+int br_start_run(const BrOrder *order, BrPlan *plan, gboolean json, GError **error)
+{
+    g_autoptr(GPtrArray) sessions = br_start_sessions(order, plan, error);
+    return sessions ? br_outcome_report(sessions, br_schedule_devices(sessions, order->parallel), json, error)
+                    : BR_EXIT_FAILED;
 }
 
 int br_start_dry_run(const BrOrder *order, const BrPlan *plan, gboolean json, GError **error)

@@ -8,12 +8,30 @@
 enum {
     BR_NVML_SUCCESS = 0,
     BR_NVML_ERROR_INSUFFICIENT_SIZE = 7,
+    BR_NVML_ERROR_GPU_IS_LOST = 15,
     BR_NVML_CLOCK_SM = 1,
     BR_NVML_CLOCK_MEM = 2,
     BR_NVML_TEMPERATURE_GPU = 0,
     BR_NVML_DEVICE_MIG_ENABLE = 1,
+    BR_NVML_FI_DEV_ECC_SBE_VOL_TOTAL = 3,
+    BR_NVML_FI_DEV_ECC_DBE_VOL_TOTAL = 4,
+    BR_NVML_FI_DEV_RETIRED_SBE = 29,
+    BR_NVML_FI_DEV_RETIRED_DBE = 30,
+    BR_NVML_FI_DEV_RETIRED_PENDING = 31,
+    BR_NVML_FI_DEV_PCIE_REPLAY_COUNTER = 94,
+    BR_NVML_FI_DEV_REMAPPED_COR = 142,
+    BR_NVML_FI_DEV_REMAPPED_UNC = 143,
+    BR_NVML_FI_DEV_REMAPPED_PENDING = 144,
+    BR_NVML_FI_DEV_REMAPPED_FAILURE = 145,
     BR_NVML_FI_DEV_POWER_INSTANT = 186,
     BR_NVML_VALUE_TYPE_UNSIGNED_INT = 1,
+    BR_NVML_VALUE_TYPE_UNSIGNED_LONG = 2,
+    BR_NVML_VALUE_TYPE_UNSIGNED_LONG_LONG = 3,
+};
+
+enum {
+    BR_NVML_EVENT_XID = 0x8,
+    BR_NVML_MOST_NVLINKS = 36, /* more than any card has; the others give an error */
 };
 
 enum {
@@ -26,6 +44,13 @@ enum {
 };
 
 typedef struct nvmlDevice_st *BrNvmlDevice;
+typedef struct nvmlEventSet_st *BrNvmlEventSet;
+
+typedef struct {
+    BrNvmlDevice device;
+    unsigned long long eventType, eventData;
+    unsigned gpuInstanceId, computeInstanceId;
+} BrNvmlEvent;
 
 typedef struct {
     unsigned version;
@@ -70,6 +95,17 @@ typedef struct {
     F(nvmlDeviceGetMemoryInfo_v2, BrNvmlDevice, BrNvmlMemory *)                                              \
     F(nvmlDeviceGetCurrentClocksEventReasons, BrNvmlDevice, unsigned long long *)                            \
     F(nvmlDeviceGetCurrentClocksThrottleReasons, BrNvmlDevice, unsigned long long *)                         \
+    F(nvmlDeviceGetCurrPcieLinkGeneration, BrNvmlDevice, unsigned *)                                         \
+    F(nvmlDeviceGetMaxPcieLinkGeneration, BrNvmlDevice, unsigned *)                                          \
+    F(nvmlDeviceGetCurrPcieLinkWidth, BrNvmlDevice, unsigned *)                                              \
+    F(nvmlDeviceGetMaxPcieLinkWidth, BrNvmlDevice, unsigned *)                                               \
+    F(nvmlDeviceGetEnforcedPowerLimit, BrNvmlDevice, unsigned *)                                             \
+    F(nvmlDeviceGetPowerManagementDefaultLimit, BrNvmlDevice, unsigned *)                                    \
+    F(nvmlDeviceGetNvLinkState, BrNvmlDevice, unsigned, unsigned *)                                          \
+    F(nvmlEventSetCreate, BrNvmlEventSet *)                                                                  \
+    F(nvmlDeviceRegisterEvents, BrNvmlDevice, unsigned long long, BrNvmlEventSet)                            \
+    F(nvmlEventSetWait_v2, BrNvmlEventSet, BrNvmlEvent *, unsigned)                                          \
+    F(nvmlEventSetFree, BrNvmlEventSet)                                                                      \
     F(nvmlDeviceGetUtilizationRates, BrNvmlDevice, BrNvmlUtilization *)                                      \
     F(nvmlDeviceGetGraphicsRunningProcesses_v3, BrNvmlDevice, unsigned *, BrNvmlProcess *)                   \
     F(nvmlDeviceGetComputeRunningProcesses_v3, BrNvmlDevice, unsigned *, BrNvmlProcess *)

@@ -3,30 +3,13 @@
 #include <math.h>
 #include <string.h>
 
-#include "runner/sensors/nvml-api.h"
-#include "runner/sensors/probe.h"
+#include "runner/sensors/nvml-probe.h"
 
 /* From Ampere on, but for the A100, nvmlDeviceGetPowerUsage() gives the mean of the last second. */
 #define AVERAGED_POWER_LAG_S 1.0
 #define MILLI 1e-3
 
-typedef struct {
-    BrProbe probe;
-    BrNvmlDevice card;
-    BrNvmlDevice own; /* the card, or the MIG instance; NULL for an instance that NVML does not know */
-    gboolean instant_power;
-#define MEMBER(name, ...) unsigned (*name)(__VA_ARGS__);
-    BR_NVML_FUNCTIONS(MEMBER)
-} Nvml;
-
-enum {
-    NO_FUNCTION = 13 /* an older driver */
-};
-
-#define STATUS(nvml, name, ...) ((nvml)->name ? (nvml)->name(__VA_ARGS__) : NO_FUNCTION)
-#define GOT(nvml, name, ...) (STATUS(nvml, name, __VA_ARGS__) == BR_NVML_SUCCESS)
-
-static double instant_watts(const Nvml *nvml)
+static double instant_watts(const BrNvml *nvml)
 {
     BrNvmlField field = {.fieldId = BR_NVML_FI_DEV_POWER_INSTANT};
     return GOT(nvml, nvmlDeviceGetFieldValues, nvml->card, 1, &field) &&
@@ -35,7 +18,7 @@ static double instant_watts(const Nvml *nvml)
                : NAN;
 }
 
-static void read_power(const Nvml *nvml, BrSample *sample)
+static void read_power(const BrNvml *nvml, BrSample *sample)
 {
     unsigned long long millijoules = 0;
     unsigned milliwatts = 0;
@@ -47,7 +30,7 @@ static void read_power(const Nvml *nvml, BrSample *sample)
         sample->values[BR_CHANNEL_POWER_W] = milliwatts * MILLI;
 }
 
-static guint read_throttle(const Nvml *nvml)
+static guint read_throttle(const BrNvml *nvml)
 {
     unsigned long long reasons = 0;
     if (!GOT(nvml, nvmlDeviceGetCurrentClocksEventReasons, nvml->card, &reasons) &&
@@ -66,7 +49,7 @@ static guint read_throttle(const Nvml *nvml)
 /* A MIG instance runs at the card's clock and temperature, but the card's power is not its own. */
 static void nvml_read(BrProbe *probe, BrSample *sample)
 {
-    const Nvml *nvml = (Nvml *)probe;
+    const BrNvml *nvml = (BrNvml *)probe;
     if (nvml->own == nvml->card)
         read_power(nvml, sample);
     unsigned number = 0;
@@ -84,7 +67,7 @@ static void nvml_read(BrProbe *probe, BrSample *sample)
 
 /* Display servers and browsers may hold a compute context beside their graphics one. They are left out here,
  * and show by their load when they work. */
-static guint count_computing(const Nvml *nvml)
+static guint count_computing(const BrNvml *nvml)
 {
     enum {
         MOST = 256
@@ -109,7 +92,7 @@ static guint count_computing(const Nvml *nvml)
 
 static void nvml_read_usage(BrProbe *probe, BrDeviceUse *usage)
 {
-    const Nvml *nvml = (Nvml *)probe;
+    const BrNvml *nvml = (BrNvml *)probe;
     usage->processes = nvml->own ? count_computing(nvml) : 0;
     BrNvmlUtilization rates = {0};
     if (nvml->own == nvml->card && GOT(nvml, nvmlDeviceGetUtilizationRates, nvml->card, &rates))
@@ -119,13 +102,15 @@ static void nvml_read_usage(BrProbe *probe, BrDeviceUse *usage)
 /* The library stays loaded: it may have threads of its own. */
 static void nvml_free(BrProbe *probe)
 {
-    const Nvml *nvml = (Nvml *)probe;
+    const BrNvml *nvml = (BrNvml *)probe;
+    if (nvml->events)
+        STATUS(nvml, nvmlEventSetFree, nvml->events);
     if (nvml->nvmlShutdown)
         nvml->nvmlShutdown();
     g_free(probe);
 }
 
-static BrNvmlDevice find_by_uuid(const Nvml *nvml, const char *kind, const char *uuid)
+static BrNvmlDevice find_by_uuid(const BrNvml *nvml, const char *kind, const char *uuid)
 {
     if (!uuid)
         return NULL;
@@ -135,7 +120,7 @@ static BrNvmlDevice find_by_uuid(const Nvml *nvml, const char *kind, const char 
                                                                                                : NULL;
 }
 
-static gboolean find_device(Nvml *nvml, const char *uuid, const char *pci)
+static gboolean find_device(BrNvml *nvml, const char *uuid, const char *pci)
 {
     nvml->card = find_by_uuid(nvml, "GPU-", uuid);
     nvml->own = nvml->card ? nvml->card : find_by_uuid(nvml, "MIG-", uuid);
@@ -167,7 +152,7 @@ BrProbe *br_probe_open_nvml(const char *uuid, const char *pci)
     void *library = uuid || pci ? dlopen(BR_NVML_LIBRARY, RTLD_NOW | RTLD_LOCAL) : NULL;
     if (!library)
         return NULL;
-    Nvml *nvml = g_new0(Nvml, 1);
+    BrNvml *nvml = g_new0(BrNvml, 1);
     nvml->probe =
         (BrProbe){.source = "nvml", .read = nvml_read, .read_usage = nvml_read_usage, .free = nvml_free};
 #define LOOK_UP(name, ...) look_up(library, #name, (void *)&nvml->name);

@@ -11,6 +11,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "runner/sensors/card-watch.h"
 #include "runner/sensors/recording.h"
 #include "runner/system/devices.h"
 #include "runner/system/pci.h"
@@ -80,7 +81,7 @@ static BrDeviceUse survey(BrProbe *probe, Sightings *seen)
     return usage;
 }
 
-static void serve(BrProbe *probe)
+static void serve(BrProbe *probe, BrCardWatch *watch)
 {
     gboolean sampling = FALSE;
     Sightings seen = {0};
@@ -88,8 +89,10 @@ static void serve(BrProbe *probe)
         const gint64 wait_us = MAX(due_us - g_get_monotonic_time(), 0);
         const struct timespec wait = {.tv_nsec = wait_us * 1000};
         const int ready = ppoll(&(struct pollfd){SOCKET, POLLIN, 0}, 1, sampling ? &wait : NULL, NULL);
-        if (ready == 0)
+        if (ready == 0) {
             due_us = send_sample(probe, &seen);
+            br_card_watch_poll(watch);
+        }
         if (ready == 0 || (ready < 0 && errno == EINTR))
             continue;
         char order = 0;
@@ -100,6 +103,10 @@ static void serve(BrProbe *probe)
             done.others = survey(probe, &seen);
             done.most_processes = seen.most_processes;
             seen.most_processes = 0;
+        } else if (order == BR_SAMPLER_BEGIN_RECORD) {
+            br_card_watch_begin(watch);
+        } else if (order == BR_SAMPLER_END_RECORD) {
+            done.record = br_card_watch_end(watch);
         } else {
             sampling = order == BR_SAMPLER_START;
             if (sampling) {
@@ -130,8 +137,9 @@ void br_sampler_main(int socket, const BrDevice *device)
     say(&(BrSamplerMessage){.kind = BR_SAMPLER_DONE,
                             .source = probe ? probe->source : NULL,
                             .power_lag_s = probe ? probe->power_lag_s : 0});
+    g_autofree char *pci = device && device->pci ? br_pci_address(device->pci) : NULL;
     if (probe)
-        serve(probe);
+        serve(probe, &(BrCardWatch){.nvml = g_str_equal(probe->source, "nvml") ? probe : NULL, .pci = pci});
     br_probe_free(probe);
     _exit(EXIT_SUCCESS);
 }

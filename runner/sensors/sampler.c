@@ -197,6 +197,18 @@ BrRecording *br_sampler_stop(BrSampler *sampler)
     return g_steal_pointer(&sampler->recording);
 }
 
+void br_sampler_begin_record(BrSampler *sampler)
+{
+    open_once(sampler);
+    ask(sampler, BR_SAMPLER_BEGIN_RECORD, &(BrSamplerMessage){0});
+}
+
+BrCardRecord br_sampler_end_record(BrSampler *sampler)
+{
+    BrSamplerMessage answer;
+    return ask(sampler, BR_SAMPLER_END_RECORD, &answer) ? answer.record : br_card_record_blank();
+}
+
 void br_sampler_expect_power(BrSampler *sampler)
 {
     if (sampler->had_power || sampler->told_of_power)

@@ -2,6 +2,7 @@
  * or crashes costs the readings and never the run. $BENCHRUN_SENSORS=off turns them off. */
 #pragma once
 
+#include "result-store/model/card-record.h"
 #include "result-store/model/device.h"
 #include "runner/sensors/recording.h"
 
@@ -22,6 +23,10 @@ char *br_sampler_survey(BrSampler *sampler, guint own_processes);
 void br_sampler_start(BrSampler *sampler);
 void br_sampler_poll(BrSampler *sampler);
 BrRecording *br_sampler_stop(BrSampler *sampler);
+
+/* Call these around those, for the card's own record. It is blank when there is no sensor. */
+void br_sampler_begin_record(BrSampler *sampler);
+BrCardRecord br_sampler_end_record(BrSampler *sampler);
 
 /* Has a warning given, once, if the trials so far have had no power reading. */
 void br_sampler_expect_power(BrSampler *sampler);

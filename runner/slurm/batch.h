@@ -16,9 +16,10 @@ typedef struct {
     char *mishap;     /* why it got no job, or how that ended if not well; or NULL */
     gboolean refused; /* by sbatch, and not for the submit limit */
     /* From br_node_status_read_all(). */
-    guint finished; /* identities */
-    guint failed;   /* of those, with a failed row or nothing measured */
-    char *lack;     /* what is missing; NULL if nothing is */
+    guint finished;         /* identities */
+    guint failed;           /* of those, with a failed row or nothing measured */
+    char *lack;             /* what is missing; NULL if nothing is */
+    gboolean short_of_gpus; /* it found fewer than Slurm lists, or than a peer found */
 } BrNode;
 
 typedef struct {

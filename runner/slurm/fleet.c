@@ -29,6 +29,13 @@ gboolean br_fleet_options_given(const BrFleetOptions *options)
            options->no_wait;
 }
 
+gboolean br_fleet_options_check(const BrFleetOptions *options, gboolean slurm, GError **error)
+{
+    return slurm || !br_fleet_options_given(options) ||
+           br_fail(error, BR_ERROR_USAGE,
+                   "--nodelist, --partition, --sbatch, --max-jobs and --no-wait need --slurm");
+}
+
 /* Of two options sbatch obeys the later, so those of a resume override the stored ones. */
 static gboolean apply_options(BrBatch *batch, const BrFleetOptions *options, GError **error)
 {
@@ -108,28 +115,45 @@ static const char *total_refusal(const BrBatch *batch)
     return refusal;
 }
 
-int br_fleet_run(const BrOrder *order, const BrPlan *plan, const BrFleetOptions *options, GError **error)
+static BrBatch *new_batch(const BrOrder *order, const BrPlan *plan, const BrFleetOptions *options,
+                          GError **error)
 {
     g_autoptr(BrBatch) batch = br_batch_new(order, br_plan_to_json(plan));
     g_autofree char *id_path =
         order->id ? br_identity_folder_path(order->result_path, order->id, error) : NULL;
-    if ((order->id && !id_path) || !apply_options(batch, options, error) ||
-        !choose_nodes(batch, options, error))
-        return BR_EXIT_FAILED;
-    if (options->dry_run) {
-        br_script_print_all(batch, options->json);
-        return BR_EXIT_OK;
-    }
+    return (!order->id || id_path) && apply_options(batch, options, error) &&
+                   choose_nodes(batch, options, error)
+               ? g_steal_pointer(&batch)
+               : NULL;
+}
+
+BrBatch *br_fleet_submit(const BrOrder *order, const BrPlan *plan, const BrFleetOptions *options,
+                         GError **error)
+{
+    g_autoptr(BrBatch) batch = new_batch(order, plan, options, error);
+    if (!batch)
+        return NULL;
     g_autofree char *name = br_batch_job_name(batch);
     br_print_note("Submitting jobs named %s for %s", name, br_word_count(batch->nodes->len, "node").text);
     if (!br_batch_store(batch, error) || !br_dispatch(batch, !options->no_wait, error))
-        return BR_EXIT_FAILED;
+        return NULL;
     if (!total_refusal(batch))
-        return br_batch_summarize(batch, options->json, error);
+        return g_steal_pointer(&batch);
     /* The options are wrong, most likely, and every later resume would try them again. */
     br_batch_discard(batch);
     br_fail(error, BR_ERROR_SYSTEM, "sbatch took no job, so nothing was stored: %s", total_refusal(batch));
-    return BR_EXIT_FAILED;
+    return NULL;
+}
+
+int br_fleet_run(const BrOrder *order, const BrPlan *plan, const BrFleetOptions *options, GError **error)
+{
+    g_autoptr(BrBatch) batch = (options->dry_run ? new_batch : br_fleet_submit)(order, plan, options, error);
+    if (!batch)
+        return BR_EXIT_FAILED;
+    if (!options->dry_run)
+        return br_batch_summarize(batch, options->json, error);
+    br_script_print_all(batch, options->json);
+    return BR_EXIT_OK;
 }
 
 /* Returns whether any node is wanted. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "result-store/model/result.h"
-#include "runner/run/order.h"
+#include "runner/slurm/batch.h"
 #include "runner/terminal/exit-code.h"
 #include "runner/terminal/option.h"
 
@@ -23,7 +23,14 @@ extern const BrCommandOption br_fleet_options[];
 /* Whether any was given that has a meaning only on Slurm. */
 gboolean br_fleet_options_given(const BrFleetOptions *options);
 
-/* Returns the exit code. */
+/* Fails with a usage error if any was, and `slurm` is not set. */
+gboolean br_fleet_options_check(const BrFleetOptions *options, gboolean slurm, GError **error);
+
+/* Stores a batch, submits its jobs and, unless told not to, waits for them or for an interrupt. */
+BrBatch *br_fleet_submit(const BrOrder *order, const BrPlan *plan, const BrFleetOptions *options,
+                         GError **error);
+
+/* The same with a report, or a dry run. Returns the exit code. */
 int br_fleet_run(const BrOrder *order, const BrPlan *plan, const BrFleetOptions *options, GError **error);
 
 typedef struct {

@@ -12,11 +12,11 @@
 /* By default, every GPU. The CPU stands in only where neither Slurm nor the PCI bus knows of a GPU. */
 static GPtrArray *choose_devices(const BrBatch *batch, const BrNode *node, const BrPlan *plan, GError **error)
 {
-    const char *api = plan->api;
     if (!br_batch_wants_all_gpus(batch))
-        return br_device_choose_many(api, batch->order.device, plan->variables, error);
-    g_autoptr(GPtrArray) all = br_device_choose_many(
-        api, batch->order.device ? batch->order.device : BR_DEVICE_ALL, plan->variables, error);
+        return br_order_devices(&batch->order, plan, error);
+    BrOrder widened = batch->order;
+    widened.device = widened.device || plan->health ? widened.device : BR_DEVICE_ALL;
+    g_autoptr(GPtrArray) all = br_order_devices(&widened, plan, error);
     if (!all)
         return NULL;
     guint gpus = 0;
@@ -27,7 +27,8 @@ static GPtrArray *choose_devices(const BrBatch *batch, const BrNode *node, const
             g_ptr_array_remove_index(all, i);
     if (gpus > 0 || node->gpus == 0)
         return g_steal_pointer(&all);
-    br_fail(error, BR_ERROR_SYSTEM, "no %s driver offers a GPU, where Slurm lists %u", api, node->gpus);
+    br_fail(error, BR_ERROR_SYSTEM, "no %s driver offers a GPU, where Slurm lists %u",
+            plan->any_api ? "cuda or opencl" : plan->api, node->gpus);
     return NULL;
 }
 
@@ -100,7 +101,7 @@ int br_node_job_run(const BrBatch *batch, const BrNode *node, GError **error)
         gather_sessions(batch, node, plan, devices, sessions, &trouble);
     if (trouble)
         br_print_error("%s", trouble->message);
-    if (!br_node_status_write(batch, node, devices, trouble ? trouble->message : NULL, error))
+    if (!br_node_status_write(batch, node, devices, plan != NULL, trouble ? trouble->message : NULL, error))
         return BR_EXIT_FAILED;
     const gboolean stored = br_schedule_devices(sessions, batch->order.parallel);
     if (br_interrupt_signal())

@@ -9,7 +9,7 @@
 #define ANY_MODEL ""
 
 gboolean br_node_status_write(const BrBatch *batch, const BrNode *node, const GPtrArray *devices,
-                              const char *trouble, GError **error)
+                              gboolean looked, const char *trouble, GError **error)
 {
     g_autoptr(json_t) report =
         json_pack("{s:I, s:[]}", "devices", (json_int_t)(devices ? devices->len : 0), "gpus");
@@ -18,6 +18,7 @@ gboolean br_node_status_write(const BrBatch *batch, const BrNode *node, const GP
         if (device && !br_device_is_cpu(device))
             json_array_append_new(json_object_get(report, "gpus"), json_string(device->name));
     }
+    json_object_set_new(report, "looked", json_boolean(looked));
     br_json_set_text(report, "trouble", trouble);
     g_autoptr(GString) text = g_string_new(NULL);
     br_json_append(text, report, FALSE);
@@ -134,5 +135,9 @@ void br_node_status_read_all(BrBatch *batch, const BrResult *result)
         BrNode *node = batch->nodes->pdata[i];
         g_free(node->lack);
         node->lack = find_lack(&counts, node);
+        const json_t *report = g_hash_table_lookup(reports, node);
+        g_autofree char *shortage =
+            json_is_true(json_object_get(report, "looked")) ? find_shortage(&counts, node, report) : NULL;
+        node->short_of_gpus = shortage != NULL;
     }
 }

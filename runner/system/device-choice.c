@@ -52,7 +52,7 @@ static BrDevice *find_exactly(const GPtrArray *devices, const char *wanted)
     return strongest(devices, wanted);
 }
 
-static BrDevice *find_wanted(const GPtrArray *devices, const char *api, const char *wanted, GError **error)
+BrDevice *br_device_find(const GPtrArray *devices, const char *api, const char *wanted, GError **error)
 {
     BrDevice *found = find_exactly(devices, wanted);
     const gboolean is_index = strlen(wanted) <= MAX_INDEX_DIGITS && !wanted[strspn(wanted, "0123456789")];
@@ -119,9 +119,9 @@ static gboolean are_twins(const BrDevice *device, const BrDevice *other)
 }
 
 /* Of twins it keeps the one that would be the default. */
-static GPtrArray *choose_all(const GPtrArray *devices, const char *api, gboolean with_cpus, GError **error)
+GPtrArray *br_devices_distinct(const GPtrArray *devices, gboolean with_cpus)
 {
-    g_autoptr(GPtrArray) kept = br_devices_new();
+    GPtrArray *kept = br_devices_new();
     for (gsize i = 0; i < devices->len; i++) {
         const BrDevice *device = devices->pdata[i];
         if (!with_cpus && br_device_is_cpu(device))
@@ -136,6 +136,12 @@ static GPtrArray *choose_all(const GPtrArray *devices, const char *api, gboolean
             kept->pdata[twin] = br_device_ref(device);
         }
     }
+    return kept;
+}
+
+static GPtrArray *choose_all(const GPtrArray *devices, const char *api, gboolean with_cpus, GError **error)
+{
+    g_autoptr(GPtrArray) kept = br_devices_distinct(devices, with_cpus);
     if (kept->len > 0)
         return g_steal_pointer(&kept);
     br_fail(error, BR_ERROR_SYSTEM, "no %s driver offers a GPU", api);
@@ -160,7 +166,7 @@ GPtrArray *br_device_choose_many(const char *api, const char *wanted, json_t *va
     if (!named)
         device = br_device_default(devices, api, variables, unusable, error);
     else if (devices)
-        device = find_wanted(devices, api, wanted, error);
+        device = br_device_find(devices, api, wanted, error);
     else
         fail_no_device(api, unusable, error);
     if (!device && unusable && error)

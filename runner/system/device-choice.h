@@ -21,6 +21,11 @@ BrDevice *br_device_default(const GPtrArray *devices, const char *api, json_t *v
  * BR_DRIVER_ERROR if a driver's crash or hang is the cause. */
 GPtrArray *br_device_choose_many(const char *api, const char *wanted, json_t *variables, GError **error);
 
+/* Its two halves: the one of an API's `devices` that `wanted` names, borrowed; and a new array with each
+ * physical device once. */
+BrDevice *br_device_find(const GPtrArray *devices, const char *api, const char *wanted, GError **error);
+GPtrArray *br_devices_distinct(const GPtrArray *devices, gboolean with_cpus);
+
 /* The place in `devices` of the one that a stored description names, whatever its driver; or -1. */
 gssize br_device_index_of(const GPtrArray *devices, const BrDevice *description);
 

@@ -1,9 +1,11 @@
 #include "runner/system/gpu-drivers.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "result-store/model/error.h"
 #include "runner/system/devices.h"
+#include "runner/system/host.h"
 #include "runner/system/pci.h"
 #include "runner/terminal/output.h"
 
@@ -93,4 +95,122 @@ gboolean br_gpu_drivers_check(const GPtrArray *devices, const BrDevice *best, co
         br_print_warning("%s", problem);
     }
     return TRUE;
+}
+
+/* ---- Each GPU by itself ---- */
+
+/* A mask that names some GPUs excuses the lack of the others, if those that it names are there. CUDA offers
+ * only one slice of all the cards that are divided. */
+static gboolean offers_only_some(const Vendor *vendor, const GPtrArray *offered)
+{
+    gboolean masked = FALSE;
+    for (const char *const *mask = vendor->masks; *mask; mask++)
+        masked |= g_getenv(*mask) && !g_str_equal(g_getenv(*mask), "all");
+    for (guint i = 0; i < offered->len; i++) {
+        const BrDevice *device = offered->pdata[i];
+        if (is_made_by(device, vendor) && (masked || mentions(device->name, " MIG ")))
+            return TRUE;
+    }
+    return is_hidden(vendor, NULL);
+}
+
+/* A container or a batch job sees the whole bus, but may open only its own GPUs. */
+static gboolean is_withheld(const BrPciDevice *gpu)
+{
+    g_autofree char *node = NULL;
+    if (gpu->vendor == BR_PCI_NVIDIA) {
+        g_autofree char *link = br_sysfs_path("bus/pci/devices/%s/driver", gpu->address);
+        g_autofree char *driver = g_file_read_link(link, NULL);
+        if (!driver || !g_str_has_suffix(driver, "/nvidia"))
+            return FALSE;
+        g_autofree char *path = g_strdup_printf("/proc/driver/nvidia/gpus/%s/information", gpu->address);
+        g_autofree char *minor = br_host_field(path, "Device Minor", ':');
+        if (!minor)
+            return !g_file_test(path, G_FILE_TEST_EXISTS);
+        node = g_strconcat("/dev/nvidia", minor, NULL);
+    } else {
+        g_autofree char *pattern = br_sysfs_path("bus/pci/devices/%s/drm/renderD*", gpu->address);
+        g_auto(GStrv) paths = br_host_glob(pattern);
+        node = paths[0] ? g_strconcat("/dev/dri", strrchr(paths[0], '/'), NULL) : NULL;
+    }
+    return node && access(node, R_OK | W_OK) != 0;
+}
+
+static gboolean is_offered(const BrPciDevice *gpu, const GPtrArray *offered)
+{
+    for (guint i = 0; i < offered->len; i++)
+        if (br_device_text_is(((const BrDevice *)offered->pdata[i])->pci, gpu->address))
+            return TRUE;
+    return FALSE;
+}
+
+/* The vendor's GPUs (BrPciDevice, borrowed) that are not offered. A device whose driver gives no address, or
+ * one that the bus does not show, accounts for any one of them. */
+static GPtrArray *list_unoffered(const GArray *bus, const GPtrArray *offered, const Vendor *vendor)
+{
+    guint unplaced = 0;
+    for (guint i = 0; i < offered->len; i++)
+        unplaced += is_made_by(offered->pdata[i], vendor);
+    GPtrArray *gpus = g_ptr_array_new();
+    for (guint i = 0; i < bus->len; i++) {
+        BrPciDevice *gpu = &g_array_index(bus, BrPciDevice, i);
+        if (gpu->vendor == vendor->id && is_offered(gpu, offered))
+            unplaced -= unplaced > 0;
+        else if (gpu->vendor == vendor->id && br_pci_is_compute_gpu(gpu))
+            g_ptr_array_add(gpus, gpu);
+    }
+    g_ptr_array_remove_range(gpus, 0, MIN(unplaced, gpus->len));
+    return gpus;
+}
+
+static gboolean has_offered_twin(const BrPciDevice *gpu, const GArray *bus, const GPtrArray *offered)
+{
+    for (guint i = 0; i < bus->len; i++) {
+        const BrPciDevice *other = &g_array_index(bus, BrPciDevice, i);
+        if (other->vendor == gpu->vendor && other->device == gpu->device && is_offered(other, offered))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static BrDevice *describe_unoffered(const BrPciDevice *gpu, gboolean missing, const char *explanation)
+{
+    g_autofree char *name = br_pci_name(gpu);
+    g_autofree char *reason =
+        g_strdup_printf("it is on the PCI bus at %s, but no driver offers it%s", gpu->address, explanation);
+    g_autoptr(json_t) members =
+        json_pack("{s:o, s:s, s:s, s:o}", "name", br_json_text(name), "type", "gpu", "pci", gpu->address,
+                  missing ? "missing" : "unreachable", br_json_text(reason));
+    return br_device_new(members);
+}
+
+/* A GPU is missing, and not merely short of a driver, if its like is offered or a driver has failed; and if
+ * it is all that the machine has and cannot be part of a processor. */
+GPtrArray *br_gpus_unoffered(const GPtrArray *offered, const char *api, const char *trouble)
+{
+    g_autoptr(GArray) bus = br_pci_list();
+    GPtrArray *absent = br_devices_new();
+    gboolean outranked = FALSE;
+    for (const Vendor *vendor = vendors; vendor < vendors + G_N_ELEMENTS(vendors); vendor++) {
+        const gboolean serves_api = vendor->id == BR_PCI_NVIDIA || g_strcmp0(api, "cuda") != 0;
+        g_autoptr(GPtrArray) gpus = list_unoffered(bus, offered, vendor);
+        for (guint i = 0; serves_api && !offers_only_some(vendor, offered) && i < gpus->len; i++) {
+            const BrPciDevice *gpu = gpus->pdata[i];
+            const gboolean withheld = is_withheld(gpu);
+            const gboolean is_card = gpu->vendor == BR_PCI_NVIDIA || gpu->class == BR_PCI_ACCELERATOR;
+            const gboolean has_twin = has_offered_twin(gpu, bus, offered);
+            const gboolean missing = !withheld && (has_twin || (offered->len == 0 && (is_card || trouble)));
+            g_autofree char *explanation = trouble    ? g_strconcat(": ", trouble, NULL)
+                                           : has_twin ? g_strdup(", as one does others of its model")
+                                                      : g_strconcat(". ", vendor->remedy, NULL);
+            if (missing || offered->len == 0 || (!withheld && (is_card || !outranked)))
+                g_ptr_array_add(absent, describe_unoffered(gpu, missing, explanation));
+            else
+                br_print_note("The GPU at %s is left out: %s.", gpu->address,
+                              withheld ? "this process may not use it" : "no driver offers it");
+        }
+        for (guint i = 0; i < offered->len; i++)
+            outranked |= is_made_by(offered->pdata[i], vendor);
+    }
+    return absent;
 }

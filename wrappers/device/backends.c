@@ -1,5 +1,6 @@
 #include "wrappers/device/backends.h"
 
+#include "wrappers/device/cuda/toolkit.h"
 #include <string.h>
 
 #include "wrappers/device/fingerprint.h"
@@ -33,6 +34,15 @@ GPtrArray *br_device_list(const char *api, GError **error)
     const BrBackend *backend = find_backend(api, error);
     g_autoptr(GPtrArray) infos = g_ptr_array_new_with_free_func((GDestroyNotify)br_device_info_free);
     return backend && backend->list(infos, error) ? g_steal_pointer(&infos) : NULL;
+}
+
+gboolean br_device_has_compiler(G_GNUC_UNUSED const BrDeviceInfo *info)
+{
+#ifdef BR_HAVE_CUDA
+    if (g_str_equal(info->api, br_backend_cuda.name))
+        return br_toolkit_choose(info->nvidia_arch, NULL) != NULL;
+#endif
+    return TRUE;
 }
 
 static BrDeviceInfo *take_selected(GPtrArray *infos, const char *selector)

@@ -10,3 +10,6 @@ GPtrArray *br_device_list(const char *api, GError **error);
 BrOpenDevice *br_device_open(const char *selector, GError **error);
 void br_device_close(BrOpenDevice *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrOpenDevice, br_device_close)
+
+/* OpenCL's comes with the driver, and CUDA's with the toolkit. */
+gboolean br_device_has_compiler(const BrDeviceInfo *info);

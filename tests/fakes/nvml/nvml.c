@@ -17,7 +17,8 @@ BR_NVML_FUNCTIONS(DECLARE)
 
 enum {
     NOT_SUPPORTED = 3,
-    NOT_FOUND = 6
+    NOT_FOUND = 6,
+    TIMED_OUT = 10
 };
 
 static struct nvmlDevice_st {
@@ -118,12 +119,40 @@ unsigned nvmlDeviceGetTotalEnergyConsumption(BrNvmlDevice device, unsigned long 
 unsigned nvmlDeviceGetFieldValues(BrNvmlDevice device, int count, BrNvmlField *fields)
 {
     for (BrNvmlField *field = fields; field < fields + count; field++) {
-        field->valueType = BR_NVML_VALUE_TYPE_UNSIGNED_INT;
-        field->nvmlReturn = field->fieldId == BR_NVML_FI_DEV_POWER_INSTANT
-                                ? of_card(device, "instant_mw", &field->value.uiVal)
-                                : NOT_SUPPORTED;
+        char name[BUFSIZ];
+        snprintf(name, sizeof name, "field_%u", field->fieldId);
+        unsigned number = 0;
+        field->nvmlReturn =
+            of_card(device, field->fieldId == BR_NVML_FI_DEV_POWER_INSTANT ? "instant_mw" : name, &number);
+        /* The counts of ECC errors are the long ones. What the other half of a short one holds is undefined.
+         */
+        const int is_long = field->fieldId <= BR_NVML_FI_DEV_ECC_DBE_VOL_TOTAL;
+        field->valueType = is_long ? BR_NVML_VALUE_TYPE_UNSIGNED_LONG_LONG : BR_NVML_VALUE_TYPE_UNSIGNED_INT;
+        field->value.ullVal = is_long ? number : ~0ULL;
+        if (!is_long)
+            field->value.uiVal = number;
     }
-    return BR_NVML_SUCCESS;
+    unsigned any;
+    return of_card(device, "lost", &any) == BR_NVML_SUCCESS ? BR_NVML_ERROR_GPU_IS_LOST : BR_NVML_SUCCESS;
+}
+
+#define FROM_FILE(function, name)                                                                            \
+    unsigned function(BrNvmlDevice device, unsigned *number)                                                 \
+    {                                                                                                        \
+        return of_card(device, name, number);                                                                \
+    }
+FROM_FILE(nvmlDeviceGetCurrPcieLinkGeneration, "generation")
+FROM_FILE(nvmlDeviceGetCurrPcieLinkWidth, "width")
+FROM_FILE(nvmlDeviceGetEnforcedPowerLimit, "limit_mw")
+FROM_FILE(nvmlDeviceGetPowerManagementDefaultLimit, "default_limit_mw")
+
+unsigned nvmlDeviceGetNvLinkState(BrNvmlDevice device, unsigned link, unsigned *active)
+{
+    unsigned links = 0, up = 0;
+    of_card(device, "nvlinks", &links);
+    of_card(device, "nvlinks_up", &up);
+    *active = link < up;
+    return link < links ? BR_NVML_SUCCESS : NOT_SUPPORTED;
 }
 
 unsigned nvmlDeviceGetPowerUsage(BrNvmlDevice device, unsigned *milliwatts)
@@ -148,8 +177,6 @@ unsigned nvmlDeviceGetClockInfo(BrNvmlDevice device, unsigned clock, unsigned *m
 /* benchrun-kernels asks these. */
 DECLARE(nvmlSystemGetDriverVersion, char *version, unsigned size)
 DECLARE(nvmlDeviceGetMaxClockInfo, BrNvmlDevice device, unsigned clock, unsigned *mhz)
-DECLARE(nvmlDeviceGetMaxPcieLinkGeneration, BrNvmlDevice device, unsigned *generation)
-DECLARE(nvmlDeviceGetMaxPcieLinkWidth, BrNvmlDevice device, unsigned *lanes)
 
 unsigned nvmlSystemGetDriverVersion(char *version, unsigned size)
 {
@@ -199,6 +226,42 @@ static void put(const char *name, unsigned number)
         fprintf(file, "%u\n", number);
         fclose(file);
     }
+}
+
+static struct nvmlEventSet_st {
+    BrNvmlDevice watched;
+} event_set;
+
+unsigned nvmlEventSetCreate(BrNvmlEventSet *set)
+{
+    *set = &event_set;
+    return BR_NVML_SUCCESS;
+}
+
+unsigned nvmlDeviceRegisterEvents(BrNvmlDevice device, unsigned long long types, BrNvmlEventSet set)
+{
+    set->watched = types & BR_NVML_EVENT_XID ? device : NULL;
+    return BR_NVML_SUCCESS;
+}
+
+/* The event in "xid" comes once. */
+unsigned nvmlEventSetWait_v2(BrNvmlEventSet set, BrNvmlEvent *event, unsigned timeout_ms)
+{
+    unsigned xid = 0;
+    of_card(set->watched, "xid", &xid);
+    if (xid == 0) {
+        usleep(timeout_ms * 1000);
+        return TIMED_OUT;
+    }
+    put("xid", 0);
+    *event = (BrNvmlEvent){.device = card, .eventType = BR_NVML_EVENT_XID, .eventData = xid};
+    return BR_NVML_SUCCESS;
+}
+
+unsigned nvmlEventSetFree(BrNvmlEventSet set)
+{
+    set->watched = NULL;
+    return BR_NVML_SUCCESS;
 }
 
 /* With "busy_readings", the load fades after that many. */

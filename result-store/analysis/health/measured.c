@@ -1,0 +1,68 @@
+#include "result-store/analysis/health/measured.h"
+
+#include <math.h>
+#include <string.h>
+
+#define OURS NULL
+
+typedef struct {
+    const char *model; /* the end of the device's name */
+    const char *tool;  /* part of a row's title */
+    const char *quantity;
+    double base;
+} Measured;
+
+/* Where cards or a tool's versions differ, the lowest figure stands. docs/performance.md has the H100's. */
+static const Measured figures[] = {
+    {"H100 80GB HBM3", OURS, "fp32", 66560e9},
+    {"H100 80GB HBM3", OURS, "fp64", 33480e9},
+    {"H100 80GB HBM3", OURS, "fp16", 132960e9},
+    {"H100 80GB HBM3", OURS, "int32", 33420e9},
+    {"H100 80GB HBM3", OURS, "int8-dot", 133500e9},
+    {"H100 80GB HBM3", OURS, "tensor-fp64", 66.56e12},
+    {"H100 80GB HBM3", OURS, "tensor-tf32", 464.5e12},
+    {"H100 80GB HBM3", OURS, "tensor-fp16", 843.2e12},
+    {"H100 80GB HBM3", OURS, "tensor-bf16", 878.5e12},
+    {"H100 80GB HBM3", OURS, "tensor-fp8", 1696e12},
+    {"H100 80GB HBM3", OURS, "tensor-int8", 1806e12},
+    {"H100 80GB HBM3", OURS, "memory-read", 3193e9},
+    {"H100 80GB HBM3", OURS, "memory-write", 3298e9},
+    {"H100 80GB HBM3", OURS, "memory-copy", 3012e9},
+    {"H100 80GB HBM3", OURS, "memory-triad", 3090e9},
+    {"H100 80GB HBM3", "clpeak", "fp32", 64496e9},
+    {"H100 80GB HBM3", "clpeak", "fp64", 32908e9},
+    {"H100 80GB HBM3", "clpeak", "int32", 33190e9},
+    {"H100 80GB HBM3", "clpeak", "memory-read", 2917e9},
+    {"H100 80GB HBM3", "opencl-benchmark", "fp32", 62.5e12},
+    {"H100 80GB HBM3", "opencl-benchmark", "fp64", 30.8e12},
+    {"H100 80GB HBM3", "opencl-benchmark", "int32", 32.8e12},
+    {"H100 80GB HBM3", "opencl-benchmark", "memory-read", 2959e9},
+    {"H100 80GB HBM3", "opencl-benchmark", "memory-write", 3045e9},
+    /* These are clpeak 2's, which ours match or pass on the H100. */
+    {"H200", OURS, "fp32", 66146e9},
+    {"H200", OURS, "fp64", 33332e9},
+    {"H200", OURS, "int32", 33019e9},
+    {"H200", OURS, "memory-read", 4100e9},
+    {"H200", "clpeak", "fp32", 66146e9},
+    {"H200", "clpeak", "fp64", 33332e9},
+    {"H200", "clpeak", "int32", 33019e9},
+    {"H200", "clpeak", "memory-read", 4100e9},
+};
+
+/* Whole words must agree, so that a GH200 is no H200. */
+static gboolean is_model(const char *name, const char *model)
+{
+    const gsize length = strlen(name), own = strlen(model);
+    return g_str_has_suffix(name, model) && (length == own || name[length - own - 1] == ' ');
+}
+
+double br_measured_figure(const char *device_name, const BrRow *row)
+{
+    for (const Measured *each = figures; device_name && each < figures + G_N_ELEMENTS(figures); each++) {
+        const gboolean same_tool =
+            each->tool ? row->revision == 0 && strcasestr(br_row_title(row), each->tool) : row->revision > 0;
+        if (same_tool && g_strcmp0(row->quantity, each->quantity) == 0 && is_model(device_name, each->model))
+            return each->base;
+    }
+    return NAN;
+}
