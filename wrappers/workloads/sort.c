@@ -19,12 +19,14 @@ typedef struct {
     BrBuffer *keys;
     BrBuffer *spare;
     BrBuffer *counts;
+    BrBuffer *earlier;
     BrBuffer *totals;
     gpointer count;
     gpointer offsets;
     gpointer move;
-    BrGrid grid;
-    guint run; /* tiles in a group's share */
+    BrGrid grid; /* a group for each share */
+    BrGrid move_grid;
+    guint run; /* tiles in a share */
     guint32 seed;
 } Sort;
 
@@ -48,6 +50,8 @@ static double prepare(BrBench *bench, gpointer state)
         MIN(tiles, br_scale(bench) == BR_SCALE_TINY ? TINY_SHARES : br_parameter(bench, "shares", 1));
     sort->run = (guint)(tiles / shares);
     sort->grid = BR_GRID(shares, items);
+    sort->move_grid = BR_GRID(items == 1 ? shares : tiles, items);
+    sort->earlier = br_buffer(bench, RADIX * tiles * sizeof(guint32));
     sort->counts = br_buffer(bench, RADIX * shares * sizeof(guint32));
     sort->count = br_kernel(bench, "sort_count");
     sort->offsets = br_kernel(bench, "sort_offsets");
@@ -64,12 +68,13 @@ static void reset(BrBench *bench, gpointer state)
 
 static void pass(BrBench *bench, const Sort *sort, const BrBuffer *to, const BrBuffer *from, guint shift)
 {
-    br_launch(bench, sort->count, sort->grid, BR_BUFFER(sort->counts), BR_BUFFER(from), BR_UINT(sort->run),
-              BR_UINT(shift));
+    br_launch(bench, sort->count, sort->grid, BR_BUFFER(sort->counts), BR_BUFFER(sort->earlier),
+              BR_BUFFER(from), BR_UINT(sort->run), BR_UINT(shift));
     br_launch(bench, sort->offsets, BR_GRID(RADIX, MIN(sort->grid.items[0], WARP)), BR_BUFFER(sort->counts),
               BR_BUFFER(sort->totals), BR_UINT(sort->grid.groups[0]));
-    br_launch(bench, sort->move, sort->grid, BR_BUFFER(to), BR_BUFFER(from), BR_BUFFER(sort->counts),
-              BR_BUFFER(sort->totals), BR_UINT(sort->run), BR_UINT(shift));
+    br_launch(bench, sort->move, sort->move_grid, BR_BUFFER(to), BR_BUFFER(from), BR_BUFFER(sort->counts),
+              BR_BUFFER(sort->earlier), BR_BUFFER(sort->totals), BR_UINT(sort->run),
+              BR_UINT(sort->grid.groups[0]), BR_UINT(shift));
 }
 
 static void step(BrBench *bench, gpointer state)
@@ -106,7 +111,7 @@ static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
 {
     br_define(bench, "DIGIT_BITS=%d", DIGIT_BITS);
     const guint64 wanted_bytes = br_problem_bytes(bench, 2, 0, 8 * BR_MIB);
-    const guint64 bytes = br_scale(bench) == BR_SCALE_TINY ? 32 * BR_KIB : MIN(wanted_bytes, max_bytes);
+    const guint64 bytes = br_scale(bench) == BR_SCALE_TINY ? 64 * BR_KIB : MIN(wanted_bytes, max_bytes);
     Sort sort = {
         .keys = br_buffer(bench, bytes),
         .spare = br_buffer(bench, bytes),
@@ -116,6 +121,7 @@ static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
         .gpu_variants =
             "GROUP=256 COUNT=16 RESIDENT=4 shares=1024 | GROUP=256 COUNT=32 RESIDENT=2 shares=1024",
         .cpu_variants = "GROUP=1 COUNT=1024 shares=32",
+        .warps = WARP,
         .prepare = prepare,
         .reset = reset,
         .step = step,
