@@ -32,6 +32,7 @@ sources = [
   'system/pci.c', 'system/presence.c', 'system/scratch.c', 'system/supervisor.c', 'system/variables.c',
   'terminal/comparison-table.c', 'terminal/option.c', 'terminal/output.c', 'terminal/result-table.c',
   'terminal/shell.c', 'terminal/suggest.c', 'terminal/table.c', 'terminal/row-names.c', 'terminal/wrap.c',
+  'terminal/comparison-folded.c', 'terminal/comparison-rows.c',
   'trial/conditions.c', 'trial/hooks.c', 'trial/json-lines.c', 'trial/monitor.c', 'trial/program.c',
   'trial/readings.c', 'trial/sharing.c', 'trial/stage.c', 'trial/trial-log.c',
 ]

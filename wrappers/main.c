@@ -209,6 +209,7 @@ static gboolean complete_request(Options *options, char **keys, GError **error)
     request->scale = options->tiny ? BR_SCALE_TINY : quick ? BR_SCALE_QUICK : BR_SCALE_FULL;
     request->least_bytes = (guint64)MAX(options->least_mib, 0) * BR_MIB;
     request->sustain_s = g_ascii_strtod(environment("BENCHRUN_SUSTAIN_SECONDS", "0"), NULL);
+    request->tells_progress = environment("BENCHRUN_TRIAL", NULL) != NULL;
     request->retune = environment("BENCHRUN_RETUNE", NULL);
     request->keys = *keys ? g_strdupv(keys) : g_strsplit(environment("BENCHRUN_KEYS", ""), " ", -1);
     request->settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);

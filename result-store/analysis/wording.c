@@ -203,6 +203,11 @@ static void add_side_notes(GPtrArray *notes, const BrSide *side)
     if (!isnan(side->run_spread))
         g_ptr_array_add(notes, g_strdup_printf("%s: the drift between runs was measured, typically %.2f%%.",
                                                id, 100 * side->run_spread));
+}
+
+static void add_side_caveats(GPtrArray *notes, const BrSide *side)
+{
+    const char *id = side->identity->id;
     if (side->impossible > 0)
         g_ptr_array_add(notes, g_strdup_printf("%s: the means leave out %s flagged impossible.", id,
                                                br_word_count(side->impossible, "row").text));
@@ -210,6 +215,22 @@ static void add_side_notes(GPtrArray *notes, const BrSide *side)
         g_ptr_array_add(notes,
                         g_strdup_printf("%s: %s cannot be tested, since the method's revision differs.", id,
                                         br_word_count(side->revised, "row").text));
+}
+
+static void add_method_caveat(GPtrArray *notes, const BrComparison *comparison)
+{
+    if (is_by_quantity(comparison->result))
+        g_ptr_array_add(notes, g_strdup("Rows are paired by quantity. The methods differ, so a ratio "
+                                        "compares the tools as well as the systems."));
+}
+
+GPtrArray *br_words_caveats(const BrComparison *comparison)
+{
+    GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < comparison->side_count; i++)
+        add_side_caveats(notes, &comparison->sides[i]);
+    add_method_caveat(notes, comparison);
+    return notes;
 }
 
 GPtrArray *br_words_notes(const BrComparison *comparison)
@@ -226,6 +247,7 @@ GPtrArray *br_words_notes(const BrComparison *comparison)
     guint derived = 0, host_bound = 0;
     for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
         add_side_notes(notes, side);
+        add_side_caveats(notes, side);
         derived = MAX(derived, side->derived);
         host_bound = MAX(host_bound, side->host_bound);
     }
@@ -237,9 +259,7 @@ GPtrArray *br_words_notes(const BrComparison *comparison)
                         g_strdup_printf("The host moves %s from run to run. 'benchrun ab' settles such "
                                         "rows by running the sides in turn.",
                                         br_word_count(host_bound, "inconclusive row").text));
-    if (is_by_quantity(comparison->result))
-        g_ptr_array_add(notes, g_strdup("Rows are paired by quantity. The methods differ, so a ratio "
-                                        "compares the tools as well as the systems."));
+    add_method_caveat(notes, comparison);
     return notes;
 }
 

@@ -59,6 +59,9 @@ char *br_words_tally(const BrSide *side);
 /* Sentences on how the figures were judged, and on what the means leave out. An array of char *. */
 GPtrArray *br_words_notes(const BrComparison *comparison);
 
+/* Those of them without which a figure would mislead. */
+GPtrArray *br_words_caveats(const BrComparison *comparison);
+
 typedef enum {
     BR_REMARK_FAILED = 1,
     BR_REMARK_FLAGGED = 2,

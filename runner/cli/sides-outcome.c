@@ -67,7 +67,7 @@ static int judge_sides(const BrComparison *comparison, gboolean strict)
     return code;
 }
 
-int br_sides_finish(const BrSides *sides, gboolean json, GError **error)
+int br_sides_finish(const BrSides *sides, gboolean json, gboolean all, GError **error)
 {
     if (sides->sessions->len > 0 && !br_schedule_sides_whole(sides, error))
         return BR_EXIT_FAILED;
@@ -82,7 +82,7 @@ int br_sides_finish(const BrSides *sides, gboolean json, GError **error)
         g_autoptr(json_t) document = br_comparison_to_json(comparison);
         br_print_json(document);
     } else if (result->rows->len > 0) {
-        br_print_comparison(comparison, stdout);
+        br_print_comparison(comparison, all, stdout);
     }
     fflush(stdout);
     if (br_interrupt_signal()) {

@@ -4,6 +4,7 @@
 #include "runner/cli/sides-outcome.h"
 #include "runner/run/start.h"
 #include "runner/system/device-choice.h"
+#include "runner/terminal/comparison-table.h"
 #include "runner/terminal/output.h"
 #include "runner/terminal/shell.h"
 
@@ -14,7 +15,7 @@ typedef struct {
     BrRunOptions run;
     char *side; /* only for the help: parsing ends before it */
     char *threshold, *budget;
-    gboolean strict, dry_run;
+    gboolean strict, all, dry_run;
 } AbOptions;
 
 static const BrCommandOption option_table[] = {
@@ -23,6 +24,7 @@ static const BrCommandOption option_table[] = {
     BR_OPTION(AbOptions, budget, "budget", "SECONDS",
               "Stop after this long, whatever is still open (" G_STRINGIFY(DEFAULT_BUDGET_S) ")"),
     BR_OPTION(AbOptions, strict, "strict", NULL, "Exit with 4 if any row's verdict is still open"),
+    BR_OPTION(AbOptions, all, "all", NULL, BR_ALL_HELP),
     BR_OPTION(AbOptions, run.save, "save", "RESULT", "The result to add to; by default a new one"),
     BR_OPTION(AbOptions, run.device, "device", "D", "An index, part of a name, a UUID, a PCI address or cpu"),
     BR_OPTION(AbOptions, run.trials, "trials", "N", "At most N pairs for a row"),
@@ -138,7 +140,7 @@ static int run_sides(const BrCall *call, const GPtrArray *given, GError **error)
                            .description = br_option_or_variable(NULL, "TEST_RESULTS_DESCRIPTION"),
                            .pairing = &pairing};
     g_autoptr(BrSides) sides = br_sides_create(&order, &g_array_index(orders, BrSideOrder, 0), error);
-    return sides ? br_sides_finish(sides, wants_json(call, given), error) : BR_EXIT_FAILED;
+    return sides ? br_sides_finish(sides, wants_json(call, given), options->all, error) : BR_EXIT_FAILED;
 }
 
 static int run(const BrCall *call, GError **error)

@@ -24,10 +24,10 @@ static const char *choose_format(const BrViewOptions *given, GError **error)
     return NULL;
 }
 
-static gboolean write_text(const BrComparison *comparison, const char *path, GError **error)
+static gboolean write_text(const BrComparison *comparison, gboolean all, const char *path, GError **error)
 {
     if (!path || g_str_equal(path, "-")) {
-        br_print_comparison(comparison, stdout);
+        br_print_comparison(comparison, all, stdout);
         return TRUE;
     }
     char *text = NULL;
@@ -35,7 +35,7 @@ static gboolean write_text(const BrComparison *comparison, const char *path, GEr
     FILE *stream = open_memstream(&text, &size);
     if (!stream)
         return br_fail_errno(error, "cannot write %s", path);
-    br_print_comparison(comparison, stream);
+    br_print_comparison(comparison, TRUE, stream);
     fclose(stream);
     g_autoptr(GString) document = g_string_new_len(text, (gssize)size);
     free(text);
@@ -43,10 +43,10 @@ static gboolean write_text(const BrComparison *comparison, const char *path, GEr
 }
 
 static gboolean write_comparison(const BrView *view, const BrComparison *comparison, const char *format,
-                                 GError **error)
+                                 gboolean all, GError **error)
 {
     if (g_str_equal(format, "text"))
-        return write_text(comparison, view->given->path, error);
+        return write_text(comparison, all, view->given->path, error);
     if (!g_str_equal(format, "json")) {
         const BrFormat *report = br_format_find_writer(format, error);
         return report && br_view_write(view, report, error);
@@ -59,11 +59,12 @@ static gboolean write_comparison(const BrView *view, const BrComparison *compari
 
 typedef struct {
     BrViewOptions view;
-    gboolean gate, strict;
+    gboolean all, gate, strict;
 } CompareOptions;
 
 static const BrCommandOption option_table[] = {
     BR_OPTION_GROUP(CompareOptions, view, br_view_options),
+    BR_OPTION(CompareOptions, all, "all", NULL, BR_ALL_HELP),
     BR_OPTION(CompareOptions, gate, "fail-on-regression", NULL,
               "Exit with 3 if a row or the overall mean is worse, a row is lost, or none is shared"),
     BR_OPTION(CompareOptions, strict, "strict", NULL,
@@ -85,7 +86,7 @@ static int run(const BrCall *call, GError **error)
         return BR_EXIT_USAGE;
     }
     g_autoptr(BrComparison) comparison = br_report_comparison(view.result, &view.options);
-    if (!write_comparison(&view, comparison, format, error))
+    if (!write_comparison(&view, comparison, format, options->all, error))
         return BR_EXIT_FAILED;
     return options->gate || options->strict ? br_gate_apply(comparison, options->strict) : BR_EXIT_OK;
 }

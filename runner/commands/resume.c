@@ -41,7 +41,7 @@ static int resume_sides(const char *result_path, const BrIdentity *side, gboolea
 {
     g_autoptr(GError) cause = NULL;
     g_autoptr(BrSides) sides = br_sides_reopen(result_path, side, &cause);
-    const int code = sides ? br_sides_finish(sides, json, &cause) : BR_EXIT_FAILED;
+    const int code = sides ? br_sides_finish(sides, json, FALSE, &cause) : BR_EXIT_FAILED;
     if (cause)
         br_print_error("%s", cause->message);
     return code;

@@ -1,12 +1,15 @@
 #include "runner/run/display.h"
 
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "runner/terminal/output.h"
+#include "runner/terminal/wrap.h"
 #include "runner/trial/readings.h"
 
-#define DEFAULT_COLUMNS 80
+#define ELLIPSIS "..."
+#define LEAST_LABEL_COLUMNS 24
 #define NOTE_PERIOD_US (30 * G_TIME_SPAN_SECOND)
 #define SHORT_TRIAL_S 2
 #define ERASE_LINE "\r\033[K"
@@ -39,6 +42,7 @@ void br_display_clear(BrDisplay *display)
 {
     br_display_wipe(display);
     g_free(display->label);
+    g_free(display->row);
     g_free(display->progress);
 }
 
@@ -71,6 +75,17 @@ static char *position(const BrDisplay *display)
                            display->outlook.done + 1, display->outlook.done + display->outlook.left);
 }
 
+/* `text` with its middle left out if it needs more than `room` columns. Its end tells more than its start. */
+static char *shortened(const char *text, guint room)
+{
+    const guint width = br_columns_of(text), dots = (guint)strlen(ELLIPSIS);
+    if (width <= room)
+        return g_strdup(text);
+    const guint kept = room - MIN(room, dots), head = kept / 2;
+    const char *tail = text + br_bytes_fitting(text, width - (kept - head) + 1);
+    return g_strdup_printf("%.*s" ELLIPSIS "%s", (int)br_bytes_fitting(text, head), text, tail);
+}
+
 void br_display_tick(gconstpointer data)
 {
     const BrDisplay *display = data;
@@ -81,25 +96,40 @@ void br_display_tick(gconstpointer data)
     const gboolean known = left_s > elapsed_s;
     g_autofree char *time = duration(known ? left_s - elapsed_s : elapsed_s);
     g_autofree char *place = position(display);
-    g_autofree char *line =
-        display->progress
-            ? g_strdup_printf("%s %s: %s", place, display->progress, display->label)
-            : g_strdup_printf("%s %s %s: %s", place, time, known ? "left" : "so far", display->label);
-    const guint columns = br_output_columns(stderr);
-    g_autofree char *fitting = g_utf8_substring(
-        line, 0, MIN(g_utf8_strlen(line, -1), (glong)(columns ? columns : DEFAULT_COLUMNS) - 1));
-    fprintf(stderr, "\r%s\033[K", fitting);
+    g_autofree char *state = display->progress
+                                 ? g_strdup_printf("%s %s: ", place, display->progress)
+                                 : g_strdup_printf("%s %s %s: ", place, time, known ? "left" : "so far");
+    g_autofree char *row = g_strconcat(display->row ? ": " : "", display->row, NULL);
+    const guint room = br_output_columns(stderr) - 1, used = br_columns_of(state) + br_columns_of(row);
+    g_autofree char *label = shortened(display->label, MAX(room, used + LEAST_LABEL_COLUMNS) - used);
+    g_autofree char *short_row =
+        shortened(row, room - MIN(room, br_columns_of(state) + br_columns_of(label)));
+    g_autofree char *line = g_strconcat(state, label, short_row, NULL);
+    fprintf(stderr, "\r%.*s\033[K", (int)br_bytes_fitting(line, room), line);
+}
+
+static void note_now_and_then(BrDisplay *display, const char *text, gint64 from_us)
+{
+    if (display->live || g_get_monotonic_time() < MAX(from_us, display->next_note_us))
+        return;
+    display->next_note_us = g_get_monotonic_time() + NOTE_PERIOD_US;
+    g_autofree char *place = position(display);
+    br_print_note("%s %s: %s", place, display->label, text);
 }
 
 void br_display_progress(BrDisplay *display, const char *text)
 {
     g_free(display->progress);
     display->progress = g_strdup(text);
-    if (display->live || g_get_monotonic_time() < display->next_note_us)
-        return;
-    display->next_note_us = g_get_monotonic_time() + NOTE_PERIOD_US;
-    g_autofree char *place = position(display);
-    br_print_note("%s %s: %s", place, display->label, text);
+    note_now_and_then(display, text, 0);
+}
+
+void br_display_row(BrDisplay *display, const char *name)
+{
+    g_free(display->row);
+    display->row = br_output_printable(name);
+    g_clear_pointer(&display->progress, g_free);
+    note_now_and_then(display, name, display->start_us + NOTE_PERIOD_US);
 }
 
 void br_display_start(BrDisplay *display, const char *label, guint number, const BrOutlook *outlook)
@@ -107,6 +137,7 @@ void br_display_start(BrDisplay *display, const char *label, guint number, const
     g_autofree char *text = g_strdup_printf("%s, trial %u", label, number);
     g_free(display->label);
     display->label = br_output_printable(text);
+    g_clear_pointer(&display->row, g_free);
     g_clear_pointer(&display->progress, g_free);
     display->next_note_us = 0;
     display->outlook = *outlook;

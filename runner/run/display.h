@@ -19,6 +19,7 @@ typedef struct {
     const char *name;
     gboolean live;
     char *label;    /* of the trial under way */
+    char *row;      /* that is being measured, or NULL */
     char *progress; /* as its program last told it, or NULL */
     BrOutlook outlook;
     guint round; /* 0 unless there is a budget */
@@ -43,6 +44,9 @@ void br_display_start(BrDisplay *display, const char *label, guint number, const
 /* The program has told how far it is. Off a terminal this prints a line, the first time and then twice a
  * minute. */
 void br_display_progress(BrDisplay *display, const char *text);
+
+/* The program has begun the row of that name. Off a terminal, only a trial of over half a minute says so. */
+void br_display_row(BrDisplay *display, const char *name);
 
 /* Time has passed. Takes the BrDisplay. */
 void br_display_tick(gconstpointer data);

@@ -89,6 +89,7 @@ static void warn_of_sharing(ProcessExecutor *self, const char *sign)
 typedef struct {
     BrDisplay *display;
     BrSharing *sharing;
+    const BrTrialRequest *request;
 } Onlookers;
 
 static void tick(gconstpointer data)
@@ -98,9 +99,19 @@ static void tick(gconstpointer data)
     br_sharing_poll(onlookers->sharing);
 }
 
+/* A program names the row that it begins by the key that it was asked for. */
 static void progress(gconstpointer data, const char *text)
 {
-    br_display_progress(((const Onlookers *)data)->display, text);
+    const Onlookers *onlookers = data;
+    const BrJob *job = onlookers->request->job;
+    for (guint i = 0; i < job->keys->len; i++) {
+        const BrRow *row = job->rows->pdata[i];
+        if (onlookers->request->wanted[i] && g_str_equal(job->keys->pdata[i], text)) {
+            br_display_row(onlookers->display, *row->description ? row->description : row->key);
+            return;
+        }
+    }
+    br_display_progress(onlookers->display, text);
 }
 
 static gboolean measure(BrExecutor *executor, const BrTrialRequest *request, BrTrial *trial, GString *log,
@@ -111,7 +122,7 @@ static gboolean measure(BrExecutor *executor, const BrTrialRequest *request, BrT
     g_auto(BrSharing) sharing = br_sharing_begin(hooks.stage, request->device, hooks.lingering->len > 0);
     warn_of_sharing(self, sharing.sign);
     show_sensor_warnings(self, hooks.stage->sampler);
-    const BrProgramRun run = {hooks.stage, request, log, tick, &(Onlookers){self->display, &sharing},
+    const BrProgramRun run = {hooks.stage, request, log, tick, &(Onlookers){self->display, &sharing, request},
                               progress};
     if (!br_interrupt_signal() && !br_program_measure(&run, trial, error))
         return FALSE;

@@ -105,17 +105,39 @@ static gboolean take_output(Watch *watch, int timeout_ms)
     return took;
 }
 
+/* Where the line that ends at `end`, after its newline, starts. */
+static gsize line_start(const GString *text, gsize end)
+{
+    const char *newline = memrchr(text->str, '\n', end - 1);
+    return newline ? (gsize)(newline - text->str) + 1 : 0;
+}
+
+/* A driver may have written more lines after it. */
 static void pass_on_progress(const BrProcessOptions *launch, Watch *watch)
 {
     const BrCapture *errors = &watch->captures[ERRORS];
-    const guint64 bytes = errors->text->len + errors->dropped_bytes;
-    if (!launch->progress || bytes == watch->errors_seen_bytes ||
-        errors->text->str[errors->text->len - 1] != '\n')
+    const GString *text = errors->text;
+    const guint64 bytes = text->len + errors->dropped_bytes, fresh = bytes - watch->errors_seen_bytes;
+    if (!launch->progress || fresh == 0 || text->str[text->len - 1] != '\n')
         return;
     watch->errors_seen_bytes = bytes;
-    g_autofree char *line = br_last_line(errors->text);
-    if (line && g_str_has_prefix(line, PROGRESS_PREFIX))
-        launch->progress(launch->tick_data, line + strlen(PROGRESS_PREFIX));
+    for (gsize end = text->len, start; end > 0 && text->len - end < fresh; end = start) {
+        start = line_start(text, end);
+        g_autofree char *line = br_last_line(&(GString){text->str + start, end - start, 0});
+        if (line && g_str_has_prefix(line, PROGRESS_PREFIX)) {
+            launch->progress(launch->tick_data, line + strlen(PROGRESS_PREFIX));
+            return;
+        }
+    }
+}
+
+/* The last line of standard error that is not progress, or NULL. */
+static char *last_message(const GString *errors)
+{
+    gsize end = errors->len;
+    while (end > 0 && g_str_has_prefix(errors->str + line_start(errors, end), PROGRESS_PREFIX))
+        end = line_start(errors, end);
+    return br_last_line(&(GString){errors->str, end, 0});
 }
 
 /* Decides whether the program must be ended now. */
@@ -192,7 +214,7 @@ static void judge(BrProcess *process, const BrKeeperReport *report)
                         g_strsignal(WTERMSIG(status)));
     else
         g_string_printf(reason, "exited with status %d", process->exit_code);
-    g_autofree char *message = br_last_line(process->errors);
+    g_autofree char *message = last_message(process->errors);
     if (message)
         g_string_append_printf(reason, ": %s", message);
     process->reason = g_string_free(reason, FALSE);

@@ -5,29 +5,18 @@
 #include "result-store/analysis/answer.h"
 #include "result-store/analysis/traits.h"
 #include "result-store/analysis/wording.h"
+#include "runner/terminal/comparison-folded.h"
+#include "runner/terminal/comparison-rows.h"
 #include "runner/terminal/output.h"
 #include "runner/terminal/table.h"
 
 enum {
-    DEFAULT_COLUMNS = 120,
+    PIPE_COLUMNS = 120,
     NAME_WIDTH = 40,   /* a longer name of a row gets a line of its own */
     ID_WIDTH = 18,     /* with a longer id, the columns are numbered instead */
     FIGURE_WIDTH = 9,  /* of a usual cell */
     FIXED_WIDTH = 54,  /* of the name and the unit */
     MAX_VARIANTS = 12, /* of one trait */
-};
-
-static const struct {
-    BrStyle style;
-    const char *mark;
-} looks[BR_VERDICT_COUNT] = {
-    [BR_VERDICT_BETTER] = {BR_STYLE_GOOD, "+"},
-    [BR_VERDICT_WORSE] = {BR_STYLE_BAD, "-"},
-    [BR_VERDICT_LOST] = {BR_STYLE_BAD, "lost"},
-    [BR_VERDICT_SAME] = {BR_STYLE_DIM, "="},
-    [BR_VERDICT_INCONCLUSIVE] = {BR_STYLE_PLAIN, "?"},
-    [BR_VERDICT_UNTESTED] = {BR_STYLE_PLAIN, ""},
-    [BR_VERDICT_NONE] = {BR_STYLE_DIM, ""},
 };
 
 /* The sides that one table shows beside the baseline. */
@@ -123,7 +112,7 @@ static void add_row(BrTable *table, const Block *block, guint row_index)
         add_value(table, row, br_row_value(row, side->identity));
     if (block->comparison->side_count == 1) {
         const BrContrast *contrast = br_side_contrast(block->comparison, block->first, row_index);
-        const BrStyle style = looks[contrast->verdict].style;
+        const BrStyle style = br_verdict_style(contrast->verdict);
         br_table_cell(table, style, "%s", br_word_ratio(contrast->ratio).text);
         br_table_cell(table, BR_STYLE_DIM, "%s", br_word_interval(contrast).text);
         br_table_cell(table, style, "%s", br_words_verdict(block->comparison, block->first, row_index));
@@ -137,8 +126,8 @@ static void add_row(BrTable *table, const Block *block, guint row_index)
     br_table_header(table, "", "", "", NULL);
     for (const BrSide *side = block->first; side < block->end; side++) {
         const BrContrast *contrast = br_side_contrast(block->comparison, side, row_index);
-        const char *mark = looks[contrast->verdict].mark;
-        br_table_cell(table, looks[contrast->verdict].style, "%s%s%s", mark,
+        const char *mark = br_verdict_mark(contrast->verdict);
+        br_table_cell(table, br_verdict_style(contrast->verdict), "%s%s%s", mark,
                       *mark && !isnan(contrast->ratio) ? " " : "", br_word_ratio(contrast->ratio).text);
     }
 }
@@ -191,7 +180,7 @@ static void print_block(const Block *block, FILE *stream)
         print_section(table, stream);
 }
 
-/* Sides that do not fit across the terminal go into further tables. */
+/* The layout that scripts read. Sides that do not fit across go into further tables. */
 static void print_rows(const BrComparison *comparison, FILE *stream)
 {
     glong longest = FIGURE_WIDTH;
@@ -199,8 +188,7 @@ static void print_rows(const BrComparison *comparison, FILE *stream)
         longest =
             MAX(longest, g_utf8_strlen(((BrIdentity *)comparison->result->identities->pdata[i])->id, -1));
     const gboolean numbered = longest > ID_WIDTH;
-    const glong columns = br_output_columns(stream) ? br_output_columns(stream) : DEFAULT_COLUMNS;
-    const glong fitting = (columns - FIXED_WIDTH) / ((numbered ? FIGURE_WIDTH : longest) + 2) - 1;
+    const glong fitting = (PIPE_COLUMNS - FIXED_WIDTH) / ((numbered ? FIGURE_WIDTH : longest) + 2) - 1;
     const guint step = (guint)MAX(fitting, 2);
     for (guint first = 0; first < comparison->side_count; first += step) {
         const BrSide *end = comparison->sides + MIN(first + step, comparison->side_count);
@@ -277,7 +265,7 @@ static void print_list(const char *heading, BrStyle style, GPtrArray *lines, FIL
 
 static void add_mean(BrTable *table, BrStyle figure_style, const BrMean *mean, BrMeanPart part)
 {
-    const BrStyle styles[] = {figure_style, BR_STYLE_DIM, looks[mean->verdict].style};
+    const BrStyle styles[] = {figure_style, BR_STYLE_DIM, br_verdict_style(mean->verdict)};
     br_table_cell(table, styles[part], "%s",
                   mean->rows == 0 && part == BR_MEAN_FIGURE ? "-" : br_word_mean(mean, part).text);
 }
@@ -313,12 +301,11 @@ static void print_summary(const BrComparison *comparison, FILE *stream)
     print_section(table, stream);
 }
 
-static void print_answer(const BrComparison *comparison, FILE *stream)
+static void print_closing(const BrComparison *comparison, FILE *stream)
 {
     g_autoptr(BrTable) table = br_table_new("");
     if (comparison->side_count > 1)
-        br_table_line(table, BR_STYLE_DIM,
-                      "Marks: + better, - worse, = same, ? inconclusive, none untested.");
+        br_table_line(table, BR_STYLE_DIM, BR_VERDICT_MARKS);
     g_autoptr(GPtrArray) notes = br_words_notes(comparison);
     for (guint i = 0; i < notes->len; i++)
         br_table_line(table, BR_STYLE_DIM, "%s", (const char *)notes->pdata[i]);
@@ -330,14 +317,23 @@ static void print_answer(const BrComparison *comparison, FILE *stream)
     br_table_print(table, stream);
 }
 
-void br_print_comparison(const BrComparison *comparison, FILE *stream)
+void br_print_comparison(const BrComparison *comparison, gboolean all, FILE *stream)
 {
+    const gboolean terminal = br_output_columns(stream) > 0;
+    if (terminal && !all) {
+        br_print_folded_comparison(comparison, stream);
+        return;
+    }
+    if (terminal) {
+        br_print_answer(comparison, stream);
+        fputc('\n', stream);
+    }
     print_differences(comparison->result, stream);
-    print_rows(comparison, stream);
+    (terminal ? br_print_every_row : print_rows)(comparison, stream);
     print_one_sided(comparison, stream);
     print_list("The methods differ", BR_STYLE_DIM, br_words_methods(comparison->result), stream);
     print_list("Failed and flagged (*) values", BR_STYLE_WARN,
                br_words_brief_remarks(comparison->result, G_MAXUINT), stream);
     print_summary(comparison, stream);
-    print_answer(comparison, stream);
+    print_closing(comparison, stream);
 }

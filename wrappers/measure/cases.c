@@ -116,20 +116,24 @@ static void plant_faults(BrBench *bench)
     }
 }
 
-static gboolean is_wanted(const BrBench *bench, const BrCase *candidate)
+/* NULL if the case has none. */
+static char *first_wanted_key(const BrBench *bench, const BrCase *candidate)
 {
     g_auto(GStrv) keys = g_strsplit(candidate->keys, " ", -1);
     for (char **key = keys; *key; key++)
         if (br_wants(bench, *key))
-            return TRUE;
-    return FALSE;
+            return g_strdup(*key);
+    return NULL;
 }
 
 void br_bench_run(BrBench *bench, const BrWorkload *workload)
 {
     bench->workload = workload;
     for (bench->current = workload->cases; bench->current->keys; bench->current++) {
-        bench->more_variants = is_wanted(bench, bench->current);
+        g_autofree char *key = first_wanted_key(bench, bench->current);
+        if (key && bench->request->tells_progress)
+            fprintf(stderr, "progress: %s\n", key);
+        bench->more_variants = key != NULL;
         for (bench->forced_variant = 0; bench->more_variants; bench->forced_variant++) {
             bench->more_variants = FALSE;
             run_case(bench);

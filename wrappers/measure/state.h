@@ -18,7 +18,8 @@ typedef struct {
     double sustain_s;     /* the least length of a metric's timed repeats, for a power sensor's sake */
     GBytes *binary;       /* in place of every source, or NULL */
     guint32 seed;
-    const char *retune; /* a word for this run, which takes no shape that another has tuned; or NULL */
+    gboolean tells_progress; /* each case names its first wanted key on standard error as it starts */
+    const char *retune;      /* a word for this run, which takes no shape that another has tuned; or NULL */
     /* For those who work on kernels: */
     guint64 least_bytes;    /* for br_streaming_bytes() */
     char *kernel_folder;    /* sources here replace the built-in ones */
