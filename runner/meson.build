@@ -28,7 +28,7 @@ sources = [
   'slurm/batch-summary.c', 'slurm/batch.c', 'slurm/dispatch.c', 'slurm/fleet.c', 'slurm/hostlist.c',
   'slurm/node-job.c', 'slurm/node-status.c', 'slurm/script.c', 'slurm/slurm-output.c', 'slurm/slurm.c',
   'system/capture.c', 'system/describe.c', 'system/device-choice.c', 'system/devices.c',
-  'system/gpu-drivers.c', 'system/host.c', 'system/interrupt.c', 'system/keeper.c', 'system/memory.c',
+  'system/gpu-drivers.c', 'system/host.c', 'system/interrupt.c', 'system/keeper.c', 'system/lease.c', 'system/memory.c',
   'system/pci.c', 'system/presence.c', 'system/scratch.c', 'system/supervisor.c', 'system/variables.c',
   'terminal/comparison-table.c', 'terminal/option.c', 'terminal/output.c', 'terminal/result-table.c',
   'terminal/shell.c', 'terminal/suggest.c', 'terminal/table.c', 'terminal/row-names.c', 'terminal/wrap.c',

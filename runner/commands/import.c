@@ -1,7 +1,9 @@
 #include "result-store/store/import.h"
+#include "result-store/store/files.h"
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
 #include "runner/cli/source.h"
+#include "runner/system/lease.h"
 #include "runner/terminal/output.h"
 
 /* All are read before any is stored, so that a bad source leaves the store as it was. */
@@ -50,7 +52,10 @@ static int run(const BrCall *call, GError **error)
     const BrFormat *format = options->from ? br_format_find_reader(options->from, error) : NULL;
     g_autofree char *path = *error ? NULL : br_store_result_path(options->save, error);
     g_autoptr(GPtrArray) results = path ? load_sources(call->operands, format, error) : NULL;
-    if (!results)
+    /* Imports take turns, so that each knows what the others have added. */
+    g_autoptr(BrLease) lease =
+        results && br_folder_make(path, error) ? br_lease_take(path, TRUE, error) : NULL;
+    if (!lease)
         return BR_EXIT_FAILED;
 
     g_autoptr(GPtrArray) added = g_ptr_array_new_with_free_func(g_free);

@@ -1,6 +1,7 @@
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
 #include "runner/cli/lookup.h"
+#include "runner/system/lease.h"
 #include "runner/terminal/output.h"
 
 static int run(const BrCall *call, GError **error)
@@ -13,7 +14,7 @@ static int run(const BrCall *call, GError **error)
         br_fail(error, BR_ERROR_INPUT, "%s is a link, and remove follows none out of the store", result_path);
         return BR_EXIT_FAILED;
     }
-    if (!br_store_remove(stored->path, error))
+    if (!br_lease_check_none(stored->path, error) || !br_store_remove(stored->path, error))
         return BR_EXIT_FAILED;
     br_print_note("Removed %s%s%s", stored->name, stored->id ? ":" : "", stored->id ? stored->id : "");
     return BR_EXIT_OK;

@@ -4,6 +4,7 @@
 #include "result-store/store/store.h"
 #include "runner/cli/command.h"
 #include "runner/cli/lookup.h"
+#include "runner/system/lease.h"
 #include "runner/terminal/output.h"
 
 static char *target_path(const BrStored *old, const char *target, GError **error)
@@ -22,7 +23,7 @@ static int run(const BrCall *call, GError **error)
 {
     g_autoptr(BrStored) old = br_stored_find(call->operands[0], error);
     g_autofree char *path = old ? target_path(old, call->operands[1], error) : NULL;
-    if (!path || !br_store_rename(old->path, path, error))
+    if (!path || !br_lease_check_none(old->path, error) || !br_store_rename(old->path, path, error))
         return BR_EXIT_FAILED;
     br_print_note("Renamed %s to %s", call->operands[0], call->operands[1]);
     return BR_EXIT_OK;

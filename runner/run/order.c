@@ -126,7 +126,7 @@ BrSession *br_order_claim(const BrOrder *order, BrPlan *plan, const char *host, 
     g_autofree char *name = name_of(order, host, devices, index);
     BrIdentityFolder *folder = order->token ? create_one_of_many(order, plan, host, name, identity, error)
                                             : create(order, plan, order->id, identity, error);
-    return folder ? br_session_new(folder, plan, device) : NULL;
+    return folder ? br_session_new(folder, plan, device, error) : NULL;
 }
 
 static gboolean grows_from(const char *name, const char *stem)

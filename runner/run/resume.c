@@ -31,13 +31,16 @@ BrSession *br_resume_session(BrIdentityFolder *folder, GError **error)
     }
     g_autoptr(BrDevice) device =
         plan && plan->api ? br_device_find_again(folder->identity->device, plan->variables, error) : NULL;
-    if (!device && (!plan || plan->api || !check_processor(folder->identity, error))) {
-        g_autofree char *label = br_identity_folder_label(folder);
-        g_prefix_error(error, "cannot resume %s: ", label);
+    g_autofree char *label = br_identity_folder_label(folder);
+    BrSession *session = NULL;
+    if (device || (plan && !plan->api && check_processor(folder->identity, error)))
+        session = br_session_new(folder, plan, device, error);
+    else
         br_identity_folder_free(folder);
+    if (!session) {
+        g_prefix_error(error, "cannot resume %s: ", label);
         return NULL;
     }
-    BrSession *session = br_session_new(folder, plan, device);
     session->resumed = TRUE;
     return session;
 }

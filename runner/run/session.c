@@ -7,18 +7,21 @@
 /* Being killed once or twice in one trial may be chance: a batch system's time limit, a power cut. */
 #define MAX_DEATHS 3
 
-BrSession *br_session_new(BrIdentityFolder *folder, BrPlan *plan, BrDevice *device)
+BrSession *br_session_new(BrIdentityFolder *folder, BrPlan *plan, BrDevice *device, GError **error)
 {
-    BrSession *session = g_new(BrSession, 1);
-    *session = (BrSession){
-        .folder = folder, .plan = br_plan_ref(plan), .device = device ? br_device_ref(device) : NULL};
-    return session;
+    g_autoptr(BrSession) session = g_new(BrSession, 1);
+    *session = (BrSession){.folder = folder,
+                           .lease = br_lease_take(folder->path, FALSE, error),
+                           .plan = br_plan_ref(plan),
+                           .device = device ? br_device_ref(device) : NULL};
+    return session->lease ? g_steal_pointer(&session) : NULL;
 }
 
 void br_session_free(BrSession *session)
 {
     if (!session)
         return;
+    br_lease_free(session->lease);
     br_identity_folder_free(session->folder);
     br_plan_unref(session->plan);
     br_device_unref(session->device);
@@ -146,7 +149,8 @@ static gboolean execute(BrSession *session, const BrTrialRequest *request, BrTri
 static gboolean step(BrSession *session, const BrTrialRequest *request, const BrValue *obstacle,
                      GError **error)
 {
-    if (!br_journal_start_trial(session->journal, request->job_index, request->number, error))
+    if (!br_lease_check(session->lease, error) ||
+        !br_journal_start_trial(session->journal, request->job_index, request->number, error))
         return FALSE;
     g_autofree char *job = br_job_label(request->job);
     g_autofree char *label =
@@ -158,7 +162,8 @@ static gboolean step(BrSession *session, const BrTrialRequest *request, const Br
         give_up(session, request, obstacle, trial);
     else if (!execute(session, request, trial, log, error))
         return *error == NULL;
-    if (!br_trial_log_store(log, session->folder->path, br_journal_attempt(session->journal), trial, error) ||
+    if (!br_lease_check(session->lease, error) ||
+        !br_trial_log_store(log, session->folder->path, br_journal_attempt(session->journal), trial, error) ||
         !br_journal_end_trial(session->journal, trial, error))
         return FALSE;
     br_display_end(session->display, trial);

@@ -9,9 +9,11 @@
 #include "result-store/store/journal.h"
 #include "runner/run/executor.h"
 #include "runner/run/stopping.h"
+#include "runner/system/lease.h"
 
 typedef struct {
     BrIdentityFolder *folder;
+    BrLease *lease; /* of that folder */
     BrPlan *plan;
     BrDevice *device; /* or NULL */
     gboolean resumed;
@@ -26,8 +28,9 @@ typedef struct {
     double earlier_s;
 } BrSession;
 
-/* Takes `folder`, and a reference to `plan` and to `device`, which may be NULL. */
-BrSession *br_session_new(BrIdentityFolder *folder, BrPlan *plan, BrDevice *device);
+/* Takes `folder`, and a reference to `plan` and to `device`, which may be NULL. Fails while another session
+ * of that identity exists, on whatever host. */
+BrSession *br_session_new(BrIdentityFolder *folder, BrPlan *plan, BrDevice *device, GError **error);
 void br_session_free(BrSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrSession, br_session_free)
 

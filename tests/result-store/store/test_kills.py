@@ -125,16 +125,15 @@ def test_a_killed_run_leaves_no_temporary_folder(benchrun):
     wait_until(lambda: not list(temporary.iterdir()))
 
 
-def test_two_resumes_at_once_double_no_trial(benchrun):
-    meet = """if [ $BENCHRUN_TRIAL = 2 ]; then
-        echo >> ~/arrived; while [ $(wc -l < ~/arrived) -lt 3 ]; do sleep 0.01; done
-    fi"""
-    profile(benchrun, "t", f"{meet}\necho score: $BENCHRUN_TRIAL")
-    with benchrun.start("run", "t", "--trials", 12) as run:
+def test_of_two_resumes_at_once_one_is_refused(benchrun):
+    wait = "[ $BENCHRUN_TRIAL = 2 ] && echo >> ~/arrived && until [ -e ~/go ]; do sleep 0.05; done"
+    profile(benchrun, "t", f"{wait}\necho score: $BENCHRUN_TRIAL")
+    with benchrun.start("run", "t", "--trials", 4, "--timeout", 100) as run:
         wait_until((benchrun.folder / "arrived").exists)
         run.kill()
     with benchrun.start("resume", "t") as first, benchrun.start("resume", "t") as second:
-        assert (first.wait(), second.wait()) == (0, 0)
-    shown = benchrun("show", "t", "--format", "json")
-    assert (shown.stderr, only_value(json.loads(shown.stdout))["samples"]) == ("", list(range(1, 13)))
-    assert len(list(benchrun.home.rglob("journal-*"))) == 3
+        wait_until(lambda: first.poll() or second.poll())
+        benchrun.write("go", "")
+        assert {first.wait(), second.wait()} == {0, 1}
+    assert only_value(benchrun.json("show", "t"))["samples"] == [1, 2, 3, 4]
+    assert len(list(benchrun.home.rglob("journal-*"))) == 2

@@ -108,7 +108,7 @@ static BrSession *open_session(Script *script, const char *id)
                                    ? br_identity_folder_open(path, NULL)
                                    : br_identity_folder_create(result_path, id, identity, content, NULL);
     assert_non_null(folder);
-    BrSession *session = br_session_new(folder, script->plan, NULL);
+    BrSession *session = br_session_new(folder, script->plan, NULL, NULL);
     assert_true(br_session_open(session, &script->functions, &script->display, NULL));
     return session;
 }
