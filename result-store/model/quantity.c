@@ -127,6 +127,14 @@ const BrQuantity *br_quantity_find(const char *name)
     return NULL;
 }
 
+GPtrArray *br_quantity_names(void)
+{
+    GPtrArray *names = g_ptr_array_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(quantities); i++)
+        g_ptr_array_add(names, (gpointer)quantities[i].name);
+    return names;
+}
+
 BrCategory br_quantity_category(const char *name)
 {
     if (name && g_str_has_suffix(name, BR_QUANTITY_BUS_SUFFIX))

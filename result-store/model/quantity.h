@@ -29,6 +29,9 @@ typedef struct {
  * quantities of their own. */
 const BrQuantity *br_quantity_find(const char *name);
 
+/* Every name (const char *) that it finds. */
+GPtrArray *br_quantity_names(void);
+
 /* Takes any name, or NULL. */
 BrCategory br_quantity_category(const char *name);
 

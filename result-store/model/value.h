@@ -22,8 +22,15 @@ typedef enum {
 #define BR_FLAG_THROTTLED "throttled"         /* in at least one trial */
 #define BR_FLAG_SHARED_DEVICE "shared-device" /* with another process, in at least one trial */
 #define BR_FLAG_FAILED_TRIALS "failed-trials" /* the figure comes from the trials that did not fail */
+#define BR_FLAG_EXIT_STATUS "exit-status" /* the program exited with an error, and the user accepts that */
 #define BR_FLAG_STOPPED_EARLY "stopped-early" /* a long test was interrupted, and gave what it had */
 #define BR_FLAG_WRONG_ANSWER "wrong-answer"   /* the output check failed */
+#define BR_FLAG_RERUN "rerun"                 /* it was measured again */
+#define BR_FLAG_EARLIER_WRONG_ANSWER "earlier-wrong-answer" /* before it was */
+
+/* In the details of a value that was measured again: the values that it replaced, oldest first, each with its
+ * "unit". */
+#define BR_DETAIL_EARLIER "earlier"
 
 typedef struct {
     BrStatus status;

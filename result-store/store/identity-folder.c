@@ -39,7 +39,8 @@ static char *id_of_folder(const char *folder_name)
 gboolean br_identity_folder_exists(const char *path)
 {
     g_autofree char *file = g_build_filename(path, FILE_NAME, NULL);
-    return g_file_test(file, G_FILE_TEST_EXISTS);
+    /* In a result, a folder of that name is an identity. */
+    return g_file_test(file, G_FILE_TEST_EXISTS) && !g_file_test(file, G_FILE_TEST_IS_DIR);
 }
 
 /* Looks only at the head of the file, where the time is written, so that ordering a large result is cheap. */

@@ -26,23 +26,25 @@ static gboolean add_named(const BrResult *result, const char *name, GPtrArray *i
     return identities->len > before;
 }
 
-/* An id may hold commas itself, so the whole list is tried first. */
+/* An id may hold commas itself, so the longest start of the list that names something is taken first. */
 static gboolean add_listed(const BrResult *result, const char *list, GPtrArray *identities, GError **error)
 {
-    if (add_named(result, list, identities))
-        return TRUE;
     if (!*list)
         return br_fail(error, BR_ERROR_USAGE, "a list of identities is empty");
-    g_auto(GStrv) names = g_strsplit(list, ",", -1);
-    for (char **name = names; *name; name++) {
-        if (add_named(result, *name, identities))
-            continue;
-        BrIdentity *identity = br_lookup_side(result, *name, error);
-        if (!identity)
-            return FALSE;
-        g_ptr_array_add(identities, identity);
+    for (const char *rest = list;; rest++) {
+        g_autofree char *name = g_strdup(rest);
+        gboolean named = add_named(result, name, identities);
+        for (char *comma; !named && (comma = strrchr(name, ','));) {
+            *comma = '\0';
+            named = add_named(result, name, identities);
+        }
+        BrIdentity *identity = named ? NULL : br_lookup_side(result, name, error);
+        if (identity)
+            g_ptr_array_add(identities, identity);
+        rest += strlen(name);
+        if (!*rest || (!named && !identity))
+            return named || identity;
     }
-    return TRUE;
 }
 
 static gboolean is_chosen_identity(const BrIdentity *identity, gconstpointer chosen)
@@ -160,7 +162,8 @@ gboolean br_filter_pool(char *const *groups, BrResult *result, GError **error)
     g_array_set_clear_func(parsed, group_clear);
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     for (char *const *text = groups; text && *text; text++) {
-        const char *equals = **text == '=' ? NULL : strchr(*text, '=');
+        const char *equals =
+            **text == '=' || br_result_find_identity(result, *text) ? NULL : strchr(*text, '=');
         const BrGroup group = {equals ? g_strndup(*text, (gsize)(equals - *text))
                                       : g_strdelimit(g_strdup(*text), ",", '+'),
                                g_ptr_array_new()};

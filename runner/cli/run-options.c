@@ -16,6 +16,10 @@ const BrCommandOption br_test_options[] = {
               "Set a variable for the tests, and record it; may be repeated"),
     BR_OPTION(BrRunOptions, retune, "retune", NULL,
               "Try the kernels' variants again, whatever was remembered"),
+    BR_OPTION(BrRunOptions, ignore_dependencies, "ignore-dependencies", NULL,
+              "Try a test although something that its profile lists is not installed"),
+    BR_OPTION(BrRunOptions, ignore_exit_status, "ignore-exit-status", NULL,
+              "Keep, and flag, the figures of a program that exits with an error"),
     BR_OPTION(BrRunOptions, command, "command", "TEXT", "Measure this shell command, in place of tests"),
     BR_OPTION(BrRunOptions, match, "match", "REGEX",
               "Take the figure that the first group finds in its output, not its wall time"),
@@ -47,7 +51,9 @@ gboolean br_run_options_read(const BrRunOptions *options, BrPlanSettings *settin
                                  .quick = options->quick,
                                  .power = options->power,
                                  .variables = options->variables,
-                                 .retune = options->retune};
+                                 .retune = options->retune,
+                                 .ignore_dependencies = options->ignore_dependencies,
+                                 .ignore_exit_status = options->ignore_exit_status};
     return br_option_count(options->trials ? "--trials" : "FORCE_TIMES_TO_RUN",
                            br_option_or_variable(options->trials, "FORCE_TIMES_TO_RUN"), 1, BR_MAX_TRIALS,
                            &settings->trials, error) &&
@@ -70,7 +76,10 @@ BrSelection *br_run_options_select(const BrRunOptions *options, char *const *nam
     } else if (!*names) {
         br_fail(error, BR_ERROR_USAGE, "there is nothing to run: give TEST|SUITE|DIR... or --command");
     } else {
-        return br_selection_new(names, FALSE, error);
+        BrSelection *selection = br_selection_new(names, FALSE, error);
+        if (selection)
+            br_print_new_warnings(selection->warnings);
+        return selection;
     }
     return NULL;
 }

@@ -8,7 +8,7 @@ typedef struct {
     char *save, *id, *device, *api, *trials, *timeout;
     char *command, *match, *unit, *proportion;
     GStrv options, variables;
-    gboolean parallel, defaults, quick, power, retune;
+    gboolean parallel, defaults, quick, power, retune, ignore_dependencies, ignore_exit_status;
 } BrRunOptions;
 
 /* All of them, and those among them that mean the same however the trials are scheduled and stored. */

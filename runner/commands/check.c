@@ -21,7 +21,7 @@ static GPtrArray *find_folders(char **operands, GError **error)
     return g_steal_pointer(&folders);
 }
 
-static json_t *check_folder(const char *folder)
+static json_t *check_folder(const char *folder, gboolean quietly)
 {
     g_autoptr(GError) cause = NULL;
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
@@ -30,16 +30,11 @@ static json_t *check_folder(const char *folder)
     for (guint i = 0; i < warnings->len; i++)
         json_array_append_new(json_object_get(verdict, "warnings"), br_json_text(warnings->pdata[i]));
     br_json_set_text(verdict, "error", cause ? cause->message : NULL);
+    if (!quietly)
+        br_print_new_warnings(warnings);
+    if (!quietly && cause)
+        br_print_error("%s", cause->message);
     return verdict;
-}
-
-static void print_verdict(const json_t *verdict)
-{
-    const json_t *warnings = json_object_get(verdict, "warnings");
-    for (gsize i = 0; i < json_array_size(warnings); i++)
-        br_print_warning("%s", json_string_value(json_array_get(warnings, i)));
-    if (json_object_get(verdict, "error"))
-        br_print_error("%s", br_json_get_text(verdict, "error"));
 }
 
 static int run(const BrCall *call, GError **error)
@@ -50,11 +45,9 @@ static int run(const BrCall *call, GError **error)
     g_autoptr(json_t) report = json_pack("{s:[]}", "checked");
     guint invalid = 0, doubtful = 0;
     for (guint i = 0; i < folders->len; i++) {
-        json_t *verdict = check_folder(folders->pdata[i]);
+        json_t *verdict = check_folder(folders->pdata[i], call->json);
         invalid += json_is_false(json_object_get(verdict, "valid"));
         doubtful += json_array_size(json_object_get(verdict, "warnings")) > 0;
-        if (!call->json)
-            print_verdict(verdict);
         json_array_append_new(json_object_get(report, "checked"), verdict);
     }
     if (call->json)

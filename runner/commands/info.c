@@ -39,6 +39,7 @@ static gboolean describe_profile(json_t *info, const char *folder, GError **erro
     g_autoptr(BrProfile) profile = br_profile_load(folder, FALSE, error);
     if (!profile)
         return FALSE;
+    br_print_new_warnings(profile->warnings);
     br_json_set_text(info, "title", profile->title);
     br_json_set_text(info, "version", profile->version);
     put(info, "app_version", br_profile_word(profile, "TestInformation/AppVersion"));
@@ -49,7 +50,8 @@ static gboolean describe_profile(json_t *info, const char *folder, GError **erro
     br_json_set_text(info, "extends", profile->parent ? profile->parent->name : NULL);
     put(info, "installed_in",
         profile->installs && br_install_is_current(profile) ? br_profile_install_folder(profile) : NULL);
-    put(info, "unsupported", profile->refusal ? g_strdup(profile->refusal) : br_requirements_to_run(profile));
+    put(info, "unsupported",
+        profile->refusal ? g_strdup(profile->refusal) : br_requirements_to_run(profile, FALSE));
     json_t *options = json_array(), *rows = json_array();
     for (guint i = 0; i < profile->options->len; i++)
         json_array_append_new(options, describe_option(profile->options->pdata[i]));

@@ -5,10 +5,15 @@
 #include "runner/system/interrupt.h"
 #include "runner/terminal/output.h"
 
-static gboolean install_profile(const BrProfile *profile, gboolean again)
+typedef struct {
+    gboolean force, ignore_dependencies;
+} InstallOptions;
+
+static gboolean install_profile(const BrProfile *profile, const InstallOptions *options)
 {
+    const gboolean again = options->force;
     g_autoptr(GError) cause = NULL;
-    g_autofree char *lack = br_requirements_to_install(profile);
+    g_autofree char *lack = br_requirements_to_install(profile, options->ignore_dependencies);
     const gboolean had_it = !again && br_install_is_current(profile);
     if (lack)
         br_print_error("%s cannot be installed: %s", profile->name, lack);
@@ -22,12 +27,10 @@ static gboolean install_profile(const BrProfile *profile, gboolean again)
     return !lack && !cause;
 }
 
-typedef struct {
-    gboolean force;
-} InstallOptions;
-
 static const BrCommandOption option_table[] = {
     BR_OPTION(InstallOptions, force, "force", NULL, "Install again what is installed already"),
+    BR_OPTION(InstallOptions, ignore_dependencies, "ignore-dependencies", NULL,
+              "Try although something that the profile lists is not installed"),
     {0},
 };
 
@@ -37,10 +40,11 @@ static int run(const BrCall *call, GError **error)
     g_autoptr(BrSelection) selection = br_selection_new(call->operands, FALSE, error);
     if (!selection)
         return BR_EXIT_FAILED;
+    br_print_new_warnings(selection->warnings);
     gboolean ok = TRUE;
     br_interrupt_catch();
     for (guint i = 0; i < selection->profiles->len && !br_interrupt_signal(); i++)
-        ok &= install_profile(selection->profiles->pdata[i], options->force);
+        ok &= install_profile(selection->profiles->pdata[i], options);
     br_interrupt_release();
     return br_interrupt_signal() ? BR_EXIT_SIGNAL + br_interrupt_signal() : ok ? BR_EXIT_OK : BR_EXIT_FAILED;
 }

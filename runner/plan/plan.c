@@ -55,7 +55,7 @@ char *br_job_obstacle(const BrJob *job)
 {
     if (job->unsupported || job->profile->refusal)
         return g_strdup(job->unsupported ? job->unsupported : job->profile->refusal);
-    char *lack = br_requirements_to_run(job->profile);
+    char *lack = br_requirements_to_run(job->profile, job->ignore_dependencies);
     return lack || !job->implied ? lack : br_requirements_of_entries(job->implied);
 }
 
@@ -125,6 +125,10 @@ static json_t *job_to_json(const BrJob *job)
     br_json_set_text(json, "unsupported", job->unsupported);
     br_json_set_text(json, "failure", job->failure);
     br_point_write(job->point, json);
+    if (job->ignore_dependencies)
+        json_object_set_new(json, "ignore_dependencies", json_true());
+    if (job->ignore_exit_status)
+        json_object_set_new(json, "ignore_exit_status", json_true());
     json_object_update_new(json, json_pack("{s:I, s:I, s:b, s:f, s:[], s:[]}", "occurrence",
                                            (json_int_t)job->occurrence, "trials", (json_int_t)job->trials,
                                            "fixed", job->fixed, "timeout_s", job->timeout_s, "keys", "rows"));
@@ -240,6 +244,8 @@ static BrJob *job_from_json(json_t *json, GHashTable *profiles, GError **error)
     job->trials = (guint)CLAMP(trials, 1, BR_MAX_TRIALS);
     job->fixed = fixed;
     job->timeout_s = timeout_s;
+    job->ignore_dependencies = json_is_true(json_object_get(json, "ignore_dependencies"));
+    job->ignore_exit_status = json_is_true(json_object_get(json, "ignore_exit_status"));
     return read_rows(job, rows, keys, error) ? g_steal_pointer(&job) : NULL;
 }
 

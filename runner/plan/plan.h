@@ -20,6 +20,8 @@ typedef struct {
     guint trials;
     gboolean fixed; /* no trial is added to those */
     double timeout_s;
+    gboolean ignore_dependencies; /* the profile's SystemDependencies */
+    gboolean ignore_exit_status;
     /* The rows (BrRow) of a JSON-lines profile, and the key (char *) that the program prints for each.
      * Other profiles' rows are known only from their logs. */
     GPtrArray *rows;

@@ -69,9 +69,6 @@ static void pick_from_suite(const BrSuiteEntry *entry, const BrOption *option, G
                                  option->free_text ? strchr(*item, '=') + 1 + strspn(sides[1], " ") : NULL};
         if (pick.entry || pick.text)
             g_array_append_val(picks, pick);
-        else
-            br_print_warning("%s: %s offers no '%s' for %s", entry->place, entry->test, g_strstrip(sides[1]),
-                             option->identifier);
     }
 }
 
@@ -87,19 +84,6 @@ static gboolean suite_selects(const BrSuiteEntry *entry, const BrOption *option)
         if (selects(*item, option))
             return TRUE;
     return FALSE;
-}
-
-/* A mistyped name leaves the option that was meant to run all its entries. */
-static void warn_of_unknown_options(const BrSuiteEntry *entry, const GPtrArray *options)
-{
-    for (char **item = entry->option_select; *item; item++) {
-        gboolean known = FALSE;
-        for (guint i = 0; i < options->len; i++)
-            known |= selects(*item, options->pdata[i]);
-        if (!known)
-            br_print_warning("%s: %s has no option for '%s', which is ignored", entry->place, entry->test,
-                             *item);
-    }
 }
 
 /* The defaults of a two-entry menu are both its entries, as in the Phoronix Test Suite. */
@@ -189,6 +173,8 @@ static void set_limits(BrJob *job, const BrPlanSettings *settings)
     if (settings->paired)
         job->trials = settings->trials > 0 ? MIN(settings->trials + 1, BR_MAX_TRIALS) : BR_MAX_TRIALS;
     job->timeout_s = settings->timeout_s > 0 ? settings->timeout_s : profile->timeout_s;
+    job->ignore_dependencies = settings->ignore_dependencies;
+    job->ignore_exit_status = settings->ignore_exit_status;
 }
 
 static char *find_unsupported(const BrCombination *combination, const char *api)
@@ -230,8 +216,6 @@ static gboolean add_test(Planner *planner, const BrSelected *test, GError **erro
     const gboolean written = test->entry && (test->entry->arguments || test->entry->description);
     BrCombination combination = {test->profile, written ? test->entry : NULL, axes, keys,
                                  planner->plan->quick};
-    if (test->entry)
-        warn_of_unknown_options(test->entry, test->profile->options);
     gboolean has_values = TRUE;
     for (guint i = 0; i < test->profile->options->len; i++) {
         if (!add_axis(planner, &combination, test->entry, test->profile->options->pdata[i], error))

@@ -16,6 +16,7 @@ typedef struct {
     gboolean quick;
     gboolean power;
     gboolean retune;
+    gboolean ignore_dependencies, ignore_exit_status;
     char *const *variables; /* "NAME=VALUE"; may be NULL */
 } BrPlanSettings;
 

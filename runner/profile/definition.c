@@ -6,8 +6,21 @@
 #include "result-store/model/number.h"
 #include "runner/system/host.h"
 #include "runner/system/memory.h"
+#include "runner/terminal/spaces.h"
 
 #define MAX_DEFINITION_MB 8
+
+static void make_spaces_plain(xmlNode *node)
+{
+    for (; node; node = node->next) {
+        if (node->type == XML_ELEMENT_NODE) {
+            make_spaces_plain(node->children);
+        } else if (node->content && (node->type == XML_TEXT_NODE || node->type == XML_CDATA_SECTION_NODE)) {
+            g_autofree char *text = br_plain_spaces(g_strdup((const char *)node->content), TRUE);
+            xmlNodeSetContent(node, (const xmlChar *)text);
+        }
+    }
+}
 
 xmlDoc *br_definition_load(const char *folder, const char *file_name, GError **error)
 {
@@ -25,10 +38,12 @@ xmlDoc *br_definition_load(const char *folder, const char *file_name, GError **e
     if (!g_file_get_contents(path, &text, &size, error))
         return NULL;
     xmlDoc *document = br_xml_parse(text, size, NULL, "PhoronixTestSuite", error);
-    if (document)
-        document->URL = xmlStrdup((const xmlChar *)path);
-    else
+    if (!document) {
         g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    document->URL = xmlStrdup((const xmlChar *)path);
+    make_spaces_plain(xmlDocGetRootElement(document));
     return document;
 }
 

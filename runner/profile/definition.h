@@ -12,6 +12,7 @@
 /* How deep suites may nest, and profiles extend each other. */
 #define BR_MAX_NESTING 32
 
+/* No-break spaces in its text become spaces. */
 xmlDoc *br_definition_load(const char *folder, const char *file_name, GError **error);
 
 /* "FILE: line N", for a node of a document that br_definition_load() returned. */

@@ -116,7 +116,7 @@ static gboolean judge_script(const BrProfile *profile, const BrProcess *process,
     const int status = br_home_take_status(profile, "install");
     if (process->exit_code < 0 || (status < 0 && process->exit_code > 0))
         return br_fail(error, BR_ERROR_SYSTEM, "install.sh %s", process->reason);
-    g_autofree char *message = br_last_line(process->errors->len > 0 ? process->errors : process->output);
+    g_autofree char *message = br_telling_line(process->errors->len > 0 ? process->errors : process->output);
     return status <= 0 || br_fail(error, BR_ERROR_SYSTEM, "install.sh reported status %d%s%s", status,
                                   message ? ": " : "", message ? message : "");
 }

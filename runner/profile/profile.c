@@ -6,6 +6,7 @@
 #include "result-store/home.h"
 #include "runner/profile/catalog.h"
 #include "runner/profile/menus.h"
+#include "runner/profile/vocabulary.h"
 #include "runner/system/devices.h"
 
 #define DEFAULT_TIMES_TO_RUN 3
@@ -213,6 +214,9 @@ static BrProfile *load(const char *folder, gboolean offline, GPtrArray *descenda
         !read_numbers(profile, error))
         return NULL;
     read_names(profile, listing);
+    br_vocabulary_check(folder, BR_TEST_DEFINITION, profile->warnings);
+    br_vocabulary_check(folder, BR_RESULTS_DEFINITION, profile->warnings);
+    br_vocabulary_check(folder, BR_DOWNLOADS, profile->warnings);
     g_autofree char *installer = br_profile_script(profile, "install");
     profile->installs =
         installer || br_folder_has(folder, BR_DOWNLOADS) || (profile->parent && profile->parent->installs);

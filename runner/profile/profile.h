@@ -26,7 +26,7 @@ struct BrProfile {
     GPtrArray *options;   /* of BrOption */
     BrResultsDefinition *results;
     char *refusal;       /* why benchrun cannot run it on any machine, or NULL */
-    GPtrArray *warnings; /* of char *, for `benchrun check` */
+    GPtrArray *warnings; /* of char *: what is doubtful in its own files */
     xmlDoc *definition;  /* private */
 };
 

@@ -42,7 +42,9 @@ static char *check_dependencies(const BrProfile *profile)
 {
     g_autofree char *missing = br_dependencies_missing(profile);
     g_autofree char *hint = br_profile_word(profile, "TestProfile/InstallHint");
-    return missing ? g_strconcat("not installed: ", missing, hint ? ". " : NULL, hint, NULL) : NULL;
+    return missing ? g_strdup_printf("not installed: %s%s%s (--ignore-dependencies tries it all the same)",
+                                     missing, hint ? ". " : "", hint ? hint : "")
+                   : NULL;
 }
 
 static char *check_disk(const BrProfile *profile, const char *path)
@@ -67,10 +69,10 @@ static gboolean has_network(void)
            (routes6 && g_regex_match_simple("(?<! lo)$", routes6, G_REGEX_MULTILINE, 0));
 }
 
-char *br_requirements_to_install(const BrProfile *profile)
+char *br_requirements_to_install(const BrProfile *profile, gboolean ignore_dependencies)
 {
     char *lack = check_platform(profile);
-    lack = lack ? lack : check_dependencies(profile);
+    lack = lack || ignore_dependencies ? lack : check_dependencies(profile);
     if (lack || br_install_is_current(profile))
         return lack;
     if (is_set(profile, "TestProfile/RequiresRootInstall") && geteuid() != 0)
@@ -91,9 +93,9 @@ static gboolean needs_display(const BrProfile *profile)
            !br_list_has(tags, "OpenCL") && !br_list_has(tags, "CUDA") && !br_list_has(packages, "opencl");
 }
 
-char *br_requirements_to_run(const BrProfile *profile)
+char *br_requirements_to_run(const BrProfile *profile, gboolean ignore_dependencies)
 {
-    char *lack = br_requirements_to_install(profile);
+    char *lack = br_requirements_to_install(profile, ignore_dependencies);
     if (lack)
         return lack;
     if (needs_display(profile) && !g_getenv("DISPLAY") && !g_getenv("WAYLAND_DISPLAY"))

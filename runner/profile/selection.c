@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "runner/profile/catalog.h"
+#include "runner/profile/vocabulary.h"
 
 #define MAX_SELECTED 100000
 
@@ -16,6 +17,31 @@ typedef struct {
 static gboolean add(Walk *walk, const BrListing *listing, const BrSuiteEntry *entry, gboolean api_settled,
                     GError **error);
 
+/* A mistyped name leaves the option that was meant to run all its entries. */
+static void check_option_select(const BrSuiteEntry *entry, const GPtrArray *options, GPtrArray *warnings)
+{
+    for (char **item = entry->option_select; *item; item++) {
+        g_auto(GStrv) sides = g_strsplit(*item, "=", 2);
+        const BrOption *option = NULL;
+        for (guint i = 0; !option && i < options->len; i++)
+            option = br_option_is_called(options->pdata[i], sides[0]) ? options->pdata[i] : NULL;
+        if (!option)
+            g_ptr_array_add(warnings, g_strdup_printf("%s: %s has no option for '%s', which is ignored",
+                                                      entry->place, entry->test, *item));
+        else if (!sides[1] || (!option->free_text && !br_option_find_entry(option, sides[1])))
+            g_ptr_array_add(warnings,
+                            g_strdup_printf("%s: %s offers no '%s' for %s", entry->place, entry->test,
+                                            sides[1] ? g_strstrip(sides[1]) : "", option->identifier));
+    }
+}
+
+static void take_warnings(GPtrArray *warnings, const BrProfile *profile)
+{
+    for (; profile; profile = profile->parent)
+        for (guint i = 0; i < profile->warnings->len; i++)
+            g_ptr_array_add(warnings, g_strdup(profile->warnings->pdata[i]));
+}
+
 static gboolean add_profile(Walk *walk, const char *folder, const BrSuiteEntry *entry, GError **error)
 {
     BrSelected selected = {g_hash_table_lookup(walk->profiles, folder), entry};
@@ -25,7 +51,10 @@ static gboolean add_profile(Walk *walk, const char *folder, const BrSuiteEntry *
             return FALSE;
         g_ptr_array_add(walk->selection->profiles, selected.profile);
         g_hash_table_insert(walk->profiles, selected.profile->folder, selected.profile);
+        take_warnings(walk->selection->warnings, selected.profile);
     }
+    if (entry)
+        check_option_select(entry, selected.profile->options, walk->selection->warnings);
     g_array_append_val(walk->selection->tests, selected);
     return walk->selection->tests->len <= MAX_SELECTED ||
            br_fail(error, BR_ERROR_INPUT, "the suites name more than %d tests", MAX_SELECTED);
@@ -68,6 +97,7 @@ static gboolean add_suite(Walk *walk, const char *folder, gboolean api_settled, 
     if (!suite)
         return FALSE;
     g_hash_table_insert(selection->suites, g_strdup(folder), suite);
+    br_vocabulary_check(folder, BR_SUITE_DEFINITION, selection->warnings);
     if (suite->api && !api_settled &&
         !g_ptr_array_find_with_equal_func(selection->apis, suite->api, g_str_equal, NULL))
         g_ptr_array_add(selection->apis, suite->api);

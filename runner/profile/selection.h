@@ -14,7 +14,7 @@ typedef struct {
     GPtrArray *profiles; /* of BrProfile, each once */
     GPtrArray *apis;     /* of char *: the distinct defaults of the outermost suites that have one */
     char *name;          /* of the first test or suite, less its repository */
-    GPtrArray *warnings; /* of char *: the public profiles that were passed over when offline */
+    GPtrArray *warnings; /* of char *: what is doubtful in the definitions, or was not fetched */
     GHashTable *suites;  /* private */
 } BrSelection;
 

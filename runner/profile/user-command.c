@@ -1,10 +1,12 @@
 #include "runner/profile/user-command.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "result-store/model/error.h"
 #include "result-store/model/number.h"
 #include "result-store/model/unit.h"
+#include "runner/profile/output/unit-word.h"
 
 #define TIME_UNIT "Seconds"
 #define MAX_JOINT 2 /* as in "e-" */
@@ -33,8 +35,9 @@ static BrProportion choose_proportion(const char *unit, const char *given, GErro
                                     : dimension == BR_DIMENSION_SECONDS ? BR_PROPORTION_LIB
                                                                         : BR_PROPORTION_HIB;
     if (proportion == BR_PROPORTION_UNKNOWN)
-        br_fail(error, BR_ERROR_USAGE, "%s HIB (higher is better) or LIB (lower is better)",
-                given ? "--proportion takes" : "--match needs --proportion");
+        br_fail(error, BR_ERROR_USAGE, "%s HIB (higher is better) or LIB (lower is better)%s%s",
+                given ? "--proportion takes" : "--match needs --proportion",
+                !given && *unit ? ", since benchrun does not know the unit " : "", given ? "" : unit);
     return proportion;
 }
 
@@ -150,14 +153,30 @@ static char *quote(const char *text, Span span)
     return g_utf8_make_valid(text + span.start, MIN(span.end - span.start, QUOTED_BYTES));
 }
 
-static BrValue *read_figure(const char *text, Span whole, Span figure)
+/* The unit that the output gives after the figure counts, unless it heads the next figure. */
+static BrValue *in_unit(double number, const char *rest, const char *unit)
+{
+    rest += strspn(rest, " \t");
+    g_autofree char *word = g_strndup(rest, strcspn(rest, " \t\n)"));
+    g_autofree char *found = strpbrk(word, ":=") ? NULL : br_unit_word(word);
+    const double factor = br_unit_word_is_sure(found) ? br_unit_word_factor(found, unit) : 1;
+    if (isfinite(number * factor))
+        return br_value_new(number * factor);
+    if (!br_unit_word_is_known(found) || !br_unit_word_is_known(unit))
+        return br_value_new(number);
+    g_autofree char *reason =
+        g_strdup_printf("it printed the figure in %s, which cannot be converted to %s", found, unit);
+    return br_value_new_missing(BR_STATUS_FAILED, reason);
+}
+
+static BrValue *read_figure(const char *text, Span whole, Span figure, const char *unit)
 {
     g_autofree char *word = g_strndup(text + figure.start, (gsize)(figure.end - figure.start));
     const Span around = whole_number(text, whole, figure);
     const gboolean cut = around.start != figure.start || around.end != figure.end;
     double number = 0;
     if (!cut && br_number_parse(word, &number))
-        return br_value_new(number);
+        return in_unit(number, text + figure.end, unit);
     g_autofree char *found = quote(text, figure), *printed = quote(text, around);
     g_autofree char *reason = cut ? g_strdup_printf("--match took only '%s' of the number %s", found, printed)
                                   : g_strdup_printf("--match found '%s', which is not a number", found);
@@ -171,8 +190,8 @@ BrValue *br_user_command_value(const BrUserCommand *command, double seconds, con
         return br_value_new(seconds);
     Span whole, figure;
     if (find_last(command->pattern, output, &whole, &figure))
-        return read_figure(output->str, whole, figure);
+        return read_figure(output->str, whole, figure, command->unit);
     if (find_last(command->pattern, errors, &whole, &figure))
-        return read_figure(errors->str, whole, figure);
+        return read_figure(errors->str, whole, figure, command->unit);
     return br_value_new_missing(BR_STATUS_FAILED, "it printed nothing that --match finds");
 }

@@ -18,3 +18,10 @@ GString *br_capture_finish(BrCapture *capture);
 
 /* The last line of `text` that is not blank, shortened and made printable; NULL when there is none. */
 char *br_last_line(const GString *text);
+
+/* The same for the last line near the end that reads like an error. Programs often go on printing after one.
+ */
+char *br_error_line(const GString *text);
+
+/* The line to quote of a program that has failed: that one, or else the last. */
+char *br_telling_line(const GString *text);

@@ -6,6 +6,7 @@
 #include "runner/system/gpu-drivers.h"
 #include "runner/system/pci.h"
 #include "runner/terminal/output.h"
+#include "runner/terminal/spaces.h"
 
 #define MAX_INDEX_DIGITS 2 /* a longer number is part of a name, as in "4090" */
 
@@ -37,6 +38,13 @@ static BrDevice *strongest(const GPtrArray *devices, const char *type)
     return best;
 }
 
+static gboolean is_called(const BrDevice *device, const char *wanted, gboolean in_part)
+{
+    g_autofree char *name = br_plain_spaces(g_strdup(device->name), FALSE);
+    g_autofree char *typed = br_plain_spaces(g_strdup(wanted), FALSE);
+    return in_part ? strcasestr(name, typed) != NULL : br_device_text_is(name, typed);
+}
+
 static BrDevice *find_exactly(const GPtrArray *devices, const char *wanted)
 {
     guint64 index = 0;
@@ -46,7 +54,7 @@ static BrDevice *find_exactly(const GPtrArray *devices, const char *wanted)
     for (gsize i = 0; i < devices->len; i++) {
         BrDevice *device = devices->pdata[i];
         if (br_device_text_is(device->selector, wanted) || br_device_text_is(device->pci, address) ||
-            br_device_text_is(device->name, wanted) || br_device_uuid_is(device->uuid, wanted))
+            is_called(device, wanted, FALSE) || br_device_uuid_is(device->uuid, wanted))
             return device;
     }
     return strongest(devices, wanted);
@@ -60,7 +68,7 @@ BrDevice *br_device_find(const GPtrArray *devices, const char *api, const char *
     gboolean ambiguous = FALSE;
     for (gsize i = 0; by_name && i < devices->len; i++) {
         BrDevice *device = devices->pdata[i];
-        if (!strcasestr(device->name, wanted))
+        if (!is_called(device, wanted, TRUE))
             continue;
         found = found ? found : device;
         ambiguous |= !br_device_text_is(device->name, found->name);

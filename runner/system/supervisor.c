@@ -131,13 +131,13 @@ static void pass_on_progress(const BrProcessOptions *launch, Watch *watch)
     }
 }
 
-/* The last line of standard error that is not progress, or NULL. */
+/* The line of standard error to quote, apart from the progress at its end; or NULL. */
 static char *last_message(const GString *errors)
 {
     gsize end = errors->len;
     while (end > 0 && g_str_has_prefix(errors->str + line_start(errors, end), PROGRESS_PREFIX))
         end = line_start(errors, end);
-    return br_last_line(&(GString){errors->str, end, 0});
+    return br_telling_line(&(GString){errors->str, end, 0});
 }
 
 /* Decides whether the program must be ended now. */

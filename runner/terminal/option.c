@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "result-store/model/number.h"
+#include "runner/terminal/output.h"
 #include "runner/terminal/suggest.h"
 
 static void add_rows(GArray *rows, const BrCommandOption *table, gsize offset)
@@ -67,6 +68,33 @@ static void apply_flag_values(char **words, const GOptionEntry *entries)
     }
 }
 
+/* The option that `word` is, as --NAME, --NAME=VALUE or -L; else NULL. */
+static const GOptionEntry *entry_of(const char *word, const GOptionEntry *entries)
+{
+    g_autofree char *name = g_str_has_prefix(word, "--") ? g_strndup(word + 2, strcspn(word + 2, "=")) : NULL;
+    for (; *word == '-' && entries->long_name; entries++)
+        if (name ? g_str_equal(name, entries->long_name)
+                 : word[1] && word[1] == entries->short_name && !word[2])
+            return entries;
+    return NULL;
+}
+
+/* Whoever gives --device twice may expect both devices to be measured. */
+static void warn_of_repeats(char **words, const GOptionEntry *entries)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL), told = g_hash_table_new(NULL, NULL);
+    for (; *words && !g_str_equal(*words, "--"); words++) {
+        const GOptionEntry *entry = entry_of(*words, entries);
+        if (!entry || entry->arg == G_OPTION_ARG_NONE)
+            continue;
+        if (entry->arg == G_OPTION_ARG_FILENAME && !g_hash_table_add(seen, (gpointer)entry) &&
+            g_hash_table_add(told, (gpointer)entry))
+            br_print_warning("--%s is given more than once, and only the last counts: '%s'", entry->long_name,
+                             *(char **)entry->arg_data);
+        words += !strchr(*words, '=') && words[1];
+    }
+}
+
 /* GLib's message ends with the option as it was typed. */
 static char *suggest_option(const GError *cause, const GOptionEntry *entries)
 {
@@ -99,6 +127,7 @@ GStrv br_options_parse(const BrCommandOption *table, gpointer target, char **arg
         return NULL;
     }
     apply_flag_values(argv, entries);
+    warn_of_repeats(argv + 1, entries);
     return without_separator(rest + 1);
 }
 

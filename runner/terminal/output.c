@@ -56,6 +56,15 @@ void br_print_warnings(const GPtrArray *warnings)
         br_print_warning("%s", (const char *)warnings->pdata[i]);
 }
 
+void br_print_new_warnings(const GPtrArray *warnings)
+{
+    static GHashTable *printed;
+    printed = printed ? printed : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < warnings->len; i++)
+        if (g_hash_table_add(printed, g_strdup(warnings->pdata[i])))
+            br_print_warning("%s", (const char *)warnings->pdata[i]);
+}
+
 void br_print_note(const char *format, ...)
 {
     va_list arguments;

@@ -13,6 +13,9 @@ void br_print_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* A warning for each of `warnings` (char *). */
 void br_print_warnings(const GPtrArray *warnings);
 
+/* The same, but it passes over those that it has printed before. */
+void br_print_new_warnings(const GPtrArray *warnings);
+
 /* Indented, to standard output. br_output_finish() reports a failed write. */
 void br_print_json(const json_t *json);
 

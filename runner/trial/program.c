@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 #include <stdio.h>
 
+#include "result-store/model/word.h"
 #include "runner/profile/home.h"
 #include "runner/system/capture.h"
 #include "runner/trial/conditions.h"
@@ -14,6 +15,9 @@
 #define PARSED_LOG_BYTES ((gsize)4 << 20)
 #define POWER_SHOWS_S 0.2 /* a counter tells the power only after some samples */
 #define REPORTING_MS 3000 /* for a program that prints JSON to give what it has when it is stopped */
+#define QUOTED_DIGITS 6
+#define STATUS_NOT_EXECUTABLE 126
+#define STATUS_NOT_FOUND 127
 #define FLAG_OUTPUT_CUT "output-cut"
 
 /* One run of the program. */
@@ -163,28 +167,41 @@ static gboolean output_is_log(const Run *run)
     return run->log_file->len == 0 && (run->job->rows->len > 0 || !installer);
 }
 
-/* What the program said last, unless the process's reason quotes its standard error. JSON lines explain
- * nothing there. */
+/* What the program's log says of its failure, unless the process's reason quotes something as good from its
+ * standard error. JSON lines explain nothing there. */
 static char *last_words(const Run *run)
 {
-    if (run->process->reason && run->process->errors->len > 0)
-        return NULL;
     const gboolean prints_json = run->job->rows->len > 0 && !run->job->profile->command;
-    return br_last_line(output_is_log(run) && !prints_json ? run->process->output : run->log_file);
+    const GString *log = output_is_log(run) && !prints_json ? run->process->output : run->log_file;
+    g_autofree char *on_errors = br_error_line(run->process->errors);
+    if (run->process->reason && run->process->errors->len > 0)
+        return on_errors ? NULL : br_error_line(log);
+    char *in_log = br_error_line(log);
+    return in_log ? in_log : on_errors ? g_steal_pointer(&on_errors) : br_last_line(log);
 }
 
-static BrValue *find_failure(const Run *run)
+/* `status` is the one that the program reported in a file. */
+static BrValue *find_failure(const Run *run, int status)
 {
     const BrProcess *process = run->process;
-    const int status = br_home_take_status(run->job->profile, "test");
-    g_autofree char *said = last_words(run);
     g_autofree char *cause = process->reason ? g_strconcat("it ", process->reason, NULL)
                              : status > 0    ? g_strdup_printf("it reported exit status %d", status)
                                              : NULL;
+    g_autofree char *said = cause ? last_words(run) : NULL;
     g_autofree char *reason =
         cause ? g_strjoin(": ", cause, said, NULL) : check_length(run->job->profile, process->seconds);
     const BrStatus verdict = process->ending == BR_ENDING_TIMEOUT ? BR_STATUS_TIMEOUT : BR_STATUS_FAILED;
     return reason ? br_value_new_missing(verdict, reason) : NULL;
+}
+
+/* Whether the program ran to its end, and nothing is wrong but its exit status. The shell has two for a
+ * program that it cannot start. */
+static gboolean only_exit_is_wrong(const Run *run, int reported)
+{
+    const int status = run->process->reason ? run->process->exit_code : reported;
+    g_autofree char *mistimed = check_length(run->job->profile, run->process->seconds);
+    return status > 0 && status != STATUS_NOT_EXECUTABLE && status != STATUS_NOT_FOUND && !mistimed &&
+           run->process->ending != BR_ENDING_INTERRUPTED;
 }
 
 /* In a log that was `cut`, a parser that gathers many lines may have missed some. */
@@ -217,16 +234,16 @@ static gboolean read_shared_log(const Run *run, const char *path, BrTrial *trial
     return trial->status == BR_STATUS_OK;
 }
 
-static void read_figures(Run *run, BrTrial *trial)
+static void read_figures(Run *run, const BrValue *failure, BrTrial *trial)
 {
     const BrTrialRequest *request = run->measurement->request;
     const gboolean json = run->job->rows->len > 0;
     const gboolean use_output = output_is_log(run);
     const GString *text = use_output ? run->process->output : run->log_file;
-    g_autoptr(BrValue) failure = find_failure(run);
     if (run->job->profile->command && !failure) {
         br_readings_from_command(trial, request, run->process);
     } else if (json && !run->job->profile->command) {
+        json_decref(run->lines);
         run->lines = br_json_lines_read(text->str, text->len);
         br_readings_from_json(trial, request, run->lines,
                               run->process->ending == BR_ENDING_INTERRUPTED ? NULL : failure);
@@ -242,6 +259,45 @@ static void read_figures(Run *run, BrTrial *trial)
     }
 }
 
+/* The first figure of the trial with its unit, or NULL. */
+static char *first_figure(const Run *run, const BrTrial *trial)
+{
+    for (guint i = 0; i < trial->readings->len; i++) {
+        const BrReading *reading = trial->readings->pdata[i];
+        const BrRow *row = reading->row ? reading->row : run->job->rows->pdata[reading->index];
+        if (reading->value->status == BR_STATUS_OK)
+            return g_strchomp(
+                g_strjoin(" ", br_word_number(reading->value->value, QUOTED_DIGITS).text, row->unit, NULL));
+    }
+    return NULL;
+}
+
+/* Some programs print their result and then fail at something else, such as a second device. */
+static void judge(Run *run, BrTrial *trial)
+{
+    const int reported = br_home_take_status(run->job->profile, "test");
+    g_autoptr(BrValue) failure = find_failure(run, reported);
+    const BrProfile *profile = run->job->profile;
+    const gboolean prints_figure = profile->command ? profile->command->pattern != NULL
+                                                    : run->job->rows->len > 0 || run->monitors->len == 0;
+    if (only_exit_is_wrong(run, reported) && (prints_figure || run->job->ignore_exit_status)) {
+        read_figures(run, NULL, trial);
+        g_autofree char *figure = first_figure(run, trial);
+        if (figure && run->job->ignore_exit_status) {
+            for (guint i = 0; i < trial->readings->len; i++)
+                br_value_add_flag(((BrReading *)trial->readings->pdata[i])->value, BR_FLAG_EXIT_STATUS);
+            return;
+        }
+        if (figure) {
+            g_autofree char *cause = failure->reason;
+            failure->reason =
+                g_strdup_printf("%s; it had printed %s, which --ignore-exit-status accepts", cause, figure);
+        }
+        g_ptr_array_set_size(trial->readings, 0);
+    }
+    read_figures(run, failure, trial);
+}
+
 gboolean br_program_measure(const BrProgramRun *measurement, BrTrial *trial, GError **error)
 {
     g_auto(Run) run = {.measurement = measurement,
@@ -255,7 +311,7 @@ gboolean br_program_measure(const BrProgramRun *measurement, BrTrial *trial, GEr
     if (!launch(&run, trial->number, error))
         return FALSE;
     trial->seconds = run.process->seconds;
-    read_figures(&run, trial);
+    judge(&run, trial);
     if (run.recording)
         br_conditions_add(trial, measurement->request, run.lines, run.recording);
     if (shared && trial->status == BR_STATUS_OK)

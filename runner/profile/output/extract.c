@@ -83,7 +83,7 @@ static gboolean add_match(const BrCandidate *candidate, gpointer data)
         kind = BR_FIGURE_EXACT;
     if (kind > matches->kind) {
         matches->kind = kind;
-        matches->place = (guint64)candidate->line_offset << PLACE_INDEX_BITS | candidate->index;
+        matches->place = (guint64)candidate->line_offset << PLACE_INDEX_BITS | (guint)candidate->log.index;
     }
     return matches->numbers->len == 0 || matches->rule->combine != BR_COMBINE_NONE;
 }

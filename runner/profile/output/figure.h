@@ -1,4 +1,4 @@
-/* Turning a word of a log into a number in the unit that the template shows. */
+/* Turning a word of a log into a number in the unit that the profile expects. */
 #pragma once
 
 #include "runner/profile/output/template.h"

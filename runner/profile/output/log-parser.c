@@ -5,6 +5,7 @@
 #include "result-store/model/error.h"
 #include "runner/profile/output/extract.h"
 #include "runner/profile/output/tool-log.h"
+#include "runner/terminal/spaces.h"
 
 /* Each parser reads the whole log. The largest public profile has under a third of this. */
 #define MAX_PARSERS 1000
@@ -181,7 +182,7 @@ static char *as_text(const char *log, gsize size)
     for (gsize i = 0; i < size; i++)
         text[i + 1] = log[i] ? log[i] : ' ';
     text[size + 1] = '\0';
-    return text;
+    return br_plain_spaces(text, TRUE);
 }
 
 /* Takes `value`. */

@@ -5,6 +5,7 @@
 
 #include "result-store/model/error.h"
 #include "result-store/model/number.h"
+#include "runner/terminal/suggest.h"
 
 #define RESULT_KEY "#_RESULT_#"
 #define MAX_PRECISION 17
@@ -176,7 +177,14 @@ static gboolean read_element(BrRule *rule, const xmlNode *element, GPtrArray *wa
             warn(warnings, line, g_strdup_printf("<%s> '%s' %s", name, text, fault));
         return TRUE;
     }
-    warn(warnings, line, g_strdup_printf("<%s> is unknown in <ResultsParser>, and is ignored", name));
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(text_elements); i++)
+        g_ptr_array_add(names, (gpointer)text_elements[i].name);
+    for (gsize i = 0; i < G_N_ELEMENTS(typed_elements); i++)
+        g_ptr_array_add(names, (gpointer)typed_elements[i].name);
+    g_autofree char *suggestion = br_suggest(name, names);
+    warn(warnings, line,
+         g_strdup_printf("<%s> is unknown in <ResultsParser>, and is ignored%s", name, suggestion));
     return TRUE;
 }
 

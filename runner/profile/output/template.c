@@ -16,6 +16,7 @@ typedef struct {
     GStrv words;
     int position; /* of the key among the words, or -1 */
     const char *tail;
+    BrHeader *header;  /* or NULL */
     gboolean anchored; /* a neighbouring word finds the result, and not the position */
     const char *log;
     BrCandidateFunc visit;
@@ -27,6 +28,7 @@ static void search_clear(TemplateSearch *search)
     g_free(search->line);
     g_free(search->leading);
     g_strfreev(search->words);
+    br_header_free(search->header);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TemplateSearch, search_clear)
 
@@ -74,6 +76,8 @@ static void read_template(TemplateSearch *search, const char *key)
     const char *start = newline ? newline : template;
     search->line = g_strndup(start, (gsize)(after - start) + strcspn(after, "\n"));
     search->leading = g_strndup(start, (gsize)(at - start));
+    g_autofree char *above = g_strndup(template, (gsize)(start - template));
+    search->header = br_header_new(above, search->log);
 
     const gboolean slash = found && (*after == '/' || (found > template && found[-1] == '/'));
     g_snprintf(search->separators, sizeof search->separators, "()\t%s%s",
@@ -133,12 +137,12 @@ static gboolean visit_line(const TemplateSearch *search, const char *start, cons
         return TRUE;
     const BrCandidate candidate = {
         .word = words[index],
-        .next = words[index + 1],
-        .template_next = search->position >= 0 ? search->words[search->position + 1] : NULL,
+        .log = {words, index},
+        .template = {search->position >= 0 ? search->words : NULL, search->position},
+        .header = search->header,
         .template_tail = search->tail,
         .line = line,
         .line_offset = (gsize)(start - search->log),
-        .index = (guint)index,
     };
     return search->visit(&candidate, search->data);
 }

@@ -1,17 +1,17 @@
 /* Finding, in a log, the word that stands where a template has its key. */
 #pragma once
 
+#include "runner/profile/output/label.h"
 #include "runner/profile/output/rule.h"
 
 /* A word that may be the result. All of it is borrowed, for one call. */
 typedef struct {
     const char *word;
-    const char *next;          /* the word after it, or NULL */
-    const char *template_next; /* the word after the key in the template, or NULL */
+    BrSpot log, template;      /* of the word, and of the key */
+    BrHeader *header;          /* or NULL */
     const char *template_tail; /* text that is glued to the end of the key, or "" */
     const char *line;
-    gsize line_offset; /* with `index`, identifies the place in the log */
-    guint index;
+    gsize line_offset; /* in the log */
 } BrCandidate;
 
 /* Returns whether the search should go on. */

@@ -316,7 +316,7 @@ def test_what_is_refused_or_mistyped_is_a_warning(benchrun):
 
 @pytest.mark.parametrize(("element", "word"), [("Proportion", "HIGH"), ("ResultQuantifier", "min")])
 def test_a_word_that_a_run_would_ignore_is_a_warning(benchrun, element, word):
-    assert "warning" not in benchrun("check", profile(benchrun, "good", info={"ResultQuantifier": "MIN"})).stderr
+    assert not benchrun("check", profile(benchrun, "good", SCORE, info={"ResultQuantifier": "MIN"})).stderr
     folder = profile(benchrun, "t", info={element: word})
     assert f"'{word}' means nothing in <{element}>" in benchrun("check", folder).stderr
 

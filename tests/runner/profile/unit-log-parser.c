@@ -157,6 +157,59 @@ UNIT_TEST(another_unit_is_converted_or_fails)
     expect(PARSER("v " R " frames", ""), "v 2 pictures\n", "2");
 }
 
+UNIT_TEST(a_unit_before_the_figure_counts)
+{
+    const char *io = PARSER("rate ( MiB/s): min= 1 avg " R " n=10",
+                            EL(LineHint, "rate (") EL(ResultAfterString, "avg") EL(StripFromResult, ",")
+                                EL(TurnCharsToSpace, "=") EL(ResultScale, "MiB/s"));
+    expect(io, "rate (  KiB/s): min=1024, avg=2048.00, n=10\n", "|MiB/s|2");
+    expect(io, "rate (  MiB/s): min=1024, avg=2048.00, n=10\n", "|MiB/s|2048");
+    expect(io, "rate (  IOPS): min=1024, avg=2048.00, n=10\n", "|MiB/s|failed");
+    expect(PARSER("Took [ms]: " R, EL(LineHint, "Took")), "Took [us]: 250\n", "0.25");
+    expect(PARSER("Time in seconds = " R, EL(LineHint, "Time")), "Time in ms = 250\n", "0.25");
+    expect(PARSER("jobs: 4 kH/s: " R, EL(LineHint, "jobs")), "jobs: 8 MH/s: 2\n", "2000");
+    expect(PARSER("v (us) " R, EL(LineHint, "v") EL(DivideResultBy, "1000") EL(ResultScale, "ms")),
+           "v (s) 2\n", "|ms|2000");
+
+    /* These units are other figures'. */
+    expect(PARSER("took 5 ms score " R, EL(LineHint, "took")), "took 2 s score 7\n", "7");
+    expect(PARSER("took (ms): 5 score: " R, EL(LineHint, "took")), "took (s): 2 score: 7\n", "7");
+    expect(PARSER("after 9 seconds: " R, EL(LineHint, "after") EL(ResultScale, "ms")), "after 2 minutes: 7\n",
+           "|ms|7");
+    expect(PARSER("in (MB/s): 1 out (MB/s): " R, EL(LineHint, "out") EL(ResultScale, "MB/s")),
+           "in (GB/s): 1 out (MB/s): 7\n", "|MB/s|7");
+    expect(PARSER("GB/s " R " MB/s 2000", EL(ResultScale, "GB/s")), "GB/s 7 MB/s 7000\n", "|GB/s|7");
+    expect(PARSER("avg " R " min 1", EL(ResultScale, "ms")), "avg 7 min 1\n", "|ms|7");
+}
+
+UNIT_TEST(a_unit_in_the_header_counts)
+{
+    const char *table =
+        PARSER("Name Rate (MB/s) Time (s)\nCopy: " R, EL(ResultScale, "MB/s") EL(MultiMatch, "REPORT_ALL"));
+    expect(table, "Name  Rate (GB/s)  Time (s)\nAdd: 1 1\nCopy: 2 1\n", "|MB/s|2000@2000");
+    expect(table, "Name  Rate (MB/s)  Time (ms)\nCopy: 2 1\n", "|MB/s|2@2");
+    expect(
+        table,
+        "Copy: 3 1\nName Rate (GB/s) Time (s)\nCopy: 2 1\nCopy: 4 1\nName Rate (MB/s) Time (s)\nCopy: 1 1\n",
+        "|MB/s|1501@1,4000,2000,3");
+    expect(PARSER("In MB/s Out MB/s\nCopy: " R, EL(ResultScale, "MB/s")), "In GB/s Out MB/s\nCopy: 2 1\n",
+           "|MB/s|failed");
+}
+
+UNIT_TEST(the_log_outweighs_the_unit_of_the_row)
+{
+    expect(PARSER("v " R, EL(ResultScale, "MB/s")), "v 2 GB/s\n", "|MB/s|2000");
+    expect(PARSER("v " R " us", EL(ResultScale, "ms")), "v 250 us\n", "|ms|0.25");
+    expect(PARSER("v (s): " R, EL(ResultScale, "ms")), "v (s): 2\n", "|ms|2000");
+    expect(PARSER("v " R " us", EL(ResultScale, "ms") EL(DivideResultBy, "1000")), "v 250 us\n", "|ms|0.25");
+}
+
+UNIT_TEST(a_no_break_space_is_a_space_except_within_a_number)
+{
+    expect(PARSER("v is " R " ms", ""), "v\u00a0is\u00a0250\u202fus\n", "0.25");
+    expect(PARSER("v " R, ""), "v 1\u202f234\n", "");
+}
+
 UNIT_TEST(every_match_is_combined)
 {
     const char *log = "v 1.0\nv 2.0\nv x\nv 6.0\nv 11.0";
@@ -246,6 +299,10 @@ int main(void)
         cmocka_unit_test(numbers_are_stripped_and_scaled),
         cmocka_unit_test(durations_become_seconds),
         cmocka_unit_test(another_unit_is_converted_or_fails),
+        cmocka_unit_test(a_unit_before_the_figure_counts),
+        cmocka_unit_test(a_unit_in_the_header_counts),
+        cmocka_unit_test(the_log_outweighs_the_unit_of_the_row),
+        cmocka_unit_test(a_no_break_space_is_a_space_except_within_a_number),
         cmocka_unit_test(every_match_is_combined),
         cmocka_unit_test(verdicts_pass_or_fail),
         cmocka_unit_test(equal_figures_are_kept_and_alternatives_are_not),
