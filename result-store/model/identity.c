@@ -1,7 +1,10 @@
 #include "result-store/model/identity.h"
 
+#include <math.h>
+
 #include "result-store/model/details.h"
 #include "result-store/model/error.h"
+#include "result-store/model/number.h"
 
 static const BrDetail fields[] = {
     BR_DETAIL(BrIdentity, health, JSON_STRING),
@@ -12,6 +15,7 @@ static const BrDetail fields[] = {
     BR_DETAIL(BrIdentity, pairing, JSON_STRING),
     BR_DETAIL(BrIdentity, threshold_percent, JSON_REAL),
     BR_DETAIL(BrIdentity, variables, JSON_OBJECT),
+    BR_DETAIL(BrIdentity, price, JSON_REAL),
     {0},
 };
 
@@ -67,6 +71,14 @@ static json_t *read_components(const json_t *json, const char *name, GError **er
     return components;
 }
 
+void br_identity_read_price(BrIdentity *identity)
+{
+    const char *cost = br_json_get_text(identity->details, BR_DETAIL_COST);
+    double price = br_json_get_number(identity->details, BR_DETAIL_PRICE);
+    const gboolean given = !isnan(price) || (cost && br_number_parse(cost, &price));
+    identity->price = given && price > 0 ? price : NAN;
+}
+
 void br_identity_read_description(BrIdentity *identity, const json_t *json, GError **error)
 {
     clear_description(identity);
@@ -76,6 +88,7 @@ void br_identity_read_description(BrIdentity *identity, const json_t *json, GErr
     identity->details = json_object();
     json_object_update(identity->details, br_json_member(json, "details", JSON_OBJECT, FALSE, error));
     br_details_read(fields, identity, identity->details);
+    br_identity_read_price(identity);
 }
 
 BrIdentity *br_identity_from_json(const json_t *json, GError **error)

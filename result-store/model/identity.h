@@ -6,6 +6,14 @@
 /* In an identity's details: the version of benchrun that ran it. */
 #define BR_DETAIL_RELEASE "benchrun_version"
 
+/* In an identity's or a result's details: what the user calls it, and remarks, one to a line. */
+#define BR_DETAIL_TITLE "title"
+#define BR_DETAIL_NOTES "notes"
+
+/* In an identity's details: its price, and the same as the Phoronix Test Suite's text. */
+#define BR_DETAIL_PRICE "price"
+#define BR_DETAIL_COST "cost"
+
 /* The device and the three objects are never NULL. */
 typedef struct {
     char *id;
@@ -24,6 +32,7 @@ typedef struct {
     char *pairing; /* a token that identities share when they were measured in turn: their trials of a row
                       that have the same number are a pair */
     double threshold_percent; /* that its pairs were judged by; NAN when it has none */
+    double price;             /* above 0, in whatever currency the user thinks in; NAN when not given */
     /* Where it was read from, and its id there; NULL outside br_source_load(). Never stored. */
     char *origin;
     char *origin_id;
@@ -39,6 +48,9 @@ BrIdentity *br_identity_from_json(const json_t *json, GError **error);
 /* Replaces the device, hardware, software and details by those of `json`, an identity as JSON. `error` is as
  * for br_json_member(), and may be NULL if `json` is sound. */
 void br_identity_read_description(BrIdentity *identity, const json_t *json, GError **error);
+
+/* Sets the price to what the details now give, as a number or else as text. */
+void br_identity_read_price(BrIdentity *identity);
 
 /* The time of the run in microseconds since 1970; G_MININT64 when unknown. A time with no zone counts as UTC.
  */
