@@ -7,7 +7,8 @@
 
 enum {
     FACTOR_DIGITS = 3,
-    WORD_LIKE_ID = 2, /* an id this short, such as a, would be misread in a sentence */
+    LEAST_ROWS_TO_DECIDE = 3, /* of two rows, one always weighs more */
+    WORD_LIKE_ID = 2,         /* an id this short, such as a, would be misread in a sentence */
 };
 
 static void append_id(GString *text, const BrIdentity *identity)
@@ -135,9 +136,73 @@ char *br_answer_ranking(const BrComparison *comparison)
         return g_strdup("No row has a ratio to the baseline that can be averaged.");
     GString *text = g_string_new(NULL);
     const BrSide *quoted = append_ranking(text, comparison, &standings);
+    if (comparison->rules.per)
+        g_string_append_printf(text, " %s", comparison->rules.per);
     g_string_append_printf(text, ", by the geometric mean of %s.",
                            br_word_count(quoted->overall.rows, "row").text);
     return g_string_free(text, FALSE);
+}
+
+/* In what follows, a side of NULL is the baseline. */
+static double mean_of(const BrSide *side)
+{
+    return side ? side->overall.geomean : 1;
+}
+
+static double mean_without(const BrSide *side, guint row)
+{
+    return side ? br_side_mean_without(side, row) : 1;
+}
+
+static gboolean has_firm_mean(const BrSide *side)
+{
+    return !side || (side->overall.rows >= LEAST_ROWS_TO_DECIDE && side->overall.verdict != BR_VERDICT_SAME &&
+                     side->overall.verdict != BR_VERDICT_INCONCLUSIVE);
+}
+
+/* The sentence on a row that gives one of two sides most of its lead over the other; NULL if none does. */
+static char *decider_between(const BrComparison *comparison, const BrSide *one, const BrSide *other)
+{
+    const BrSide *ahead = mean_of(one) > mean_of(other) ? one : other, *behind = ahead == one ? other : one;
+    const double lead = mean_of(ahead) / mean_of(behind);
+    if (!has_firm_mean(ahead) || !has_firm_mean(behind) || lead < 1 + comparison->rules.threshold)
+        return NULL;
+    const BrRow *decider = NULL;
+    double least = sqrt(lead) * (1 - 1e-9);
+    for (guint row = 0; row < comparison->result->rows->len; row++) {
+        const double left = mean_without(ahead, row) / mean_without(behind, row);
+        decider = left < least ? comparison->result->rows->pdata[row] : decider;
+        least = MIN(least, left);
+    }
+    if (!decider)
+        return NULL;
+    const BrIdentity *first = ahead ? ahead->identity : comparison->baseline;
+    const BrIdentity *second = behind ? behind->identity : comparison->baseline;
+    g_autofree char *label = br_words_label(decider);
+    GString *text = g_string_new("One row decides the lead of ");
+    append_id(text, first);
+    g_string_append(text, " over ");
+    append_id(text, second);
+    g_string_append_printf(text, ": without \"%s\", ", label);
+    append_id(text, least >= 1 ? first : second);
+    append_lead(text, MAX(least, 1 / least), least >= 1 ? second : first);
+    return g_string_free(g_string_append(text, ". "), FALSE);
+}
+
+/* Looks at the first two places, and then at the pair that the ranking quotes. */
+static char *find_decider(const BrComparison *comparison)
+{
+    const Standings standings = standings_of(comparison);
+    if (!standings.top)
+        return NULL;
+    const BrSide *second = NULL;
+    for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++)
+        if (side != standings.top && side->overall.rows > 0 && mean_of(side) > mean_of(second))
+            second = side;
+    char *sentence = decider_between(comparison, standings.top, second);
+    g_autoptr(GString) ranking = g_string_new(NULL);
+    return sentence ? sentence
+                    : decider_between(comparison, append_ranking(ranking, comparison, &standings), NULL);
 }
 
 static gboolean any_mean_differs(const BrComparison *comparison)
@@ -175,7 +240,8 @@ char *br_answer_rows(const BrComparison *comparison)
     if (lost > 0)
         g_string_append_printf(text, " %s of the baseline %s missing, failed or zero elsewhere.",
                                br_word_count(lost, "row").text, lost == 1 ? "is" : "are");
-    return g_strchug(g_string_free(text, FALSE));
+    g_autofree char *decider = find_decider(comparison);
+    return g_strstrip(g_string_free(g_string_prepend(text, decider ? decider : ""), FALSE));
 }
 
 char *br_answer(const BrComparison *comparison)

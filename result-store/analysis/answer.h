@@ -6,7 +6,7 @@
 /* Which identity wins, and by how much, as far as the overall verdicts bear that out. */
 char *br_answer_ranking(const BrComparison *comparison);
 
-/* How many rows really differ, and how many are lost. May be "". */
+/* Whether one row decides that, how many rows really differ, and how many are lost. May be "". */
 char *br_answer_rows(const BrComparison *comparison);
 
 /* One after the other. */

@@ -97,7 +97,7 @@ static GArray *own_rows(const BrComparison *comparison, const GPtrArray *revisio
         if (alike->len > 1 && !g_hash_table_add(seen, alike))
             continue;
         for (guint j = 0; j < alike->len; j++)
-            g_array_append_vals(own, &(BrSideRow){g_array_index(alike, guint, j), no_contrast}, 1);
+            g_array_append_vals(own, &(BrSideRow){g_array_index(alike, guint, j), no_contrast, 0}, 1);
     }
     g_array_sort(own, br_positions_compare);
     return own;
@@ -134,25 +134,46 @@ static void judge_without_ratio(const BrComparison *comparison, BrSide *side, Br
     }
 }
 
-/* Shares a weight of 1 among the rows of each quantity, and among the points of each curve that has none.
- * `rated` names the row of each of `evidence`. */
+/* Rows that together count once in a mean: those of a quantity, the points of a curve, or else one row. */
+typedef struct {
+    guint count;
+    double sum; /* of the logarithms of their ratios */
+} Vote;
+
+/* Shares a weight of 1 among the rows of each vote, and finds each row's pull. `rated` names the row of each
+ * of `evidence`. */
 static void share_weights(const BrResult *result, BrSideRow *const *rated, BrEvidence *evidence, guint count)
 {
-    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree Vote *votes = g_new0(Vote, count);
+    g_autofree Vote **vote_of = g_new0(Vote *, count);
+    guint vote_count = 0;
     for (guint i = 0; i < count; i++) {
         const BrRow *row = result->rows->pdata[rated[i]->row_index];
-        char *name = evidence[i].weight == 0 ? NULL
-                     : row->quantity         ? g_strdup(row->quantity)
-                                             : br_curve_key(row);
-        g_ptr_array_add(names, name);
+        if (evidence[i].weight == 0)
+            continue;
+        char *name = row->quantity ? g_strdup(row->quantity) : br_curve_key(row);
+        Vote *known = name ? g_hash_table_lookup(by_name, name) : NULL;
+        vote_of[i] = known ? known : &votes[vote_count++];
         if (name)
-            g_hash_table_insert(counts, name,
-                                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, name)) + 1));
+            g_hash_table_insert(by_name, name, vote_of[i]);
+        vote_of[i]->count++;
+        vote_of[i]->sum += log(evidence[i].ratio);
     }
-    for (guint i = 0; i < count; i++)
-        if (names->pdata[i])
-            evidence[i].weight /= GPOINTER_TO_UINT(g_hash_table_lookup(counts, names->pdata[i]));
+    double total = 0;
+    for (guint i = 0; i < vote_count; i++)
+        total += votes[i].sum / votes[i].count;
+    for (guint i = 0; i < count; i++) {
+        const Vote *vote = vote_of[i];
+        if (!vote)
+            continue;
+        evidence[i].weight /= vote->count;
+        const double others = total - vote->sum / vote->count;
+        const double without =
+            vote->count > 1 ? (others + (vote->sum - log(evidence[i].ratio)) / (vote->count - 1)) / vote_count
+                            : others / MAX(vote_count - 1, 1);
+        rated[i]->pull = total / vote_count - without;
+    }
 }
 
 /* For a row with a ratio. `arrays` takes what the evidence points to. */
@@ -284,6 +305,13 @@ const BrContrast *br_side_contrast(const BrComparison *comparison, const BrSide 
         return &g_array_index(side->own, BrSideRow, at).contrast;
     return is_expected(comparison, comparison->result->rows->pdata[row_index]) ? &lost_contrast
                                                                                : &no_contrast;
+}
+
+double br_side_mean_without(const BrSide *side, guint row_index)
+{
+    guint at;
+    const gboolean found = g_array_binary_search(side->own, &row_index, br_positions_compare, &at);
+    return side->overall.geomean / exp(found ? g_array_index(side->own, BrSideRow, at).pull : 0);
 }
 
 GArray *br_side_rows(const BrComparison *comparison, const BrSide *side)

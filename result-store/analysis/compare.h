@@ -8,6 +8,7 @@
 typedef struct {
     guint row_index;
     BrContrast contrast;
+    double pull; /* what it adds to the logarithm of the side's overall mean */
 } BrSideRow;
 
 /* One identity against the baseline. */
@@ -51,6 +52,9 @@ double br_usual_threshold(const BrResult *result, const BrIdentity *baseline);
 
 /* The side against the baseline in any row of the result. */
 const BrContrast *br_side_contrast(const BrComparison *comparison, const BrSide *side, guint row_index);
+
+/* The side's overall geometric mean if that row were excluded; 1 if no other row is in it. */
+double br_side_mean_without(const BrSide *side, guint row_index);
 
 /* A new array of the positions of the rows in which the side or the baseline has a value. */
 GArray *br_side_rows(const BrComparison *comparison, const BrSide *side);

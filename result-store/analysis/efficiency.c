@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "result-store/model/unit.h"
+
 static BrValue *per_watt(const BrValue *value)
 {
     const json_t *watts = json_object_get(json_object_get(value->details, "trials"), "watts");
@@ -23,7 +25,7 @@ BrRow *br_efficiency(const BrRow *row)
         return NULL;
     g_autoptr(BrRow) target = br_row_copy_definition(row);
     g_free(target->unit);
-    target->unit = g_strconcat(row->unit, " per watt", NULL);
+    target->unit = g_strconcat(br_unit_spelling(row->unit), " per watt", NULL);
     GHashTableIter iterator;
     gpointer identity, value;
     g_hash_table_iter_init(&iterator, row->values);

@@ -19,6 +19,7 @@ typedef struct {
     double threshold;     /* the smallest difference that matters, as a fraction: 0.02 is 2% */
     double drift;         /* the standard deviation between runs that their trials do not show, likewise */
     gboolean fixed_drift; /* `drift` holds for every row; else each has its own, by br_row_drift() */
+    const char *per;      /* "per watt" or the like, when the figures were divided so; else NULL */
 } BrRules;
 
 #define BR_DEFAULT_RULES ((BrRules){.threshold = 0.02, .drift = BR_DEFAULT_DRIFT})

@@ -6,6 +6,7 @@
 #include "result-store/analysis/finding.h"
 #include "result-store/analysis/reshape.h"
 #include "result-store/analysis/statistics.h"
+#include "result-store/model/unit.h"
 
 enum {
     MIN_DIGITS = 3,
@@ -44,6 +45,23 @@ static BrWord lone_figure(const BrRow *row, double number)
                                           : br_word_number(number, LONE_DIGITS);
 }
 
+/* Divides `number` by the prefix that it returns, which is "" for a figure that needs none. */
+static const char *take_prefix(double *number, const char *unit)
+{
+    static const char *const prefixes[] = {" M", " G", " T", " P"};
+    const double thousands = floor(log10(fabs(*number)) / 3), place = thousands - 2;
+    if (!(place >= 0 && place < (int)G_N_ELEMENTS(prefixes)) || br_unit_parse(unit).scale != 1)
+        return "";
+    *number /= pow(1000, thousands);
+    return prefixes[(int)place];
+}
+
+BrWord br_word_amount(double number, int digits, const char *unit)
+{
+    const char *prefix = take_prefix(&number, unit);
+    return br_word("%s%s", br_word_number(number, digits).text, prefix);
+}
+
 BrWord br_word_value(const BrRow *row, const BrValue *value)
 {
     if (!value || value->status != BR_STATUS_OK)
@@ -52,11 +70,14 @@ BrWord br_word_value(const BrRow *row, const BrValue *value)
         return br_word("%s", value->value != 0 ? "PASS" : "FAIL");
     /* The last digit shown is the first that the interval puts in doubt. */
     const double digits = floor(log10(fabs(value->value))) - floor(log10(margin_of(value))) + 1;
-    if (!isfinite(digits))
-        return lone_figure(row, value->value);
-    BrWord made;
-    br_number_rounded(value->value, CLAMP((int)digits, MIN_DIGITS, MAX_DIGITS), made.text);
-    return made;
+    double figure = value->value;
+    const char *prefix = take_prefix(&figure, row->unit);
+    if (!isfinite(digits) && !*prefix)
+        return lone_figure(row, figure);
+    char number[BR_NUMBER_SIZE];
+    br_number_rounded(figure, isfinite(digits) ? CLAMP((int)digits, MIN_DIGITS, MAX_DIGITS) : MIN_DIGITS,
+                      number);
+    return br_word("%s%s", number, prefix);
 }
 
 BrWord br_word_margin(const BrValue *value)

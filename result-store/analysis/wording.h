@@ -8,6 +8,9 @@
 /* In a value's details: the audit's message for each of its flags. */
 #define BR_DETAIL_EVIDENCE "evidence"
 
+/* As br_word_number(), but "26.2 G" from a million on, unless `unit` is known to have a prefix already. */
+BrWord br_word_amount(double number, int digits, const char *unit);
+
 /* The figure, to the digits that its trials support; PASS or FAIL; the status; or "" for NULL. A figure whose
  * trials are not known takes as many decimals as its row's others have. */
 BrWord br_word_value(const BrRow *row, const BrValue *value);

@@ -73,6 +73,32 @@ BrUnit br_unit_parse(const char *name)
     return (BrUnit){BR_DIMENSION_UNKNOWN, 1};
 }
 
+const char *br_unit_spelling(const char *name)
+{
+    static const Scaled spelled_times[] = {
+        {"ns", 1e-9}, {"\u00b5s", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"min", 60}};
+    static const Scaled spelled_prefixes[] = {
+        {"Ki", 0x1p10}, {"Mi", 0x1p20}, {"Gi", 0x1p30}, {"Ti", 0x1p40}, {"", 1},
+        {"k", 1e3},     {"M", 1e6},     {"G", 1e9},     {"T", 1e12},    {"P", 1e15},
+    };
+    const BrUnit unit = br_unit_parse(name);
+    for (gsize i = 0; unit.dimension == BR_DIMENSION_SECONDS && i < G_N_ELEMENTS(spelled_times); i++)
+        if (spelled_times[i].scale == unit.scale)
+            return spelled_times[i].name;
+    const char *stem = unit.dimension == BR_DIMENSION_BYTES_PER_SECOND        ? "B/s"
+                       : unit.dimension != BR_DIMENSION_OPERATIONS_PER_SECOND ? NULL
+                       : strcasestr(name, "flop")                             ? "FLOPS"
+                       : strcasestr(name, "iop")                              ? "IOPS"
+                                                                              : "OPS";
+    for (gsize i = 0; stem && i < G_N_ELEMENTS(spelled_prefixes); i++) {
+        if (spelled_prefixes[i].scale == unit.scale) {
+            g_autofree char *spelling = g_strconcat(spelled_prefixes[i].name, stem, NULL);
+            return g_intern_string(spelling);
+        }
+    }
+    return name;
+}
+
 double br_unit_factor(const char *from, const char *to)
 {
     if (g_str_equal(from, to))

@@ -18,6 +18,10 @@ typedef struct {
 
 BrUnit br_unit_parse(const char *name);
 
+/* The one spelling that reports give a unit: "GB/s" for "GBPS", "s" for "Seconds". A unit that is not known
+ * stays `name`. Borrowed. */
+const char *br_unit_spelling(const char *name);
+
 /* The factor that turns a value in `from` into one in `to`, or NAN when they do not measure the same thing.
  */
 double br_unit_factor(const char *from, const char *to);

@@ -10,6 +10,8 @@ const BrCommandOption br_filter_options[] = {
     BR_OPTION(BrFilter, only, "only", "ID,...", "Keep only these identities"),
     BR_OPTION(BrFilter, tests, "test", "TEST,...", "Keep only the rows of these tests"),
     BR_OPTION(BrFilter, rows, "metric", "TEXT", "Keep only the rows with this key, or TEXT in their name"),
+    BR_OPTION(BrFilter, excluded, "exclude", "TEXT",
+              "Drop the rows with this key or test, or TEXT in their name"),
     {0},
 };
 
@@ -52,12 +54,33 @@ static gboolean is_chosen_identity(const BrIdentity *identity, gconstpointer cho
     return g_hash_table_contains((GHashTable *)chosen, identity);
 }
 
-static gboolean select_identities(char *const *lists, BrResult *result, GError **error)
+GPtrArray *br_filter_list_identities(char *const *lists, const BrResult *result, GError **error)
 {
     g_autoptr(GPtrArray) identities = g_ptr_array_new();
     for (char *const *list = lists; *list; list++)
         if (!add_listed(result, *list, identities, error))
-            return FALSE;
+            return NULL;
+    return g_steal_pointer(&identities);
+}
+
+gboolean br_filter_order(char *const *lists, BrResult *result, GError **error)
+{
+    g_autoptr(GPtrArray) ordered = br_filter_list_identities(lists, result, error);
+    if (!ordered)
+        return FALSE;
+    g_ptr_array_extend(ordered, result->identities, NULL, NULL);
+    g_autoptr(GHashTable) placed = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < ordered->len; i++)
+        if (g_hash_table_add(placed, ordered->pdata[i]))
+            result->identities->pdata[g_hash_table_size(placed) - 1] = ordered->pdata[i];
+    return TRUE;
+}
+
+static gboolean select_identities(char *const *lists, BrResult *result, GError **error)
+{
+    g_autoptr(GPtrArray) identities = br_filter_list_identities(lists, result, error);
+    if (!identities)
+        return FALSE;
     g_autoptr(GHashTable) chosen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < identities->len; i++)
         g_hash_table_add(chosen, identities->pdata[i]);
@@ -84,6 +107,16 @@ static gboolean is_chosen_row(const BrRow *row, gconstpointer chosen)
     return g_hash_table_contains((GHashTable *)chosen, row);
 }
 
+static gboolean is_other_row(const BrRow *row, gconstpointer chosen)
+{
+    return !is_chosen_row(row, chosen);
+}
+
+static gboolean is_named_or_of_test(const BrRow *row, const char *text)
+{
+    return is_named(row, text) || is_of_test(row, text);
+}
+
 static const char *test_of(const BrRow *row)
 {
     return row->test;
@@ -99,9 +132,12 @@ typedef struct {
     const char *option;
     gboolean (*matches)(const BrRow *row, const char *name);
     const char *(*name_of)(const BrRow *row); /* what to suggest */
+    gboolean (*keeps)(const BrRow *row, gconstpointer chosen);
 } Criterion;
 
-static const Criterion by_test = {"--test", is_of_test, test_of}, by_row = {"--metric", is_named, key_of};
+static const Criterion by_test = {"--test", is_of_test, test_of, is_chosen_row};
+static const Criterion by_row = {"--metric", is_named, key_of, is_chosen_row};
+static const Criterion by_exclusion = {"--exclude", is_named_or_of_test, key_of, is_other_row};
 
 static gboolean fail_no_row(const BrResult *result, const Criterion *by, const char *name, GError **error)
 {
@@ -127,15 +163,17 @@ static gboolean select_rows(const Criterion *by, char *const *names, BrResult *r
         if (!any)
             return fail_no_row(result, by, *name, error);
     }
-    br_result_filter_rows(result, is_chosen_row, chosen);
-    return result->rows->len > 0 || fail_no_row(result, by, "", error);
+    br_result_filter_rows(result, by->keeps, chosen);
+    return result->rows->len > 0 ||
+           br_fail(error, BR_ERROR_USAGE, "%s leaves no row of %s", by->option, result->title);
 }
 
 gboolean br_filter_apply(const BrFilter *filter, BrResult *result, GError **error)
 {
     g_autofree char *joined = filter->tests ? g_strjoinv(",", filter->tests) : NULL;
     g_auto(GStrv) tests = joined ? g_strsplit(joined, ",", -1) : NULL;
-    return (!filter->only || select_identities(filter->only, result, error)) &&
+    return (!filter->excluded || select_rows(&by_exclusion, filter->excluded, result, error)) &&
+           (!filter->only || select_identities(filter->only, result, error)) &&
            (!tests || select_rows(&by_test, tests, result, error)) &&
            (!filter->rows || select_rows(&by_row, filter->rows, result, error));
 }

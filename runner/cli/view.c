@@ -10,26 +10,32 @@
 /* In a value's evidence: how many flags it had before the audit appended its own. */
 #define STORED_FLAGS "stored_flags"
 
+const BrCommandOption br_view_selections[] = {
+    BR_OPTION_GROUP(BrViewOptions, filter, br_filter_options),
+    BR_OPTION(BrViewOptions, order, "order", "ID,...", "Show these identities first; the baseline stays"),
+    BR_OPTION(BrViewOptions, baseline_name, "baseline", "ID",
+              "The identity to hold the others against (the first)"),
+    BR_OPTION(BrViewOptions, groups, "group", "[NAME=]ID,...",
+              "Treat these runs as one side, and measure their drift"),
+    BR_OPTION(BrViewOptions, by_quantity, "by-quantity", NULL,
+              "Line up different tools' rows that measure the same thing"),
+    BR_OPTION(BrViewOptions, normalize, "normalize", NULL,
+              "Rescale so that the baseline is 1 and higher is better"),
+    BR_OPTION(BrViewOptions, anonymize, "anonymize", NULL,
+              "Replace host names, user names and serial numbers"),
+    {0},
+};
+
 const BrCommandOption br_view_options[] = {
     BR_OPTION(BrViewOptions, format, "format", "FORMAT",
               "One of the formats below; by default the one of FILE's extension"),
     BR_OPTION(BrViewOptions, path, "output", "FILE", "Write to FILE instead of standard output",
               .letter = 'o'),
-    BR_OPTION(BrViewOptions, baseline_name, "baseline", "ID",
-              "The identity to hold the others against (the first)"),
+    {.group = br_view_selections},
     BR_OPTION(BrViewOptions, threshold, "threshold", "PERCENT",
               "The smallest difference that counts (2, or what ab was given)"),
     BR_OPTION(BrViewOptions, drift, "drift", "PERCENT",
               "How much runs differ beyond what their trials show (by the row)"),
-    BR_OPTION(BrViewOptions, groups, "group", "[NAME=]ID,...",
-              "Treat these runs as one side, and measure their drift"),
-    BR_OPTION(BrViewOptions, by_quantity, "by-quantity", NULL,
-              "Line up different tools' rows that measure the same thing"),
-    BR_OPTION_GROUP(BrViewOptions, filter, br_filter_options),
-    BR_OPTION(BrViewOptions, normalize, "normalize", NULL,
-              "Rescale so that the baseline is 1 and higher is better"),
-    BR_OPTION(BrViewOptions, anonymize, "anonymize", NULL,
-              "Replace host names, user names and serial numbers"),
     BR_OPTION(BrViewOptions, chart, "chart", "KIND",
               "For html and svg: auto, bars, fleet, history or overview"),
     {0},
@@ -125,7 +131,7 @@ gboolean br_view_load(BrView *view, char *const *sources, GError **error)
     const BrIdentity *baseline =
         given->baseline_name ? br_filter_find_identity(&given->filter, result, given->baseline_name, error)
                              : result->identities->pdata[0];
-    if (!baseline)
+    if (!baseline || (given->order && !br_filter_order(given->order, result, error)))
         return FALSE;
     if (!given->threshold)
         view->rules.threshold = br_usual_threshold(result, baseline);

@@ -1,4 +1,5 @@
-/* What compare and export share: the options that select, reshape and judge results, and their effect. */
+/* What compare, export and show share: the options that select, reshape and judge results, and their effect.
+ */
 #pragma once
 
 #include "result-store/formats/common/format.h"
@@ -6,12 +7,13 @@
 
 typedef struct {
     BrFilter filter;
-    GStrv groups;
-    char *baseline_name, *threshold, *drift, *chart, *format, *path;
-    gboolean by_quantity, normalize, anonymize;
+    GStrv groups, order, highlighted;
+    char *baseline_name, *per, *threshold, *drift, *chart, *title, *format, *path;
+    gboolean by_quantity, normalize, anonymize, sort, split;
 } BrViewOptions;
 
-extern const BrCommandOption br_view_options[];
+/* Those that select and reshape, and all of them. */
+extern const BrCommandOption br_view_selections[], br_view_options[];
 
 typedef struct {
     const BrViewOptions *given;

@@ -21,7 +21,16 @@ typedef struct {
     const BrRules *rules; /* NULL for the defaults */
     gboolean verdicts;    /* tables hold ratios and verdicts, not just figures */
     BrChart chart;
+    const char *title;       /* to stand above the charts of a picture, or NULL */
+    gboolean sort;           /* each chart's bars run from the best to the worst */
+    GHashTable *highlighted; /* the set of identities that stand out in charts, or NULL */
 } BrWriteOptions;
+
+/* One of the files that a result is split into. */
+typedef struct {
+    char *name; /* with its extension; unique, and safe in any folder */
+    GString *content;
+} BrWrittenFile;
 
 /* How sure a format is that some input is its own. The surest one reads it. */
 typedef enum {
@@ -45,6 +54,9 @@ typedef struct {
 
     /* Appends the whole document to `out`. NULL when the format is only read. */
     gboolean (*write)(const BrResult *result, const BrWriteOptions *options, GString *out, GError **error);
+
+    /* Makes a BrWrittenFile of each chart. NULL unless the format is a picture. */
+    GPtrArray *(*split)(const BrResult *result, const BrWriteOptions *options, GError **error);
 } BrFormat;
 
 /* All formats; NULL ends the list. */

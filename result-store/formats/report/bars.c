@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "result-store/analysis/statistics.h"
+#include "result-store/model/unit.h"
 
 static const double widest_linear_range = 200;
 static const double farthest_limit = 4; /* times the best figure; beyond, the bars would be stubs */
@@ -67,12 +68,15 @@ char *br_bars_caption(const BrRow *row, const BrAxis *axis)
 {
     BrAxis trials, limits;
     find_ranges(row, TRUE, &trials, &limits);
-    GString *caption = g_string_new(row->unit);
+    GString *caption = g_string_new(br_unit_spelling(row->unit));
+    if (row->normalized_from && *row->normalized_from)
+        g_string_append_printf(caption, " (from %s)", br_unit_spelling(row->normalized_from));
     g_string_append_printf(caption, "%s%s", caption->len ? ", " : "", br_words_direction(row->proportion));
     if (!isnan(limits.min))
-        g_string_append_printf(caption, ", hardware limit %s", br_word_number(limits.min, LIMIT_DIGITS).text);
+        g_string_append_printf(caption, ", hardware limit %s",
+                               br_word_amount(limits.min, LIMIT_DIGITS, row->unit).text);
     if (limits.max > limits.min * 1.001)
-        g_string_append_printf(caption, " to %s", br_word_number(limits.max, LIMIT_DIGITS).text);
+        g_string_append_printf(caption, " to %s", br_word_amount(limits.max, LIMIT_DIGITS, row->unit).text);
     if (axis && axis->kind == BR_AXIS_LOG)
         g_string_append(caption, ", logarithmic scale");
     return g_string_free(caption, FALSE);

@@ -6,6 +6,7 @@
 #include "result-store/analysis/traits.h"
 #include "result-store/analysis/wording.h"
 #include "result-store/formats/report/report.h"
+#include "result-store/model/unit.h"
 
 typedef struct {
     const BrResult *result;
@@ -93,7 +94,7 @@ static void add_name(BrDocumentTable *grid, const BrRow *row)
     g_autofree char *label = br_words_label(row);
     const char *proportion = br_proportion_name(row->proportion);
     add(grid, FALSE, "%s", label);
-    add(grid, FALSE, "%s %s", row->unit, proportion ? proportion : "");
+    add(grid, FALSE, "%s %s", br_unit_spelling(row->unit), proportion ? proportion : "");
 }
 
 static void add_value(BrDocumentTable *grid, const BrRow *row, const BrValue *value, gboolean with_margin)

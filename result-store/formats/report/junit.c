@@ -7,6 +7,7 @@
 #include "result-store/formats/report/emit.h"
 #include "result-store/formats/report/report.h"
 #include "result-store/model/error.h"
+#include "result-store/model/unit.h"
 
 typedef struct {
     guint tests, failures, skipped;
@@ -20,7 +21,7 @@ static void describe_value(GString *text, const BrRow *row, const BrIdentity *id
                            value ? br_word_value(row, value).text : "missing");
     if (value && (value->reason || *row->unit))
         g_string_append_printf(text, value->reason ? " (%s)" : " %s",
-                               value->reason ? value->reason : row->unit);
+                               value->reason ? value->reason : br_unit_spelling(row->unit));
     if (flags)
         g_string_append_printf(text, ", flagged %s", flags);
 }

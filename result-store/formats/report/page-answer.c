@@ -6,6 +6,7 @@
 #include "result-store/formats/report/emit.h"
 #include "result-store/formats/report/page.h"
 #include "result-store/formats/report/report.h"
+#include "result-store/model/unit.h"
 
 enum {
     MAX_DIFFERENCES = 12,
@@ -145,7 +146,7 @@ static void write_difference(GString *out, const BrComparison *comparison, const
     for (gsize i = 0; i < G_N_ELEMENTS(values); i++) {
         g_autofree char *flags = br_words_flags(values[i]);
         br_emit_xml(out, "<td class=\"number\">%s <small>%s</small>", br_word_value(row, values[i]).text,
-                    br_value_is_number(values[i]) ? row->unit : "");
+                    br_value_is_number(values[i]) ? br_unit_spelling(row->unit) : "");
         if (flags)
             br_emit_xml(out, " <em class=\"flag\">%s</em>", flags);
         g_string_append(out, "</td>");

@@ -18,7 +18,7 @@ def stocked(benchrun):
         ("comprae", "there is no command 'comprae'; did you mean 'compare'?"),
         ("manual", "there is no command 'manual'"),
         ("run t --trails=3", "Unknown option --trails=3; did you mean '--trials'?"),
-        ("show r.json --only a", "Unknown option --only"),
+        ("list --only a", "Unknown option --only"),
         ("compare r.json --test straem", "--test 'straem' matches no row of r; did you mean 'stream'?"),
         ("compare r.json --metric cpoy", "--metric 'cpoy' matches no row of r; did you mean 'copy'?"),
         ("compare r.json --only b,c --baseline a", "after --only, r has no identity 'a' (it has b, c)"),
