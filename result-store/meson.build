@@ -4,7 +4,7 @@
 formats = [
   'babelstream', 'cl-mem', 'clpeak', 'clpeak-csv', 'clpeak-json', 'clpeak-xml', 'csv', 'csv-long',
   'csv-trials', 'google-benchmark', 'html', 'hyperfine', 'json', 'junit', 'latex', 'markdown',
-  'nccl-tests', 'nvbandwidth', 'nvbandwidth-json', 'opencl-benchmark', 'pts-console',
+  'nccl-tests', 'nvbandwidth', 'nvbandwidth-json', 'opencl-benchmark', 'pdf', 'png', 'pts-console',
   'pts-json', 'shoc-csv', 'shoc-driver', 'shoc-program', 'spec', 'stream', 'stream-fpga',
   'svg', 'text', 'xml',
 ]
@@ -17,7 +17,7 @@ sources = [
   'analysis/moderation.c', 'analysis/outliers.c', 'analysis/reshape-normalize.c', 'analysis/reshape-pool.c',
   'analysis/reshape-quantity.c', 'analysis/roofline.c', 'analysis/score.c', 'analysis/sensor-log.c',
   'analysis/statistics.c', 'analysis/steps.c', 'analysis/traits.c', 'analysis/verdict.c',
-  'analysis/answer.c', 'analysis/wording.c',
+  'analysis/answer.c', 'analysis/caches.c', 'analysis/wording.c',
   'analysis/drift.c', 'analysis/evidence.c', 'analysis/scatter.c', 'analysis/sequential.c',
   'analysis/uncertainty.c',
   'analysis/health/card.c', 'analysis/health/check.c', 'analysis/health/examinee.c', 'analysis/health/expect.c',
@@ -41,6 +41,9 @@ sources = [
   'formats/report/html.c', 'formats/report/junit.c', 'formats/report/latex.c', 'formats/report/markdown.c',
   'formats/report/page-answer.c', 'formats/report/page-identities.c', 'formats/report/page-results.c',
   'formats/report/page-roofline.c', 'formats/report/page-sensors.c', 'formats/report/page.c',
+  'formats/report/bar-chart.c', 'formats/report/curve-chart.c', 'formats/report/lettering.c',
+  'formats/report/page-curves.c', 'formats/report/pictures.c', 'formats/report/rendered.c',
+  'formats/report/row-chart.c',
   'formats/report/plot.c', 'formats/report/report.c', 'formats/report/svg.c',
   'formats/tools/babelstream-csv.c', 'formats/tools/babelstream.c', 'formats/tools/cl-mem.c',
   'formats/tools/clpeak-csv.c', 'formats/tools/clpeak-json.c', 'formats/tools/clpeak-rows.c',
@@ -79,7 +82,7 @@ sources += custom_target(
   command: [embed, 'br_asset', '@OUTPUT@', '@INPUT@'],
 )
 
-dependencies = [hardware, glib, jansson, libxml, libm]
+dependencies = [hardware, glib, jansson, libxml, libm, libdl]
 result_store = declare_dependency(
   link_with: static_library('result-store', sources, include_directories: root, dependencies: dependencies),
   include_directories: root,

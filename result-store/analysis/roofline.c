@@ -5,11 +5,16 @@
 #include "result-store/model/quantity.h"
 #include "result-store/model/unit.h"
 
-static gboolean shows_roof(const BrValue *value, BrDimension dimension)
+static void raise_roof(BrRoof *roof, const BrRow *row, const GPtrArray *identities, BrDimension dimension,
+                       gboolean may_be_cached)
 {
-    if (!br_value_is_number(value) || value->value <= 0 || br_value_has_flag(value, BR_FLAG_IMPOSSIBLE))
-        return FALSE;
-    return dimension != BR_DIMENSION_BYTES_PER_SECOND || !value->cached;
+    const BrUnit unit = br_unit_parse(br_row_true_unit(row));
+    for (guint i = 0; unit.dimension == dimension && i < identities->len; i++) {
+        const BrValue *value = br_row_value(row, identities->pdata[i]);
+        if (br_value_is_number(value) && value->value > 0 && !br_value_has_flag(value, BR_FLAG_IMPOSSIBLE) &&
+            (may_be_cached || !value->cached) && isnormal(value->value * unit.scale))
+            roof->measured = fmax(roof->measured, value->value * unit.scale);
+    }
 }
 
 /* Takes the best of the rows that the limit of this name bounds. */
@@ -25,15 +30,19 @@ static BrRoof find_roof(const BrResult *result, const GPtrArray *identities, con
     for (guint row_index = 0; row_index < result->rows->len; row_index++) {
         const BrRow *row = result->rows->pdata[row_index];
         const BrQuantity *quantity = br_quantity_find(row->quantity);
-        if (!quantity || g_strcmp0(quantity->limit, limit) != 0)
-            continue;
-        const BrUnit unit = br_unit_parse(br_row_true_unit(row));
-        for (guint i = 0; unit.dimension == dimension && i < identities->len; i++) {
-            const BrValue *value = br_row_value(row, identities->pdata[i]);
-            if (shows_roof(value, dimension) && isnormal(value->value * unit.scale))
-                roof.measured = fmax(roof.measured, value->value * unit.scale);
-        }
+        if (quantity && g_strcmp0(quantity->limit, limit) == 0)
+            raise_roof(&roof, row, identities, dimension, dimension != BR_DIMENSION_BYTES_PER_SECOND);
     }
+    return roof;
+}
+
+static BrRoof find_cache_roof(const BrResult *result, const GPtrArray *identities, const BrCacheLevel *level)
+{
+    BrRoof roof = {level->name, NAN, NAN};
+    for (guint row_index = 0; row_index < result->rows->len; row_index++)
+        if (g_strcmp0(((const BrRow *)result->rows->pdata[row_index])->quantity, level->bandwidth) == 0)
+            raise_roof(&roof, result->rows->pdata[row_index], identities, BR_DIMENSION_BYTES_PER_SECOND,
+                       TRUE);
     return roof;
 }
 
@@ -46,6 +55,8 @@ BrRoofline br_roofline(const BrResult *result, const GPtrArray *identities)
     for (gsize i = 0; i < BR_ROOFLINE_RATES; i++)
         roofline.rates[i] =
             find_roof(result, identities, rates[i][0], rates[i][1], BR_DIMENSION_OPERATIONS_PER_SECOND);
+    for (gsize i = 0; i < BR_CACHE_LEVELS; i++)
+        roofline.caches[i] = find_cache_roof(result, identities, &br_cache_levels[i]);
     return roofline;
 }
 

@@ -2,7 +2,7 @@
  * the device's arithmetic, nor than its memory times the operations that the kernel does per byte. */
 #pragma once
 
-#include "result-store/model/result.h"
+#include "result-store/analysis/caches.h"
 
 /* In base units; NAN when unknown. */
 typedef struct {
@@ -17,6 +17,7 @@ enum {
 
 typedef struct {
     BrRoof memory;
+    BrRoof caches[BR_CACHE_LEVELS];  /* their limits are not known */
     BrRoof rates[BR_ROOFLINE_RATES]; /* FP64, FP32, FP16 and tensor FP16 */
 } BrRoofline;
 

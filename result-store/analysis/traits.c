@@ -1,5 +1,13 @@
 #include "result-store/analysis/traits.h"
 
+#include <math.h>
+
+#include "result-store/analysis/wording.h"
+
+enum {
+    SIZE_DIGITS = 3
+};
+
 typedef struct {
     GPtrArray *traits;
     GHashTable *by_name;
@@ -95,13 +103,44 @@ static void collect_releases(Collector *collector, const GPtrArray *identities)
     }
 }
 
-GPtrArray *br_traits(const BrResult *result)
+/* An idle card lowers its link's speed, so this gives the width in use and the most speed that the card has.
+ */
+static BrWord describe_link(const json_t *link)
+{
+    const double width = br_json_get_number(link, "width"),
+                 most_width = br_json_get_number(link, "max_width");
+    const double speed_gts = br_json_get_number(link, "max_speed_gts");
+    const BrWord lanes =
+        width < most_width ? br_word("x%g of %g lanes", width, most_width) : br_word("x%g", width);
+    /* 2.5, 5, 8, 16, 32, ... GT/s */
+    const double generation = speed_gts < 8 ? floor(speed_gts / 2.5) : round(log2(speed_gts));
+    if (!(width > 0))
+        return br_word("%s", "");
+    return generation >= 1 ? br_word("%s, up to PCIe %g.0", lanes.text, generation) : lanes;
+}
+
+/* The texts are interned, since a trait only borrows them. */
+static void collect_card(Collector *collector, const GPtrArray *identities)
+{
+    for (guint i = 0; i < identities->len; i++) {
+        const BrIdentity *identity = identities->pdata[i];
+        if (identity->device->memory_bytes > 0)
+            collect(collector, identity, "Device memory",
+                    g_intern_string(br_word_bytes(identity->device->memory_bytes, SIZE_DIGITS).text));
+        collect(collector, identity, "PCIe link",
+                g_intern_string(describe_link(json_object_get(identity->device->json, "pcie")).text));
+    }
+}
+
+static GPtrArray *collect_all(const BrResult *result, gboolean with_card)
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     Collector collector = {g_ptr_array_new_with_free_func(trait_free), by_name};
     BrIdentity *const *identities = (BrIdentity *const *)result->identities->pdata;
     for (guint i = 0; i < result->identities->len; i++)
         collect(&collector, identities[i], "Device", identities[i]->device->name);
+    if (with_card)
+        collect_card(&collector, result->identities);
     for (guint i = 0; i < result->identities->len; i++)
         collect(&collector, identities[i], "API", identities[i]->device->api);
     for (guint i = 0; i < result->identities->len; i++)
@@ -117,6 +156,23 @@ GPtrArray *br_traits(const BrResult *result)
     for (guint i = 0; i < collector.traits->len; i++)
         find_variants(collector.traits->pdata[i], result->identities);
     return collector.traits;
+}
+
+GPtrArray *br_traits(const BrResult *result)
+{
+    return collect_all(result, FALSE);
+}
+
+static gint differing_first(gconstpointer a, gconstpointer b)
+{
+    return br_trait_differs(*(BrTrait *const *)b) - br_trait_differs(*(BrTrait *const *)a);
+}
+
+GPtrArray *br_traits_for_report(const BrResult *result)
+{
+    GPtrArray *traits = collect_all(result, TRUE);
+    g_ptr_array_sort(traits, differing_first);
+    return traits;
 }
 
 gboolean br_trait_differs(const BrTrait *trait)

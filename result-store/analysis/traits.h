@@ -19,4 +19,7 @@ typedef struct {
  * the runs differ in it. */
 GPtrArray *br_traits(const BrResult *result);
 
+/* The same with the device's memory and PCIe link, and with those that differ first. */
+GPtrArray *br_traits_for_report(const BrResult *result);
+
 gboolean br_trait_differs(const BrTrait *trait);

@@ -62,6 +62,16 @@ BrWord br_word_amount(double number, int digits, const char *unit)
     return br_word("%s%s", br_word_number(number, digits).text, prefix);
 }
 
+BrWord br_word_bytes(double bytes, int digits)
+{
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
+    const double step = 1024;
+    gsize unit = 0;
+    for (; bytes >= step && unit + 1 < G_N_ELEMENTS(units); unit++)
+        bytes /= step;
+    return br_word("%s %s", br_word_number(bytes, digits).text, units[unit]);
+}
+
 BrWord br_word_value(const BrRow *row, const BrValue *value)
 {
     if (!value || value->status != BR_STATUS_OK)
@@ -127,6 +137,15 @@ const char *br_words_direction(BrProportion proportion)
 {
     static const char *const words[] = {"direction unknown", "higher is better", "lower is better"};
     return words[proportion];
+}
+
+char *br_words_measure(const BrRow *row)
+{
+    GString *text = g_string_new(br_unit_spelling(row->unit));
+    if (row->normalized_from && *row->normalized_from)
+        g_string_append_printf(text, " (from %s)", br_unit_spelling(row->normalized_from));
+    g_string_append_printf(text, "%s%s", text->len ? ", " : "", br_words_direction(row->proportion));
+    return g_string_free(text, FALSE);
 }
 
 const char *br_words_verdict(const BrComparison *comparison, const BrSide *side, guint row_index)

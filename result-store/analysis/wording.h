@@ -8,8 +8,14 @@
 /* In a value's details: the audit's message for each of its flags. */
 #define BR_DETAIL_EVIDENCE "evidence"
 
+/* In the details of a series: the seconds from one point to the next. */
+#define BR_DETAIL_INTERVAL "interval_s"
+
 /* As br_word_number(), but "26.2 G" from a million on, unless `unit` is known to have a prefix already. */
 BrWord br_word_amount(double number, int digits, const char *unit);
+
+/* "1.5 MiB". */
+BrWord br_word_bytes(double bytes, int digits);
 
 /* The figure, to the digits that its trials support; PASS or FAIL; the status; or "" for NULL. A figure whose
  * trials are not known takes as many decimals as its row's others have. */
@@ -40,6 +46,9 @@ gboolean br_side_has_part(const BrSide *side, BrMeanPart part);
 
 /* "higher is better", "lower is better" or "direction unknown". */
 const char *br_words_direction(BrProportion proportion);
+
+/* The row's unit as reports spell it, and its direction: "GB/s, higher is better". */
+char *br_words_measure(const BrRow *row);
 
 /* The verdict of one side on the row at `row_index`, with what would settle it; or why there is none. */
 const char *br_words_verdict(const BrComparison *comparison, const BrSide *side, guint row_index);

@@ -1,9 +1,12 @@
 #include "runner/cli/view.h"
 
+#include <string.h>
+
 #include "result-store/analysis/anonymize.h"
 #include "result-store/analysis/audit.h"
 #include "result-store/analysis/reshape.h"
 #include "result-store/analysis/wording.h"
+#include "result-store/store/files.h"
 #include "runner/cli/source.h"
 #include "runner/terminal/output.h"
 
@@ -36,14 +39,19 @@ const BrCommandOption br_view_options[] = {
               "The smallest difference that counts (2, or what ab was given)"),
     BR_OPTION(BrViewOptions, drift, "drift", "PERCENT",
               "How much runs differ beyond what their trials show (by the row)"),
-    BR_OPTION(BrViewOptions, chart, "chart", "KIND",
-              "For html and svg: auto, bars, fleet, history or overview"),
+    BR_OPTION(BrViewOptions, title, "title", "TEXT", "The title of the report, or above the charts"),
+    BR_OPTION(BrViewOptions, chart, "chart", "KIND", "For charts: auto, bars, fleet, history or overview"),
+    BR_OPTION(BrViewOptions, sort, "sort", NULL, "Order each chart's bars from the best to the worst"),
+    BR_OPTION(BrViewOptions, highlighted, "highlight", "ID,...", "Make these identities stand out in charts"),
+    BR_OPTION(BrViewOptions, split, "split", NULL,
+              "Write a file for each chart into the folder that -o names"),
     {0},
 };
 
 void br_view_clear(BrView *view)
 {
     br_result_free(view->result);
+    g_clear_pointer(&view->options.highlighted, g_hash_table_unref);
 }
 
 static gboolean read_chart(const char *text, BrChart *chart, GError **error)
@@ -61,9 +69,49 @@ gboolean br_view_init(BrView *view, const BrViewOptions *given, GError **error)
     view->given = given;
     view->rules = BR_DEFAULT_RULES;
     view->rules.fixed_drift = given->drift != NULL;
+    view->options.sort = given->sort;
+    if (given->title && !g_utf8_validate(given->title, -1, NULL))
+        return br_fail(error, BR_ERROR_USAGE, "--title must be UTF-8");
     return br_option_percent("--threshold", given->threshold, 100, &view->rules.threshold, error) &&
            br_option_percent("--drift", given->drift, 100, &view->rules.drift, error) &&
            read_chart(given->chart, &view->options.chart, error);
+}
+
+/* Whatever a command writes by default would be a broken file under these names. */
+static gboolean check_extension(const char *path, GError **error)
+{
+    static const char *const refused[][2] = {{".xlsx", ".csv, which spreadsheets open"},
+                                             {".ods", ".csv, which spreadsheets open"},
+                                             {".docx", ".html, which word processors open"},
+                                             {".jpg", ".png"},
+                                             {".jpeg", ".png"}};
+    for (gsize i = 0; strrchr(path, '.') && i < G_N_ELEMENTS(refused); i++)
+        if (g_ascii_strcasecmp(strrchr(path, '.'), refused[i][0]) == 0)
+            return br_fail(error, BR_ERROR_USAGE,
+                           "%s: benchrun writes no %s files; export to %s, or give --format", path,
+                           refused[i][0], refused[i][1]);
+    return TRUE;
+}
+
+const BrFormat *br_view_format(const BrViewOptions *given, const char *usual, GError **error)
+{
+    const BrFormat *format = given->path && !given->format ? br_format_for_path(given->path) : NULL;
+    if (given->path && !given->format && !check_extension(given->path, error))
+        return NULL;
+    if (!format)
+        format = br_format_find_writer(given->format ? given->format : given->split ? "svg" : usual, error);
+    if (!format)
+        return NULL;
+    if (given->split && !format->split)
+        br_fail(error, BR_ERROR_USAGE, "--split writes svg, png or pdf, not %s", format->name);
+    else if (given->split && (!given->path || g_str_equal(given->path, "-")))
+        br_fail(error, BR_ERROR_USAGE, "--split needs -o FOLDER");
+    else if ((given->sort || given->highlighted) && !format->split && !g_str_equal(format->name, "html"))
+        br_fail(error, BR_ERROR_USAGE, "%s is for the charts of html, svg, png and pdf, and %s has none",
+                given->sort ? "--sort" : "--highlight", format->name);
+    else
+        return format;
+    return NULL;
 }
 
 /* The messages travel with the values, so that they outlast selection and are anonymized with the rest. */
@@ -112,6 +160,15 @@ void br_view_audit(BrResult *result)
     g_ptr_array_set_size(result->warnings, 0);
 }
 
+static gboolean find_highlighted(BrView *view, GError **error)
+{
+    g_autoptr(GPtrArray) named = br_filter_list_identities(view->given->highlighted, view->result, error);
+    view->options.highlighted = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; named && i < named->len; i++)
+        g_hash_table_add(view->options.highlighted, named->pdata[i]);
+    return named != NULL;
+}
+
 gboolean br_view_load(BrView *view, char *const *sources, GError **error)
 {
     const BrViewOptions *given = view->given;
@@ -133,6 +190,12 @@ gboolean br_view_load(BrView *view, char *const *sources, GError **error)
                              : result->identities->pdata[0];
     if (!baseline || (given->order && !br_filter_order(given->order, result, error)))
         return FALSE;
+    if (given->highlighted && !find_highlighted(view, error))
+        return FALSE;
+    if (given->title) {
+        g_free(result->title);
+        result->title = g_strdup(given->title);
+    }
     if (!given->threshold)
         view->rules.threshold = br_usual_threshold(result, baseline);
     if (secrets)
@@ -142,13 +205,32 @@ gboolean br_view_load(BrView *view, char *const *sources, GError **error)
         br_print_warning("--normalize left %s in the original unit, for lack of a ratio to %s",
                          br_word_count(unscaled, "row").text, baseline->id);
     view->options.baseline = baseline->id;
+    view->options.title = given->title ? result->title : NULL;
     view->options.rules = &view->rules;
     view->options.columns = given->path ? 0 : br_output_columns(stdout);
     return TRUE;
 }
 
+/* Every file is made before the first is written. */
+static gboolean write_split(const BrView *view, const BrFormat *format, GError **error)
+{
+    g_autoptr(GPtrArray) files = format->split(view->result, &view->options, error);
+    if (!files || !br_folder_make(view->given->path, error))
+        return FALSE;
+    for (guint i = 0; i < files->len; i++) {
+        const BrWrittenFile *file = files->pdata[i];
+        g_autofree char *path = g_build_filename(view->given->path, file->name, NULL);
+        if (!br_output_write(path, file->content, error))
+            return FALSE;
+    }
+    br_print_note("Wrote %s to %s", br_word_count(files->len, "chart").text, view->given->path);
+    return TRUE;
+}
+
 gboolean br_view_write(const BrView *view, const BrFormat *format, GError **error)
 {
+    if (view->given->split)
+        return write_split(view, format, error);
     g_autoptr(GString) document = g_string_new(NULL);
     return format->write(view->result, &view->options, document, error) &&
            br_output_write(view->given->path, document, error);

@@ -25,6 +25,10 @@ typedef struct {
 /* Checks the values of the options, which must outlive the view. */
 gboolean br_view_init(BrView *view, const BrViewOptions *given, GError **error);
 
+/* The format that --format or the file's extension names, or else `usual`. Fails if the options do not suit
+ * it. */
+const BrFormat *br_view_format(const BrViewOptions *given, const char *usual, GError **error);
+
 /* Reads and audits the sources, and then applies the options. The audit leaves flags and their evidence on
  * the values that it doubts. */
 gboolean br_view_load(BrView *view, char *const *sources, GError **error);
@@ -35,7 +39,7 @@ void br_view_audit(BrResult *result);
 /* Takes off what the audit left, for a format that must read back as it was. */
 void br_view_forget_audit(BrView *view);
 
-/* Writes the loaded result to the file or standard output. */
+/* Writes the loaded result to the file, the folder or standard output. */
 gboolean br_view_write(const BrView *view, const BrFormat *format, GError **error);
 
 void br_view_clear(BrView *view);

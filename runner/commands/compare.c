@@ -8,16 +8,17 @@
 #include "runner/terminal/comparison-table.h"
 #include "runner/terminal/output.h"
 
-#define FORMATS "text, json, markdown, junit, html, svg or latex"
+#define FORMATS "text, json, markdown, junit, html, svg, png, pdf or latex"
 
 /* For text and json, compare has forms of its own; the others are reports that export writes too. */
 static const char *choose_format(const BrViewOptions *given, GError **error)
 {
-    static const char *const known[] = {"text", "json", "markdown", "junit", "html", "svg", "latex", NULL};
-    const BrFormat *by_extension = given->path ? br_format_for_path(given->path) : NULL;
-    const char *name = given->format ? given->format : by_extension ? by_extension->name : "text";
-    if (!given->format && given->path && g_str_has_suffix(given->path, ".xml"))
-        return "junit";
+    static const char *const known[] = {"text", "json", "markdown", "junit", "html",
+                                        "svg",  "png",  "pdf",      "latex", NULL};
+    const BrFormat *format = br_view_format(given, "text", error);
+    if (!format)
+        return NULL;
+    const char *name = !given->format && g_str_equal(format->name, "xml") ? "junit" : format->name;
     if (g_strv_contains(known, name))
         return name;
     br_fail(error, BR_ERROR_USAGE, "compare writes " FORMATS ", not '%s'", name);

@@ -5,12 +5,6 @@
 
 #define MOST_WARNINGS 10
 
-static const BrFormat *choose_format(const char *name, const char *path, GError **error)
-{
-    const BrFormat *by_extension = !name && path ? br_format_for_path(path) : NULL;
-    return by_extension ? by_extension : br_format_find_writer(name ? name : "csv", error);
-}
-
 static gboolean is_lossless(const BrFormat *format)
 {
     return g_str_equal(format->name, "json") || g_str_equal(format->name, "xml");
@@ -21,7 +15,7 @@ static int run(const BrCall *call, GError **error)
     const BrViewOptions *options = call->options;
     g_auto(BrView) view = {0};
     const BrFormat *format =
-        br_view_init(&view, options, error) ? choose_format(options->format, options->path, error) : NULL;
+        br_view_init(&view, options, error) ? br_view_format(options, "csv", error) : NULL;
     if (!format || !br_view_load(&view, call->operands, error))
         return BR_EXIT_FAILED;
     /* Most formats have no place for a status or flag, so whoever publishes the file is told here. */
@@ -42,7 +36,8 @@ const BrCommand br_command_export = {
                            "Examples:\n"
                            "  benchrun export result-a result-b -o results.csv\n"
                            "  benchrun export result-a result-b --anonymize -o report.html\n"
-                           "  benchrun export nightly --only a,c --test stream -o stream.svg\n",
+                           "  benchrun export nightly --only a,c --test stream -o stream.svg\n"
+                           "  benchrun export cards --split --format png --sort --highlight new -o charts\n",
     .more_help = br_help_written_formats,
     .min_operands = 1,
     .max_operands = BR_ANY,

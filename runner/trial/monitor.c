@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "result-store/analysis/wording.h"
 #include "runner/sensors/probe.h"
 #include "runner/system/host.h"
 
@@ -103,8 +104,11 @@ BrValue *br_monitor_finish(BrMonitor *monitor, double seconds)
                                     "readable RAPL platform zone");
     if (samples->len == 0)
         return br_value_new_missing(BR_STATUS_FAILED, "it ended before cpu.usage could be sampled");
-    if (monitor->row->report == BR_REPORT_ALL)
+    if (monitor->row->report == BR_REPORT_ALL) {
+        br_json_set_number(br_value_details(monitor->series), BR_DETAIL_INTERVAL,
+                           samples->len < MAX_SAMPLES ? seconds / samples->len : monitor->row->interval_s);
         return g_steal_pointer(&monitor->series);
+    }
     double number = monitor->series->value;
     for (guint i = 0; monitor->row->report != BR_REPORT_AVG && i < samples->len; i++)
         number =

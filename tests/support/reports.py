@@ -57,6 +57,41 @@ def measured(ids, extra_rows=0):
     )
 
 
+def point(curve, x, values, name="Size", x_unit="", **members):
+    place = {"curve": curve, "x": {"name": name, "value": x, "unit": x_unit}}
+    return metric(f"{curve} at {x!r}", values, **place, **members)
+
+
+def hierarchy(ids):
+    """A curve of latencies with two caches, which double in size from one identity to the next, and a roofline."""
+
+    def row(name, level, unit, quantity, **members):
+        values = {identity: [level(i) * share for share in (0.998, 1, 1.002)] for i, identity in enumerate(ids)}
+        return metric(name, values, unit, test="hierarchy", quantity=quantity) | members
+
+    def latency(size):
+        place = {"curve": "Latency", "x": {"name": "Working set", "value": size, "unit": "B"}, "proportion": "LIB"}
+        name = f"Latency - Working set: {size}"
+        return row(
+            name,
+            lambda i: 20 if size <= 65536 << i else 130 if size <= 4 << 20 + i else 300,
+            "ns",
+            "latency-by-size",
+            **place,
+        )
+
+    return result(
+        *[latency(4096 << step) for step in range(17)],
+        row("L1 size", lambda i: 64 << i, "KiB", "level-l1-size"),
+        row("L2 size", lambda i: 4096 << i, "KiB", "level-l2-size"),
+        row("L1 bandwidth", lambda i: 20000, "GB/s", "level-l1-bandwidth"),
+        row("L2 bandwidth", lambda i: 5000, "GB/s", "level-l2-bandwidth"),
+        row("Copy", lambda i: 900, "GB/s", "memory-copy"),
+        row("Rate", lambda i: 30000, "GFLOPS", "fp32"),
+        systems=[{"id": identity, "device": {"name": "Card"}} for identity in ids],
+    )
+
+
 def many_runs(count, level, device):
     """One row over `count` nightly identities; `level` and `device` take the identity's number."""
     chance = random.Random(1)

@@ -91,6 +91,7 @@ guint br_sustain(BrBench *bench, BrLoadRates *curves, guint count, double second
     if (count > 1)
         json_object_del(bench->details, "shape"); /* it is only the last load's */
     br_detail_number(bench, "busy_share", busy_s / (bench->region_s[1] - run.start_s));
+    br_detail_number(bench, "interval_s", (bench->region_s[1] - run.start_s) / points);
     br_detail_count(bench, "checks", periods);
     return points;
 }

@@ -6,18 +6,24 @@ enum {
     SECONDS_PER_HOUR = 3600,
     SECONDS_PER_DAY = 24 * SECONDS_PER_HOUR,
     LABEL_DIGITS = 6,
+    SIZE_DIGITS = 3,
 };
 
 static const double padding = 0.04;
 
 BrAxis br_axis_new(BrAxisKind kind)
 {
-    return (BrAxis){kind, NAN, NAN};
+    return (BrAxis){kind, NAN, NAN, FALSE};
+}
+
+static gboolean is_logarithmic(const BrAxis *axis)
+{
+    return axis->kind == BR_AXIS_LOG || axis->kind == BR_AXIS_DOUBLINGS;
 }
 
 void br_axis_include(BrAxis *axis, double figure)
 {
-    if (!isfinite(figure) || (axis->kind == BR_AXIS_LOG && figure <= 0))
+    if (!isfinite(figure) || (is_logarithmic(axis) && figure <= 0))
         return;
     axis->min = fmin(axis->min, figure);
     axis->max = fmax(axis->max, figure);
@@ -33,7 +39,7 @@ void br_axis_pad(BrAxis *axis, double least_span)
 
 double br_axis_place(const BrAxis *axis, double figure)
 {
-    const double place = axis->kind == BR_AXIS_LOG
+    const double place = is_logarithmic(axis)
                              ? (log(figure) - log(axis->min)) / (log(axis->max) - log(axis->min))
                              : (figure - axis->min) / (axis->max - axis->min);
     return place > 0 ? fmin(place, 1) : 0;
@@ -51,11 +57,27 @@ static double time_unit(const BrAxis *axis)
     return axis->max - axis->min > 2 * SECONDS_PER_DAY ? SECONDS_PER_DAY : SECONDS_PER_HOUR;
 }
 
+/* Each 1, 2 and 5 times a power of ten, for an axis of few decades. */
+static guint fine_log_ticks(const BrAxis *axis, double ticks[BR_MAX_TICKS])
+{
+    guint count = 0;
+    double tick = round_step(axis->min);
+    for (; tick <= axis->max && count < BR_MAX_TICKS; count++) {
+        ticks[count] = tick;
+        tick = round_step(1.5 * tick);
+    }
+    return count;
+}
+
 guint br_axis_ticks(const BrAxis *axis, guint wanted, double ticks[BR_MAX_TICKS])
 {
-    const gboolean logarithmic = axis->kind == BR_AXIS_LOG;
-    const double from = logarithmic ? log10(axis->min) : axis->min,
-                 to = logarithmic ? log10(axis->max) : axis->max;
+    /* Where no two round figures of its kind fit, an axis gets evenly spaced ones. */
+    const double base = axis->kind == BR_AXIS_DOUBLINGS ? 2 : 10;
+    const gboolean logarithmic = is_logarithmic(axis) && axis->max >= (base == 2 ? 4 : 10) * axis->min;
+    const double from = logarithmic ? log2(axis->min) / log2(base) : axis->min,
+                 to = logarithmic ? log2(axis->max) / log2(base) : axis->max;
+    if (logarithmic && axis->kind == BR_AXIS_LOG && 2 * (to - from) <= MIN(wanted, BR_MAX_TICKS / 2))
+        return fine_log_ticks(axis, ticks);
     double step = (to - from) / wanted;
     if (axis->kind == BR_AXIS_TIME)
         step = time_unit(axis) *
@@ -67,15 +89,19 @@ guint br_axis_ticks(const BrAxis *axis, guint wanted, double ticks[BR_MAX_TICKS]
         const double tick = (ceil(from / step) + count) * step + 0.0; /* which turns -0 into 0 */
         if (!(tick <= to))
             break;
-        ticks[count] = logarithmic ? pow(10, tick) : tick;
+        ticks[count] = logarithmic ? pow(base, tick) : tick;
     }
     return count;
 }
 
 BrWord br_axis_label(const BrAxis *axis, double tick)
 {
-    if (axis->kind != BR_AXIS_TIME)
+    if (axis->bytes)
+        return br_word_bytes(tick, SIZE_DIGITS);
+    if (axis->kind == BR_AXIS_DOUBLINGS) /* which a prefix would round */
         return br_word_number(tick, LABEL_DIGITS);
+    if (axis->kind != BR_AXIS_TIME)
+        return br_word_amount(tick, LABEL_DIGITS, "");
     BrWord label = {""};
     g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc((gint64)tick);
     g_autofree char *text =

@@ -5,13 +5,15 @@
 
 typedef enum {
     BR_AXIS_LINEAR,
-    BR_AXIS_LOG,  /* of positive figures */
-    BR_AXIS_TIME, /* seconds since 1970 */
+    BR_AXIS_LOG,       /* of positive figures */
+    BR_AXIS_DOUBLINGS, /* the same, with ticks at powers of two */
+    BR_AXIS_TIME,      /* seconds since 1970 */
 } BrAxisKind;
 
 typedef struct {
     BrAxisKind kind;
     double min, max; /* NAN until a figure is included */
+    gboolean bytes;  /* its labels are sizes, such as 4 KiB */
 } BrAxis;
 
 enum {

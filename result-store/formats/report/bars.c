@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "result-store/analysis/statistics.h"
-#include "result-store/model/unit.h"
 
 static const double widest_linear_range = 200;
 static const double farthest_limit = 4; /* times the best figure; beyond, the bars would be stubs */
@@ -40,7 +39,8 @@ BrAxis br_bars_axis(const BrRow *row)
     if (isnan(axis.max))
         axis = find_ranges(row, TRUE, &trials, &limits);
     if (axis.min > 0 && axis.max > widest_linear_range * axis.min)
-        axis = (BrAxis){BR_AXIS_LOG, fmax(pow(10, floor(log10(axis.min / 2))), DBL_TRUE_MIN), axis.max};
+        axis =
+            (BrAxis){BR_AXIS_LOG, fmax(pow(10, floor(log10(axis.min / 2))), DBL_TRUE_MIN), axis.max, FALSE};
     const double candidates[] = {limits.min <= farthest_limit * axis.max ? limits.min : NAN,
                                  limits.max <= farthest_limit * axis.max ? limits.max : NAN, trials.min,
                                  trials.max, 0};
@@ -68,10 +68,8 @@ char *br_bars_caption(const BrRow *row, const BrAxis *axis)
 {
     BrAxis trials, limits;
     find_ranges(row, TRUE, &trials, &limits);
-    GString *caption = g_string_new(br_unit_spelling(row->unit));
-    if (row->normalized_from && *row->normalized_from)
-        g_string_append_printf(caption, " (from %s)", br_unit_spelling(row->normalized_from));
-    g_string_append_printf(caption, "%s%s", caption->len ? ", " : "", br_words_direction(row->proportion));
+    g_autofree char *measure = br_words_measure(row);
+    GString *caption = g_string_new(measure);
     if (!isnan(limits.min))
         g_string_append_printf(caption, ", hardware limit %s",
                                br_word_amount(limits.min, LIMIT_DIGITS, row->unit).text);

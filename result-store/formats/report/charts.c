@@ -5,19 +5,11 @@
 #include "result-store/analysis/groups.h"
 #include "result-store/analysis/history.h"
 #include "result-store/analysis/outliers.h"
-#include "result-store/analysis/statistics.h"
-#include "result-store/formats/report/emit.h"
 #include "result-store/formats/report/report.h"
 
 enum {
-    BINS = 70,
-    HISTOGRAM_HEIGHT = 48,
-    LEAST_BIN_HEIGHT = 4, /* so that one device among a thousand shows */
-    MAX_NAMED = 3,
-    DIGITS = 4,
+    MAX_WITH_GAPS = 8,
 };
-
-static const double least_fleet_span = 0.1;
 
 static char *all_devices(G_GNUC_UNUSED const BrIdentity *identity)
 {
@@ -38,9 +30,64 @@ static void find_moments(BrCharts *charts)
     }
 }
 
-static double moment_of(const BrCharts *charts, const BrIdentity *identity)
+static void subject_clear(gpointer data)
 {
-    return *(const double *)g_hash_table_lookup(charts->moments, identity);
+    BrSubject *subject = data;
+    br_row_free(subject->named);
+    g_clear_pointer(&subject->positions, g_array_unref);
+}
+
+/* It needs two values of x, and figures to join. */
+static gboolean makes_a_line(const BrCharts *charts, const BrCurveRows *curve)
+{
+    gboolean any = FALSE;
+    for (guint i = 0; i < curve->rows->len; i++) {
+        const GPtrArray *holders = br_index_identities(charts->index, curve->rows->pdata[i]);
+        for (guint j = 0; j < holders->len; j++)
+            any |= br_value_is_number(br_row_value(curve->rows->pdata[i], holders->pdata[j]));
+    }
+    const BrRow *first = curve->rows->pdata[0], *last = curve->rows->pdata[curve->rows->len - 1];
+    return any && first->point->x < last->point->x;
+}
+
+static void name_curve(BrSubject *subject, GHashTable *positions)
+{
+    g_free(subject->named->description);
+    subject->named->description = g_strdup(subject->curve->title);
+    json_object_clear(subject->named->options);
+    subject->positions = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < subject->curve->rows->len; i++) {
+        const guint position =
+            GPOINTER_TO_UINT(g_hash_table_lookup(positions, subject->curve->rows->pdata[i]));
+        g_array_append_val(subject->positions, position);
+    }
+}
+
+/* In a fleet or history, each point of a curve has a chart of its own. */
+static void find_subjects(BrCharts *charts)
+{
+    const GPtrArray *rows = charts->result->rows;
+    g_autoptr(GHashTable) curve_of = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; charts->kind == BR_CHART_BARS && i < charts->curves->len; i++) {
+        BrCurveRows *curve = charts->curves->pdata[i];
+        for (guint j = makes_a_line(charts, curve) ? curve->rows->len : 0; j > 0; j--)
+            g_hash_table_insert(curve_of, curve->rows->pdata[j - 1], curve);
+    }
+    for (guint i = 0; i < rows->len; i++)
+        g_hash_table_insert(positions, rows->pdata[i], GUINT_TO_POINTER(i));
+    charts->subjects = g_array_new(FALSE, FALSE, sizeof(BrSubject));
+    g_array_set_clear_func(charts->subjects, subject_clear);
+    for (guint i = 0; i < rows->len; i++) {
+        BrCurveRows *curve = g_hash_table_lookup(curve_of, rows->pdata[i]);
+        if (curve && !g_hash_table_add(listed, curve))
+            continue;
+        BrSubject subject = {rows->pdata[i], i, br_row_copy_definition(rows->pdata[i]), curve, NULL};
+        if (curve)
+            name_curve(&subject, positions);
+        g_array_append_val(charts->subjects, subject);
+    }
 }
 
 BrCharts *br_charts_new(const BrResult *result, const BrWriteOptions *options)
@@ -49,6 +96,9 @@ BrCharts *br_charts_new(const BrResult *result, const BrWriteOptions *options)
     charts->result = result;
     charts->kind = br_report_chart(result, options);
     charts->index = br_index_new(result);
+    charts->options = options;
+    charts->curves = br_curves(result);
+    find_subjects(charts);
     if (charts->kind != BR_CHART_FLEET && charts->kind != BR_CHART_HISTORY)
         return charts;
     charts->findings = charts->kind == BR_CHART_FLEET ? br_outliers(result, BR_OUTLIERS_THRESHOLD)
@@ -85,171 +135,64 @@ void br_charts_free(BrCharts *charts)
     g_clear_pointer(&charts->moments, g_hash_table_unref);
     g_clear_pointer(&charts->by_model, g_ptr_array_unref);
     br_index_free(charts->index);
+    g_array_unref(charts->subjects);
+    g_ptr_array_unref(charts->curves);
     g_free(charts);
 }
 
-static gboolean draw_series(const BrResult *result, const BrRow *row, BrCanvas *canvas)
+gboolean br_charts_highlights(const BrCharts *charts, const BrIdentity *identity)
 {
-    g_autoptr(GArray) curves = br_curves_new();
-    for (guint i = 0; i < result->identities->len; i++) {
-        const BrIdentity *identity = result->identities->pdata[i];
-        const BrValue *value = br_row_value(row, identity);
-        if (br_value_is_number(value))
-            return FALSE;
-        if (!value || value->status != BR_STATUS_OK || value->kind != BR_VALUE_SERIES)
-            continue;
-        GArray *points = br_curves_add(curves, identity->id, i);
-        for (guint j = 0; j < value->samples->len; j++)
-            g_array_append_vals(points, &(BrPoint){j + 1, g_array_index(value->samples, double, j)}, 1);
-    }
-    if (curves->len == 0)
-        return FALSE;
-    br_curves_draw_legend(canvas, curves, result->identities->len);
-    br_curves_draw(canvas, curves, result->identities->len, BR_AXIS_LINEAR, "reading");
-    return TRUE;
+    return charts->options->highlighted && g_hash_table_contains(charts->options->highlighted, identity);
 }
 
-/* A series counts by its mean. NAN for what does not belong on the chart. */
-static double figure_of(const BrRow *row, const BrIdentity *identity)
+static gboolean recedes(const BrCharts *charts, guint index)
 {
-    const BrValue *value = br_row_value(row, identity);
-    return value && value->kind != BR_VALUE_PASS_FAIL && !br_value_has_flag(value, BR_FLAG_IMPOSSIBLE)
-               ? value->value
-               : NAN;
+    return charts->options->highlighted &&
+           !br_charts_highlights(charts, charts->result->identities->pdata[index]);
 }
 
-static void draw_histogram(const BrRow *row, const BrGroup *model, const GPtrArray *holders, GHashTable *slow,
-                           const char *colour, BrCanvas *canvas)
+const char *br_charts_bar_colour(const BrCharts *charts, guint index)
 {
-    g_autofree double *figures = g_new(double, holders->len);
-    guint count = 0, counts[BINS] = {0}, most = 0;
-    gboolean alerts[BINS] = {0};
-    BrAxis x = br_axis_new(BR_AXIS_LINEAR), y = br_axis_new(BR_AXIS_LINEAR);
-    for (guint i = 0; i < holders->len; i++) {
-        figures[count] = figure_of(row, holders->pdata[i]);
-        br_axis_include(&x, figures[count]);
-        count += !isnan(figures[count]);
-    }
-    if (count == 0)
-        return;
-    br_axis_pad(&x, least_fleet_span);
-    for (guint i = 0; i < holders->len; i++) {
-        const double figure = figure_of(row, holders->pdata[i]);
-        const guint bin = MIN((guint)(BINS * br_axis_place(&x, figure)), BINS - 1);
-        counts[bin] += !isnan(figure);
-        most = MAX(most, counts[bin]);
-        alerts[bin] |= g_hash_table_contains(slow, holders->pdata[i]);
-    }
-    g_autofree char *name = br_text_fit(model->name, canvas->width / 2);
-    g_autofree char *heading = g_strdup_printf("%s: %s, median %s", name, br_word_count(count, "device").text,
-                                               br_word_number(br_median(figures, count), DIGITS).text);
-    br_canvas_line(canvas, heading);
-    const BrPlot plot = br_plot_start(canvas, HISTOGRAM_HEIGHT, &x, &y, NULL);
-    const double width = (plot.right - plot.left) / BINS;
-    for (guint bin = 0; bin < BINS; bin++) {
-        const double height =
-            MAX((double)HISTOGRAM_HEIGHT * counts[bin] / most, LEAST_BIN_HEIGHT * (alerts[bin] ? 3 : 1));
-        if (counts[bin] > 0)
-            br_emit_xml(canvas->out,
-                        "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" "
-                        "fill=\"%s\"><title>%u</title></rect>",
-                        plot.left + bin * width, plot.bottom - height, width - 1, height,
-                        alerts[bin] ? BR_COLOUR_ALERT : colour, counts[bin]);
-    }
+    return recedes(charts, index) ? "#bcc2ca" : br_colour(index, charts->result->identities->len);
 }
 
-static void draw_fleet(const BrCharts *charts, const BrRow *row, const GPtrArray *findings, BrCanvas *canvas)
+BrPen br_charts_pen(const BrCharts *charts, guint index)
 {
-    g_autoptr(GHashTable) slow = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < findings->len; i++)
-        if (((const BrFinding *)findings->pdata[i])->kind == BR_FINDING_SLOW)
-            g_hash_table_add(slow, (gpointer)((const BrFinding *)findings->pdata[i])->identity);
-    for (guint i = 0; i < charts->models->len; i++)
-        draw_histogram(row, charts->models->pdata[i], br_index_identities(charts->by_model->pdata[i], row),
-                       slow, br_colour(0, 1), canvas);
+    static const char *const dashes[] = {"none", "6 3", "2 3", "8 3 2 3", "12 4"};
+    const gboolean highlighted = br_charts_highlights(charts, charts->result->identities->pdata[index]);
+    return (BrPen){br_colour(index, BR_COLOUR_COUNT), dashes[index / BR_COLOUR_COUNT % G_N_ELEMENTS(dashes)],
+                   highlighted ? 2.6 : 1.6, recedes(charts, index) ? 0.6 : 1};
 }
 
-static gint by_x(gconstpointer a, gconstpointer b)
+typedef struct {
+    const BrRow *row;
+    const GPtrArray *identities;
+} Ranking;
+
+/* What is flagged impossible wins nothing, and comes just before what has no figure. */
+static double merit_of(const Ranking *ranking, gconstpointer index)
 {
-    const double first = ((const BrPoint *)a)->x, second = ((const BrPoint *)b)->x;
-    return (first > second) - (first < second);
+    const BrValue *value = br_row_value(ranking->row, ranking->identities->pdata[*(const guint *)index]);
+    if (!br_value_is_number(value))
+        return -INFINITY;
+    if (br_value_has_flag(value, BR_FLAG_IMPOSSIBLE))
+        return -G_MAXDOUBLE;
+    return ranking->row->proportion == BR_PROPORTION_LIB ? -value->value : value->value;
 }
 
-static void draw_history(const BrCharts *charts, const BrRow *row, const GPtrArray *findings,
-                         BrCanvas *canvas)
+static gint best_first(gconstpointer a, gconstpointer b, gpointer ranking)
 {
-    g_autoptr(GArray) curves = br_curves_new();
-    guint total = 0;
-    for (guint i = 0; i < charts->models->len; i++) {
-        const BrGroup *model = charts->models->pdata[i];
-        const GPtrArray *holders = br_index_identities(charts->by_model->pdata[i], row);
-        GArray *points = br_curves_add(curves, model->name, i);
-        for (guint j = 0; j < holders->len; j++) {
-            const BrPoint point = {moment_of(charts, holders->pdata[j]), figure_of(row, holders->pdata[j])};
-            if (!isnan(point.y))
-                g_array_append_val(points, point);
-        }
-        g_array_sort(points, by_x);
-        total += points->len;
-    }
-    if (total == 0)
-        return;
-    br_curves_draw_legend(canvas, curves, curves->len);
-    const BrPlot plot =
-        br_curves_draw(canvas, curves, curves->len, charts->dated ? BR_AXIS_TIME : BR_AXIS_LINEAR,
-                       charts->dated ? NULL : "run");
-    for (guint i = 0; i < findings->len; i++)
-        br_emit_xml(canvas->out,
-                    "<path d=\"M%.1f %.1fV%.1f\" stroke=\"" BR_COLOUR_ALERT
-                    "\" stroke-width=\"1.5\" stroke-dasharray=\"4 3\"/>",
-                    br_plot_x(&plot, moment_of(charts, ((const BrFinding *)findings->pdata[i])->identity)),
-                    plot.top, plot.bottom);
+    return (merit_of(ranking, a) < merit_of(ranking, b)) - (merit_of(ranking, a) > merit_of(ranking, b));
 }
 
-static void name_findings(const GPtrArray *findings, BrCanvas *canvas)
+GArray *br_charts_order(const BrCharts *charts, const BrRow *row)
 {
-    for (guint i = 0; i < MIN(findings->len, MAX_NAMED); i++) {
-        const BrFinding *finding = findings->pdata[i];
-        g_autofree char *line =
-            g_strdup_printf("%s: %s%s%s", finding->identity->id, br_finding_kind_name(finding->kind),
-                            isnan(finding->ratio) ? "" : ", ratio ", br_word_ratio(finding->ratio).text);
-        br_canvas_line(canvas, line);
-    }
-    g_autofree char *more =
-        findings->len > MAX_NAMED ? g_strdup_printf("and %u more", findings->len - MAX_NAMED) : NULL;
-    if (more)
-        br_canvas_line(canvas, more);
-}
-
-/* So that nothing drops out of a chart unseen. */
-static void count_undrawn(const BrCharts *charts, const BrRow *row, BrCanvas *canvas)
-{
-    const BrResult *result = charts->result;
-    const GPtrArray *holders = br_index_identities(charts->index, row);
-    guint passed = 0, undrawn = result->identities->len - holders->len;
-    for (guint i = 0; i < holders->len; i++) {
-        const BrValue *value = br_row_value(row, holders->pdata[i]);
-        if (value->kind == BR_VALUE_PASS_FAIL && value->value > 0)
-            passed++;
-        else
-            undrawn += isnan(figure_of(row, holders->pdata[i]));
-    }
-    g_autofree char *line =
-        passed > 0 ? g_strdup_printf("%u of %u passed", passed, result->identities->len)
-                   : g_strdup_printf("%u of %u have no usable figure", undrawn, result->identities->len);
-    if (passed + undrawn > 0)
-        br_canvas_line(canvas, line);
-}
-
-gboolean br_charts_draw(const BrCharts *charts, const BrRow *row, BrCanvas *canvas)
-{
-    if (!charts->findings)
-        return draw_series(charts->result, row, canvas);
-    const GPtrArray *findings = g_hash_table_lookup(charts->by_row, row);
-    (charts->kind == BR_CHART_FLEET ? draw_fleet : draw_history)(charts, row, findings, canvas);
-    g_string_append(canvas->out, "<g fill=\"" BR_COLOUR_ALERT "\" font-weight=\"bold\">");
-    name_findings(findings, canvas);
-    g_string_append(canvas->out, "</g>");
-    count_undrawn(charts, row, canvas);
-    return TRUE;
+    const GPtrArray *identities = charts->result->identities;
+    GArray *order = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < identities->len; i++)
+        if (identities->len <= MAX_WITH_GAPS || br_row_value(row, identities->pdata[i]))
+            g_array_append_val(order, i);
+    if (charts->options->sort)
+        g_array_sort_with_data(order, best_first, &(Ranking){row, identities});
+    return order;
 }

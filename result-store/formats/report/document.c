@@ -63,7 +63,7 @@ static void write_list(const Document *document, const char *heading, GPtrArray 
 
 static void write_traits(const Document *document, gboolean only_differing)
 {
-    g_autoptr(GPtrArray) traits = br_traits(document->result);
+    g_autoptr(GPtrArray) traits = br_traits_for_report(document->result);
     BrDocumentTable grid = grid_start(3);
     add(&grid, FALSE, "Component");
     add(&grid, FALSE, "Identities");

@@ -31,7 +31,8 @@ static void write_head(GString *out, const BrResult *result)
 static void write_controls(const BrPage *page)
 {
     const GPtrArray *identities = page->result->identities;
-    g_string_append(page->out, "<form id=\"controls\" hidden>\n");
+    g_string_append(page->out, page->charts->options->sort ? "<form id=\"controls\" data-sorted hidden>\n"
+                                                           : "<form id=\"controls\" hidden>\n");
     g_string_append(page->out, br_asset("report-controls.html"));
     g_string_append(page->out, "<details id=\"identities\"><summary>Systems shown</summary><div>\n");
     for (guint i = 0; page->comparison && i < identities->len; i++) {

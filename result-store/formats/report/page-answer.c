@@ -54,15 +54,16 @@ static void write_mean(GString *out, const BrMean *mean)
     br_emit_xml(out, "<br><small class=\"%s\">%s</small></td>", verdict, verdict);
 }
 
-static void write_standing(GString *out, const BrComparison *comparison, const Entry *entry,
+static void write_standing(const BrPage *page, const BrComparison *comparison, const Entry *entry,
                            const BrRow *means, const BrAxis *axis)
 {
+    GString *out = page->out;
     const BrIdentity *identity = comparison->result->identities->pdata[entry->index];
     br_emit_xml(out, "<tr data-id=\"%u\"><th scope=\"row\">%s</th><td class=\"grow\">", entry->index,
                 identity->id);
     if (br_row_value(means, identity))
         br_page_bar(out, axis, br_row_value(means, identity),
-                    br_colour(entry->index, comparison->result->identities->len));
+                    br_charts_bar_colour(page->charts, entry->index));
     g_string_append(out, "</td>");
     if (entry->side)
         write_mean(out, &entry->side->overall);
@@ -75,8 +76,9 @@ static void write_standing(GString *out, const BrComparison *comparison, const E
     br_emit_xml(out, "<td class=\"tally\">%s</td></tr>\n", tally);
 }
 
-static void write_standings(GString *out, const BrComparison *comparison)
+static void write_standings(const BrPage *page, const BrComparison *comparison)
 {
+    GString *out = page->out;
     g_string_append(
         out, "<div class=\"scroll\" tabindex=\"0\"><table class=\"standings\"><thead><tr><th>System</th>"
              "<th>Geometric mean <small>(rows)</small></th><th class=\"number\">Overall</th>");
@@ -89,7 +91,7 @@ static void write_standings(GString *out, const BrComparison *comparison)
     g_autoptr(GArray) entries = list_identities(comparison);
     g_array_sort(entries, by_rank);
     for (guint i = 0; i < entries->len; i++)
-        write_standing(out, comparison, &g_array_index(entries, Entry, i), means, &axis);
+        write_standing(page, comparison, &g_array_index(entries, Entry, i), means, &axis);
     g_string_append(out, "</tbody></table></div>\n");
     if (axis.kind == BR_AXIS_LOG)
         g_string_append(out, "<p class=\"notes\">The bars are on a logarithmic scale.</p>\n");
@@ -109,7 +111,8 @@ static gboolean is_listed(const BrComparison *comparison, const BrSide *side, gu
            !br_value_has_flag(br_row_value(row, comparison->baseline), BR_FLAG_IMPOSSIBLE);
 }
 
-/* Each row once, with the side that differs most. The largest come first, and failures last. */
+/* Each row and each curve once, with the side that differs most. The largest come first, and failures last.
+ */
 static GArray *list_differences(const BrComparison *comparison, gboolean real)
 {
     GArray *differences = g_array_new(FALSE, FALSE, sizeof(Entry));
@@ -131,6 +134,15 @@ static GArray *list_differences(const BrComparison *comparison, gboolean real)
             g_array_append_val(differences, largest);
     }
     g_array_sort(differences, by_rank);
+    g_autoptr(GHashTable) curves = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    guint kept = 0;
+    for (guint i = 0; i < differences->len; i++) {
+        const Entry entry = g_array_index(differences, Entry, i);
+        char *curve = br_curve_key(comparison->result->rows->pdata[entry.row]);
+        if (!curve || g_hash_table_add(curves, curve))
+            g_array_index(differences, Entry, kept++) = entry;
+    }
+    g_array_set_size(differences, kept);
     return differences;
 }
 
@@ -183,7 +195,7 @@ static void write_comparison(const BrPage *page, const BrComparison *comparison)
     g_autofree char *ranking = br_answer_ranking(comparison);
     g_autofree char *rows = br_answer_rows(comparison);
     br_emit_xml(page->out, "<p class=\"headline\">%s <span>%s</span></p>\n", ranking, rows);
-    write_standings(page->out, comparison);
+    write_standings(page, comparison);
     write_differences(page->out, comparison, TRUE);
     write_differences(page->out, comparison, FALSE);
     br_page_list(page, "notes", br_words_notes(comparison));

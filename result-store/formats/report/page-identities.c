@@ -19,11 +19,6 @@ static const char *text_of(const BrTrait *trait, const BrIdentity *identity)
 static void write_columns(const BrPage *page, const BrTrait *trait)
 {
     const GPtrArray *identities = page->result->identities;
-    if (!br_trait_differs(trait)) {
-        br_emit_xml(page->out, "<td colspan=\"%u\">%s <small>%s</small></td>", identities->len,
-                    ((const BrVariant *)trait->variants->pdata[0])->text, identities->len > 1 ? "all" : "");
-        return;
-    }
     for (guint i = 0; i < identities->len; i++)
         br_emit_xml(page->out, "<td data-id=\"%u\">%s</td>", i, text_of(trait, identities->pdata[i]));
 }
@@ -59,10 +54,11 @@ static void write_header(const BrPage *page)
 /* A line per identity, and a column for each of `traits`. */
 static void write_by_identity(const BrPage *page, const GPtrArray *traits)
 {
-    g_string_append(page->out, "<h3>What differs</h3><div class=\"scroll\" tabindex=\"0\"><table "
-                               "class=\"systems\"><thead><tr><th>System</th>");
+    g_string_append(
+        page->out,
+        "<div class=\"scroll\" tabindex=\"0\"><table class=\"systems\"><thead><tr><th>System</th>");
     for (guint i = 0; i < traits->len; i++)
-        br_emit_xml(page->out, "<th class=\"differs\">%s</th>", ((const BrTrait *)traits->pdata[i])->name);
+        br_emit_xml(page->out, "<th>%s</th>", ((const BrTrait *)traits->pdata[i])->name);
     g_string_append(page->out, "</tr></thead><tbody>\n");
     for (guint i = 0; i < page->result->identities->len; i++) {
         const BrIdentity *identity = page->result->identities->pdata[i];
@@ -74,20 +70,15 @@ static void write_by_identity(const BrPage *page, const GPtrArray *traits)
     g_string_append(page->out, "</tbody></table></div>\n");
 }
 
-static void write_by_trait(const BrPage *page, const GPtrArray *traits)
+static void write_by_trait(const BrPage *page, const GPtrArray *traits, gboolean side_by_side)
 {
-    const gboolean side_by_side = page->result->identities->len <= MAX_COLUMNS;
     g_string_append(page->out, "<div class=\"scroll\" tabindex=\"0\"><table class=\"systems\">");
     if (side_by_side)
         write_header(page);
     g_string_append(page->out, "<tbody>\n");
     for (guint i = 0; i < traits->len; i++) {
         const BrTrait *trait = traits->pdata[i];
-        br_emit_xml(page->out,
-                    br_trait_differs(trait)
-                        ? "<tr class=\"differs\"><th scope=\"row\">%s <small>differs</small></th>"
-                        : "<tr><th scope=\"row\">%s</th>",
-                    trait->name);
+        br_emit_xml(page->out, "<tr><th scope=\"row\">%s</th>", trait->name);
         (side_by_side ? write_columns : write_variants)(page, trait);
         g_string_append(page->out, "</tr>\n");
     }
@@ -96,7 +87,7 @@ static void write_by_trait(const BrPage *page, const GPtrArray *traits)
 
 void br_page_identities(const BrPage *page)
 {
-    g_autoptr(GPtrArray) traits = br_traits(page->result);
+    g_autoptr(GPtrArray) traits = br_traits_for_report(page->result);
     if (traits->len == 0)
         return;
     g_autoptr(GPtrArray) shared = g_ptr_array_new();
@@ -104,12 +95,19 @@ void br_page_identities(const BrPage *page)
     for (guint i = 0; i < traits->len; i++)
         g_ptr_array_add(br_trait_differs(traits->pdata[i]) ? differing : shared, traits->pdata[i]);
     const guint count = page->result->identities->len;
-    const gboolean by_identity = count > MAX_COLUMNS && count <= MAX_LINES && differing->len > 0;
     br_page_section(page, "systems", "Systems");
-    if (!by_identity || shared->len > 0)
-        write_by_trait(page, by_identity ? shared : traits);
-    if (by_identity)
+    if (count <= MAX_COLUMNS)
+        write_by_trait(page, count == 1 ? shared : differing, TRUE);
+    else if (differing->len > 0 && count <= MAX_LINES)
         write_by_identity(page, differing);
+    else if (differing->len > 0)
+        write_by_trait(page, differing, FALSE);
+    if (count > 1 && shared->len > 0) {
+        br_emit_xml(page->out, "<details%s><summary>What all systems share</summary>",
+                    differing->len ? "" : " open");
+        write_by_trait(page, shared, FALSE);
+        g_string_append(page->out, "</details>\n");
+    }
     g_string_append(page->out, "</section>\n");
 }
 

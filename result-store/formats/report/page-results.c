@@ -4,12 +4,12 @@
 #include "result-store/analysis/efficiency.h"
 #include "result-store/formats/report/bars.h"
 #include "result-store/formats/report/emit.h"
-#include "result-store/formats/report/page.h"
+#include "result-store/formats/report/page-curves.h"
+#include "result-store/formats/report/row-chart.h"
 
 enum {
     PLOT_WIDTH = 480,
     TRIAL_DIGITS = 6,
-    MAX_WITH_GAPS = 8, /* among more identities, those that lack a row are counted, not listed */
     NO_ROW = G_MAXINT, /* of a chart that is derived, and has no verdicts */
 };
 
@@ -29,7 +29,7 @@ static void write_value(const BrPage *page, const BrRow *row, const BrAxis *axis
 {
     if (value && value->status == BR_STATUS_OK) {
         if (br_value_is_number(value))
-            br_page_bar(page->out, axis, value, br_colour(index, page->result->identities->len));
+            br_page_bar(page->out, axis, value, br_charts_bar_colour(page->charts, index));
         else
             g_string_append(page->out, "<span></span>");
         write_figure(page->out, row, value);
@@ -57,17 +57,20 @@ static void write_verdict(const BrPage *page, const BrSide *side, guint row, con
 static void write_bars(const BrPage *page, const BrRow *row, guint row_index, const BrAxis *axis)
 {
     g_string_append(page->out, "<ul class=\"bars\">\n");
-    const BrSide *next = page->comparison ? page->comparison->sides : NULL;
-    for (guint i = 0; i < page->result->identities->len; i++) {
+    g_autoptr(GArray) order = br_charts_order(page->charts, row);
+    for (guint place = 0; place < order->len; place++) {
+        const guint i = g_array_index(order, guint, place);
         const BrIdentity *identity = page->result->identities->pdata[i];
-        const BrSide *side = next && identity != page->comparison->baseline ? next++ : NULL;
+        const BrSide *side =
+            page->comparison ? g_hash_table_lookup(page->comparison->sides_by_identity, identity) : NULL;
         const BrValue *value = br_row_value(row, identity);
-        if (!value && (row_index == NO_ROW || page->result->identities->len > MAX_WITH_GAPS))
+        if (!value && row_index == NO_ROW)
             continue;
         br_emit_xml(page->out, "<li data-id=\"%u\"", i);
         if (value && br_value_is_number(value))
             br_emit_xml(page->out, " data-value=\"%.9g\"", value->value);
-        br_emit_xml(page->out, "><span class=\"name\" title=\"%s\">%s</span>", identity->id, identity->id);
+        br_emit_xml(page->out, "><span class=\"name%s\">%s</span>",
+                    br_charts_highlights(page->charts, identity) ? " highlighted" : "", identity->id);
         write_value(page, row, axis, value, i);
         write_verdict(page, side, row_index, value);
         g_autofree char *flags = br_words_flags(value);
@@ -76,8 +79,8 @@ static void write_bars(const BrPage *page, const BrRow *row, guint row_index, co
         g_string_append(page->out, "</li>\n");
     }
     g_string_append(page->out, "</ul>\n");
-    const guint lacking = page->result->identities->len - g_hash_table_size(row->values);
-    if (lacking > 0 && row_index != NO_ROW && page->result->identities->len > MAX_WITH_GAPS)
+    const guint lacking = page->result->identities->len - order->len;
+    if (lacking > 0 && row_index != NO_ROW)
         br_emit_xml(page->out, "<small>No result from %s.</small>\n",
                     br_word_count(lacking, "other system").text);
 }
@@ -94,10 +97,10 @@ static void write_card(const BrPage *page, const BrRow *row, guint row_index)
         br_emit_xml(page->out, " id=\"row-%u\" data-row=\"%u\"", row_index, row_index);
     if (findings && findings->len > 0)
         br_emit_xml(page->out, " data-findings=\"%u\"", findings->len);
-    br_emit_xml(page->out, "><figcaption><small>%s</small> <h3>%s</h3> <small>%s</small></figcaption>\n",
-                g_str_equal(name, br_row_title(row)) ? "" : br_row_title(row), name, caption);
+    g_string_append(page->out, ">");
+    br_page_caption(page, row, caption);
     BrCanvas canvas = br_page_canvas(PLOT_WIDTH);
-    const gboolean plotted = br_charts_draw(page->charts, row, &canvas);
+    const gboolean plotted = br_row_chart_draw(page->charts, row, &canvas);
     br_page_plot(page, &canvas, name);
     if (!plotted)
         write_bars(page, row, row_index, &axis);
@@ -115,16 +118,22 @@ void br_page_results(const BrPage *page)
                         "the whisker is the "
                         "95% interval of the mean, and the dashed line is the hardware's limit.</p>\n");
     g_string_append(page->out, "<div class=\"cards\">\n");
-    for (guint row = 0; row < page->result->rows->len; row++)
-        write_card(page, page->result->rows->pdata[row], row);
+    for (guint i = 0; i < page->charts->subjects->len; i++) {
+        const BrSubject *subject = &g_array_index(page->charts->subjects, BrSubject, i);
+        if (subject->curve)
+            br_page_curve(page, subject);
+        else
+            write_card(page, subject->row, subject->position);
+    }
     g_string_append(page->out, "</div>\n</section>\n");
 }
 
 void br_page_efficiency(const BrPage *page)
 {
     gboolean any = FALSE;
-    for (guint row = 0; page->charts->kind == BR_CHART_BARS && row < page->result->rows->len; row++) {
-        g_autoptr(BrRow) efficiency = br_efficiency(page->result->rows->pdata[row]);
+    for (guint i = 0; page->charts->kind == BR_CHART_BARS && i < page->charts->subjects->len; i++) {
+        const BrSubject *subject = &g_array_index(page->charts->subjects, BrSubject, i);
+        g_autoptr(BrRow) efficiency = subject->curve ? NULL : br_efficiency(subject->row);
         if (!efficiency)
             continue;
         if (!any) {

@@ -48,9 +48,9 @@ static GHashTable *choose_trials(const BrResult *result)
     return by_test;
 }
 
-static GArray *curves_of(const BrResult *result, const json_t *const *trials, const Sensor *sensor)
+static GArray *lines_of(const BrResult *result, const json_t *const *trials, const Sensor *sensor)
 {
-    GArray *curves = br_curves_new();
+    GArray *lines = br_lines_new();
     for (guint i = 0; i < result->identities->len; i++) {
         const json_t *readings = json_object_get(trials[i], "sensors");
         const json_t *series = json_object_get(json_object_get(readings, "series"), sensor->name);
@@ -59,15 +59,15 @@ static GArray *curves_of(const BrResult *result, const json_t *const *trials, co
         for (gsize j = 0; j < MIN(json_array_size(series), json_array_size(times)); j++) {
             if (!json_is_number(json_array_get(series, j)))
                 continue;
-            points = points
-                         ? points
-                         : br_curves_add(curves, ((const BrIdentity *)result->identities->pdata[i])->id, i);
+            points = points ? points
+                            : br_lines_add(lines, ((const BrIdentity *)result->identities->pdata[i])->id, i,
+                                           br_pen(i, result->identities->len));
             const BrPoint point = {json_number_value(json_array_get(times, j)),
                                    sensor->scale * json_number_value(json_array_get(series, j))};
             g_array_append_val(points, point);
         }
     }
-    return curves;
+    return lines;
 }
 
 static void write_test(const BrPage *page, const BrRow *row, const json_t *const *trials,
@@ -87,12 +87,12 @@ static void write_test(const BrPage *page, const BrRow *row, const json_t *const
     }
     g_string_append(page->out, "</p>\n<div class=\"plots\">");
     for (gsize i = 0; i < G_N_ELEMENTS(sensors); i++) {
-        g_autoptr(GArray) curves = curves_of(page->result, trials, &sensors[i]);
-        if (curves->len == 0)
+        g_autoptr(GArray) lines = lines_of(page->result, trials, &sensors[i]);
+        if (lines->len == 0)
             continue;
         BrCanvas canvas = br_page_canvas(PLOT_WIDTH);
         br_canvas_line(&canvas, sensors[i].title);
-        br_curves_draw(&canvas, curves, identities->len, BR_AXIS_LINEAR, "seconds");
+        br_lines_draw(&canvas, lines, BR_AXIS_LINEAR, "seconds");
         br_page_plot(page, &canvas, sensors[i].title);
     }
     g_string_append(page->out, "</div></div>\n");

@@ -42,6 +42,13 @@ void br_page_list(const BrPage *page, const char *class, GPtrArray *lines)
     g_ptr_array_unref(lines);
 }
 
+void br_page_caption(const BrPage *page, const BrRow *row, const char *caption)
+{
+    g_autofree char *name = br_words_row_name(row);
+    br_emit_xml(page->out, "<figcaption><small>%s</small> <h3>%s</h3> <small>%s</small></figcaption>\n",
+                g_str_equal(name, br_row_title(row)) ? "" : br_row_title(row), name, caption);
+}
+
 static void write_span(GString *out, const char *class, double from, double to)
 {
     br_emit_xml(out, "<i class=\"%s\" style=\"left:%.1f%%;width:%.1f%%\"></i>", class, 100 * from,

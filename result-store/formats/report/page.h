@@ -26,6 +26,9 @@ void br_page_list(const BrPage *page, const char *class, GPtrArray *lines);
 /* The bar of one value, in a track of its own. */
 void br_page_bar(GString *out, const BrAxis *axis, const BrValue *value, const char *colour);
 
+/* The caption of a card, whose chart `row` names. */
+void br_page_caption(const BrPage *page, const BrRow *row, const char *caption);
+
 void br_page_answer(const BrPage *page);
 void br_page_identities(const BrPage *page);
 void br_page_results(const BrPage *page);

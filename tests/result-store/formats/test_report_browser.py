@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from support.reports import AWKWARD, awkward, fleet, history, measured
+from support.reports import AWKWARD, awkward, fleet, hierarchy, history, measured
 
 pytestmark = [pytest.mark.full, pytest.mark.unsanitized]
 
@@ -70,11 +70,12 @@ def test_filter_and_sort(visit):
     page.find_element(CSS, "#differing").send_keys(" ")
     assert shown(page, "#results h3") == ["Delay", "Rate"]
     page.find_element(CSS, "#filter").send_keys("gflops\n")
-    assert shown(page, "#results h3") == ["Rate"] and shown(page, "#count") == ["1 of 4 rows"]
+    assert shown(page, "#results h3") == ["Rate"] and shown(page, "#count") == ["1 of 4 charts"]
 
 
-def test_changing_the_baseline_gives_what_benchrun_would_write(visit, benchrun):
-    page = visit(measured("abc"))
+@pytest.mark.parametrize("document", [measured, hierarchy])
+def test_changing_the_baseline_gives_what_benchrun_would_write(visit, benchrun, document):
+    page = visit(document("abc"))
     before = shown(page, ".headline, .verdict")
     choose(page, "baseline", 2)
     changed = shown(page, ".headline, .verdict")
@@ -103,8 +104,8 @@ def test_names_stay_text(visit):
 
 @pytest.mark.parametrize(
     "document",
-    [measured("a"), measured("abcdef"), measured(LONG_IDS), fleet(), history()],
-    ids=["one", "six", "long names", "fleet", "history"],
+    [measured("a"), measured("abcdef"), measured(LONG_IDS), hierarchy(LONG_IDS[:6]), fleet(), history()],
+    ids=["one", "six", "long names", "curves", "fleet", "history"],
 )
 def test_fits_a_phone_and_a_desktop(visit, document):
     overflowing = """return [document.documentElement, ...document.querySelectorAll('.card')]

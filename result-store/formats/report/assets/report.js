@@ -20,17 +20,26 @@
   function changeBaseline() {
     const answer = answers[byId("baseline").value];
     byId("answer").replaceChildren(answer.content.cloneNode(true));
-    const verdicts = answer.dataset.verdicts;
-    for (const card of rows) {
+    const digits = answer.dataset.verdicts;
+    const verdictOf = (bar, row) => VERDICTS[digits[bar.dataset.id * (digits.length / boxes.length) + Number(row)]];
+    const word = (verdict, text) => Object.assign(document.createElement("span"), { className: verdict, textContent: text });
+    for (const card of rows.filter((card) => card.dataset.points)) {
+      for (const line of all("li", card)) {
+        const found = card.dataset.points.split(" ").map((row) => verdictOf(line, row));
+        const tally = VERDICTS.map((verdict) => [verdict, found.filter((each) => each === verdict).length]);
+        const words = tally.flatMap(([verdict, count]) => (count ? [word(verdict, `${count} ${verdict}`), " "] : []));
+        line.querySelector(".verdict").replaceChildren(...words);
+      }
+    }
+    for (const card of rows.filter((card) => !card.dataset.points)) {
       const base = card.querySelector(`li[data-id="${answer.dataset.baseline}"]`);
       for (const bar of all("li", card)) {
-        const verdict = VERDICTS[verdicts[bar.dataset.id * rows.length + Number(card.dataset.row)]];
+        const verdict = verdictOf(bar, card.dataset.row);
         const cell = bar.querySelector(".verdict");
         cell.replaceChildren();
         if (!verdict) continue;
         const ratio = (bar.dataset.value / base.dataset.value) ** card.dataset.sign;
-        const word = Object.assign(document.createElement("span"), { className: verdict, textContent: verdict });
-        cell.append(verdict === "lost" ? "" : `${ratioText(ratio)} `, word);
+        cell.append(verdict === "lost" ? "" : `${ratioText(ratio)} `, word(verdict, verdict));
       }
     }
   }
@@ -47,7 +56,7 @@
       const differs = card.dataset.findings || card.querySelector("li:not([hidden]) :is(.better, .worse, .lost)");
       card.hidden = !words.every((word) => text.includes(word)) || (byId("differing").checked && !differs);
     }
-    byId("count").value = `${rows.filter((card) => !card.hidden).length} of ${rows.length} rows`;
+    byId("count").value = `${rows.filter((card) => !card.hidden).length} of ${rows.length} charts`;
   }
 
   // Moves `elements` into the order of their keys, the least first.
@@ -59,7 +68,7 @@
 
   function difference(card) {
     const values = all("li[data-value]:not([hidden])", card).map((bar) => Number(bar.dataset.value));
-    return Number(card.dataset.findings) || Math.max(...values) / Math.min(...values) || 0;
+    return Number(card.dataset.findings ?? card.dataset.ratio) || Math.max(...values) / Math.min(...values) || 0;
   }
 
   function sort() {
@@ -71,7 +80,8 @@
     arrange(rows, keys[byId("row-order").value]);
     const bestFirst = byId("bar-order").value === "best";
     for (const card of cards) {
-      const rank = (bar) => (bar.dataset.value ? -merit(card, bar) : Infinity);
+      const rank = (bar) =>
+        !bar.dataset.value ? Infinity : bar.querySelector(".doubted") ? Number.MAX_VALUE : -merit(card, bar);
       arrange(all("li", card), bestFirst ? rank : (bar) => Number(bar.dataset.id));
     }
   }
@@ -86,6 +96,7 @@
 
   const controls = byId("controls");
   controls.hidden = false;
+  if (controls.hasAttribute("data-sorted")) byId("bar-order").value = "best";
   controls.addEventListener("submit", (event) => event.preventDefault());
   byId("filter").addEventListener("input", filterCards);
   controls.addEventListener("change", (event) => {
