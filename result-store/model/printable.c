@@ -25,3 +25,29 @@ char *br_printable(const char *text, const char *kept)
     *out = '\0';
     return printable;
 }
+
+#define EMOJI_FORM 0xFE0F /* makes the character before it wide */
+
+static guint width_at(const char *at)
+{
+    const gunichar character = g_utf8_get_char(at);
+    if (g_unichar_iszerowidth(character))
+        return 0;
+    return g_unichar_iswide(character) || g_utf8_get_char(g_utf8_next_char(at)) == EMOJI_FORM ? 2 : 1;
+}
+
+guint br_columns_of(const char *text)
+{
+    guint width = 0;
+    for (const char *at = text; *at; at = g_utf8_next_char(at))
+        width += width_at(at);
+    return width;
+}
+
+gsize br_bytes_fitting(const char *text, guint room)
+{
+    const char *at = text;
+    for (guint width = 0; *at && (width += width_at(at)) <= room;)
+        at = g_utf8_next_char(at);
+    return (gsize)(at - text);
+}

@@ -9,3 +9,7 @@ gboolean br_is_unprintable(gunichar character);
 
 /* A valid UTF-8 copy of `text` with spaces for such characters, except the ASCII ones in `kept`. */
 char *br_printable(const char *text, const char *kept);
+
+/* The columns that a terminal gives valid UTF-8 `text`, and the bytes of it that fit in `room` columns. */
+guint br_columns_of(const char *text);
+gsize br_bytes_fitting(const char *text, guint room);

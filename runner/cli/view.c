@@ -9,6 +9,7 @@
 #include "result-store/store/files.h"
 #include "runner/cli/source.h"
 #include "runner/terminal/output.h"
+#include "runner/terminal/wrap.h"
 
 /* In a value's evidence: how many flags it had before the audit appended its own. */
 #define STORED_FLAGS "stored_flags"
@@ -232,6 +233,11 @@ gboolean br_view_write(const BrView *view, const BrFormat *format, GError **erro
     if (view->given->split)
         return write_split(view, format, error);
     g_autoptr(GString) document = g_string_new(NULL);
-    return format->write(view->result, &view->options, document, error) &&
-           br_output_write(view->given->path, document, error);
+    if (!format->write(view->result, &view->options, document, error))
+        return FALSE;
+    if (view->options.columns > 0 && g_str_equal(format->name, "text")) {
+        g_autofree char *fitted = br_wrap_lines(document->str, view->options.columns, 0);
+        g_string_assign(document, fitted);
+    }
+    return br_output_write(view->given->path, document, error);
 }

@@ -5,6 +5,7 @@
 #include "runner/cli/source.h"
 #include "runner/cli/view.h"
 #include "runner/terminal/output.h"
+#include "runner/terminal/row-names.h"
 #include "runner/terminal/table.h"
 
 enum {
@@ -25,16 +26,24 @@ static char *trials_text(const BrScoreLine *line)
     return g_strchomp(g_string_free(g_string_append(text, line->problem ? line->problem : ""), FALSE));
 }
 
-static void print_score(const BrScore *score)
+/* With the short `names` of a terminal, a title stands above its rows. */
+static void print_score(const BrScore *score, GHashTable *names)
 {
     g_autoptr(BrTable) table = br_table_new("llrr");
-    br_table_header(table, score->name, "Unit", "Reference", "Ratio", "Trials [median]", NULL);
+    br_table_header(table, score->name, "Unit", "Reference", "Ratio", NULL);
+    br_table_tail(table, BR_STYLE_BOLD, "Trials [median]");
+    const char *title = NULL;
     for (guint i = 0; i < score->lines->len; i++) {
         const BrScoreLine *line = &g_array_index(score->lines, BrScoreLine, i);
         g_autofree char *label = br_row_label(line->row);
         g_autofree char *trials = trials_text(line);
+        if (names && g_strcmp0(title, br_row_title(line->row)) != 0) {
+            title = br_row_title(line->row);
+            br_table_line(table, BR_STYLE_BOLD, "%s", title);
+        }
         br_table_row(table);
-        br_table_cell(table, BR_STYLE_PLAIN, "  %s", label);
+        br_table_cell(table, BR_STYLE_PLAIN, "  %s",
+                      names ? (const char *)g_hash_table_lookup(names, line->row) : label);
         br_table_cell(table, BR_STYLE_DIM, "%s", line->row->unit);
         br_table_cell(table, BR_STYLE_PLAIN, "%s",
                       isnan(line->reference) ? "" : br_word_number(line->reference, FIGURE_DIGITS).text);
@@ -80,13 +89,14 @@ static void print_json(const GPtrArray *scores, const BrIdentity *reference)
     br_print_json(json);
 }
 
-static int report(const BrScores *scores, const BrIdentity *reference, gboolean json)
+static int report(const BrResult *result, const BrScores *scores, const BrIdentity *reference, gboolean json)
 {
+    g_autoptr(GHashTable) names = br_output_columns(stdout) > 0 ? br_short_row_names(result) : NULL;
     if (json)
         print_json(scores->scores, reference);
     for (guint i = 0; !json && i < scores->scores->len; i++) {
         fputs(i > 0 ? "\n" : "", stdout);
-        print_score(scores->scores->pdata[i]);
+        print_score(scores->scores->pdata[i], names);
     }
     for (guint i = 0; i < scores->left_out->len; i++) {
         g_autofree char *label = br_row_label(scores->left_out->pdata[i]);
@@ -132,7 +142,7 @@ static int run(const BrCall *call, GError **error)
     if (!reference || *error)
         return BR_EXIT_USAGE;
     g_autoptr(BrScores) scores = br_score(result, reference);
-    return report(scores, reference, call->json);
+    return report(result, scores, reference, call->json);
 }
 
 const BrCommand br_command_score = {

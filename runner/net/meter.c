@@ -1,7 +1,7 @@
 #include "runner/net/meter.h"
 
+#include "result-store/model/printable.h"
 #include "runner/terminal/output.h"
-#include "runner/terminal/wrap.h"
 
 #define TERMINAL_INTERVAL_US (G_USEC_PER_SEC / 5)
 #define PIPE_INTERVAL_US (10 * G_USEC_PER_SEC)

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "result-store/model/printable.h"
 #include "runner/terminal/output.h"
-#include "runner/terminal/wrap.h"
 #include "runner/trial/readings.h"
 
 #define ELLIPSIS "..."

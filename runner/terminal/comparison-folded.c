@@ -6,9 +6,9 @@
 #include "result-store/analysis/finding.h"
 #include "result-store/analysis/traits.h"
 #include "result-store/analysis/wording.h"
+#include "result-store/model/printable.h"
 #include "runner/terminal/comparison-rows.h"
 #include "runner/terminal/output.h"
-#include "runner/terminal/wrap.h"
 
 enum {
     MOST_SIDES = 8,     /* of more, those in which nothing differs are only counted */

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "result-store/analysis/wording.h"
+#include "result-store/model/printable.h"
 #include "runner/terminal/output.h"
 #include "runner/terminal/row-names.h"
-#include "runner/terminal/wrap.h"
 
 enum {
     GAP = 2,

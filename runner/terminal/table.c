@@ -24,11 +24,12 @@ struct BrTable {
     char *alignment;
     GPtrArray *rows; /* of GArray of Cell */
     GArray *widths;  /* of guint */
+    gboolean headed;
 };
 
 BrTable *br_table_new(const char *alignment)
 {
-    BrTable *table = g_new(BrTable, 1);
+    BrTable *table = g_new0(BrTable, 1);
     table->alignment = g_strdup(alignment);
     table->rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     table->widths = g_array_new(FALSE, TRUE, sizeof(guint));
@@ -89,6 +90,7 @@ void br_table_tail(BrTable *table, BrStyle style, const char *format, ...)
 void br_table_header(BrTable *table, ...)
 {
     br_table_row(table);
+    table->headed = TRUE;
     va_list titles;
     va_start(titles, table);
     for (const char *title; (title = va_arg(titles, const char *));)
@@ -125,8 +127,9 @@ static guint next_column(const Band *band, guint column)
     return column == 0 ? band->first : column + 1;
 }
 
-/* Takes as many columns as fit once their text is broken, and then narrows the widest until they do. */
-static void lay_out(Band *band)
+/* Takes as many columns as fit once their text is broken at `least_cell`, and then narrows the widest until
+ * they do. */
+static void lay_out(Band *band, guint least_cell)
 {
     const GArray *natural = band->table->widths;
     guint least = 0, total = 0;
@@ -134,7 +137,7 @@ static void lay_out(Band *band)
         const guint width = band->widths[column] = g_array_index(natural, guint, column);
         const guint gap = column > 0 ? GAP : 0;
         least +=
-            width == 0 ? 0 : gap + (is_right_aligned(band->table, column) ? width : MIN(width, LEAST_CELL));
+            width == 0 ? 0 : gap + (is_right_aligned(band->table, column) ? width : MIN(width, least_cell));
         if (band->room > 0 && column > band->first && least > band->room)
             break;
         total += gap + width;
@@ -205,6 +208,20 @@ static void print_line(const Band *band, const GArray *boxes, guint line)
     fputc('\n', band->stream);
 }
 
+/* Without a header there is nothing to find a cell by in a later band, so it stays with its row. */
+static Box box_of_rest(const Band *band, const GArray *row, guint height)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint column = band->end; column < row->len; column++)
+        g_string_append_printf(text, "%*s%s", text->len > 0 ? GAP : 0, "",
+                               g_array_index(row, Cell, column).text);
+    Box box = {.top = height, .left = MIN(OWN_LINE_INDENT + HANGING, band->room / 2)};
+    box.lines = br_wrap(g_strchomp(text->str), band->room - box.left, 0);
+    box.count = *text->str ? g_strv_length(box.lines) : 0;
+    box.style = g_array_index(row, Cell, row->len - 1).style;
+    return box;
+}
+
 static void print_row(const Band *band, const GArray *row)
 {
     g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(Box));
@@ -216,6 +233,11 @@ static void print_row(const Band *band, const GArray *row)
         height = MAX(height, box.top + box.count);
         left += band->widths[column] + GAP;
     }
+    if (!band->table->headed && row->len > band->end) {
+        const Box box = box_of_rest(band, row, height);
+        g_array_append_val(boxes, box);
+        height += box.count;
+    }
     for (guint line = 0; line < height; line++)
         print_line(band, boxes, line);
 }
@@ -225,7 +247,9 @@ void br_table_print(const BrTable *table, FILE *stream)
     g_autofree guint *widths = g_new(guint, table->widths->len + 1);
     Band band = {table, widths, 1, 1, br_output_columns(stream), br_output_has_colour(stream), stream};
     do {
-        lay_out(&band);
+        lay_out(&band, LEAST_CELL);
+        if (!table->headed && band.end < table->widths->len) /* a row takes a further line anyway */
+            lay_out(&band, G_MAXUINT);
         gboolean parted = FALSE;
         for (guint i = 0; i < table->rows->len; i++) {
             const GArray *row = table->rows->pdata[i];
@@ -234,7 +258,7 @@ void br_table_print(const BrTable *table, FILE *stream)
             print_row(&band, row);
             parted = row->len == 0;
         }
-        band.first = band.end;
+        band.first = table->headed ? band.end : table->widths->len;
         fputs(band.first < table->widths->len && !parted ? "\n" : "", stream);
     } while (band.first < table->widths->len);
 }

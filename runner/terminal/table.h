@@ -33,6 +33,7 @@ void br_table_header(BrTable *table, ...) G_GNUC_NULL_TERMINATED;
 /* A row that is only a tail. */
 void br_table_line(BrTable *table, BrStyle style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* On a terminal nothing overflows or is cut: tails and the widest cells are broken into lines, and columns
- * that still have no room follow below, beside the first column again. */
+/* On a terminal nothing overflows or is cut: tails and the widest cells are broken into lines. Columns that
+ * still have no room follow in a further table, beside the first column again, or without a header under each
+ * row. */
 void br_table_print(const BrTable *table, FILE *stream);

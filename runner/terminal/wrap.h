@@ -1,12 +1,7 @@
-/* Measuring and breaking text by the columns that a terminal gives it. All text is valid UTF-8. */
+/* Breaking text into lines by the columns that a terminal gives it. All text is valid UTF-8. */
 #pragma once
 
-#include <glib.h>
-
-guint br_columns_of(const char *text);
-
-/* The bytes of `text` that fit in `room` columns. */
-gsize br_bytes_fitting(const char *text, guint room);
+#include "result-store/model/printable.h"
 
 /* One line as several of at most `room` columns, or as it is for a `room` of 0. The later ones start with
  * `indent` spaces. It breaks between words, and inside one only if that has no room on a line of its own. */

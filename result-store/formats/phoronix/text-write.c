@@ -78,6 +78,12 @@ static void choose_format(Layout *layout, const GPtrArray *identities, const BrR
         g_snprintf(layout->format, sizeof layout->format, "%%.%df", MIN(present, MAX(useful, MIN_DECIMALS)));
 }
 
+static int id_width(const BrIdentity *identity)
+{
+    g_autofree char *plain = br_printable(identity->id, "");
+    return (int)br_columns_of(plain);
+}
+
 static Layout lay_out(const GPtrArray *identities, const BrRow *row, guint columns)
 {
     Layout layout = {.columns = columns > 0 ? (int)columns : DEFAULT_COLUMNS};
@@ -86,7 +92,7 @@ static Layout lay_out(const GPtrArray *identities, const BrRow *row, guint colum
         const BrIdentity *identity = identities->pdata[i];
         const BrValue *value = br_row_value(row, identity);
         char buffer[BR_NUMBER_SIZE];
-        layout.id_width = MAX(layout.id_width, (int)g_utf8_strlen(identity->id, -1));
+        layout.id_width = MAX(layout.id_width, id_width(identity));
         if (br_value_is_number(value))
             layout.figure_width =
                 MAX(layout.figure_width, (int)strlen(format_figure(&layout, value->value, buffer)));
@@ -121,7 +127,7 @@ static void write_entry(const Layout *layout, const BrIdentity *identity, const 
 {
     append_plain(out, identity->id);
     g_string_append_c(out, ' ');
-    append_run(out, '.', layout->id_width + 1 - (int)g_utf8_strlen(identity->id, -1));
+    append_run(out, '.', layout->id_width + 1 - id_width(identity));
     g_string_append_c(out, ' ');
     char buffer[BR_NUMBER_SIZE];
     if (value->status != BR_STATUS_OK) {

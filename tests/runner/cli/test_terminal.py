@@ -155,6 +155,7 @@ def test_long_and_wide_names_fit_and_are_not_cut(benchrun, columns):
         ("compare", "pair.json"),
         ("compare", "pair.json", "--all"),
         ("score", "pair.json", "--reference", LONG),
+        ("export", "r.json", "--format", "text"),
         ("list", "results"),
         ("devices",),
         ("show", LONG),
@@ -174,8 +175,10 @@ def test_every_help_fits_and_its_examples_are_still_the_same_commands(benchrun):
         shown, piped = on_terminal(benchrun, command, "--help"), benchrun(command, "--help").stdout
         assert examples(shown) == examples(piped)
         assert "".join(shown.replace("\\\n", "").split()) == "".join(piped.split())
-    for words in ("list",), ("info", "shoc-style"), ("info", "full-suite"):
-        on_terminal(benchrun, *words)
+    on_terminal(benchrun, "list")
+    assert re.search(
+        r"\n +fft_sp\n +Benchmark: FFT SP  GFLOPS  HIB  fft-fp32\n", on_terminal(benchrun, "info", "shoc-style")
+    )
 
 
 def test_a_run_names_the_row_being_measured(benchrun):
