@@ -39,8 +39,11 @@ class Kernel:
 
 
 def record(card, keys, folder):
-    """Every variant that suits the card. Only what makes data is run, as MD looks at its atoms before it goes on."""
-    env = stand_in(folder / "card", card) | {"OPENCL_RECORD": str(folder), "OPENCL_RUN": '*"@(data|neighbours).cl"*'}
+    """Every variant that suits the card. Programs run only where a case looks at their output before it goes on."""
+    env = stand_in(folder / "card", card) | {
+        "OPENCL_RECORD": str(folder),
+        "OPENCL_RUN": '*"@(data|neighbours|chase|hierarchy).cl"*',
+    }
     env["LD_PRELOAD"] = f"{FAKES / 'libopencl-recorder.so'}:{env['LD_PRELOAD']}"
     variants, launches, programs, case_is_over = [], set(), {}, False
     for line in call("run", "--tiny", "--every-variant", *keys, env=env)[0]:

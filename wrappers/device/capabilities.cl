@@ -22,12 +22,14 @@
 #define HAS_DOUBLES 0
 #endif
 
-#define HAS_UNIT_NUMBER (PTX > 0)       /* and a clock of real time */
-#define HAS_QUICK_FUNCTIONS (PTX > 0)   /* for floats, which the compiler would not choose itself */
-#define HAS_WARP_SYNC (PTX >= 50)       /* and shuffles */
-#define HAS_PACKED_HALVES (PTX >= 53)   /* without the type half */
-#define HAS_UNCACHED_LOADS (PTX >= 70)  /* that pass by the nearest cache */
-#define HAS_IDLE_MULTIPLIER (PTX >= 70) /* beside the unit that adds integers */
+#define HAS_FIXED_ADDRESSES (PTX || CPU) /* a buffer stays in its place from launch to launch */
+#define HAS_CACHE_CHOICE (PTX > 0)       /* a load can name the caches that may serve it */
+#define HAS_UNIT_NUMBER (PTX > 0)        /* and a clock of real time */
+#define HAS_QUICK_FUNCTIONS (PTX > 0)    /* for floats, which the compiler would not choose itself */
+#define HAS_WARP_SYNC (PTX >= 50)        /* and shuffles */
+#define HAS_PACKED_HALVES (PTX >= 53)    /* without the type half */
+#define HAS_UNCACHED_LOADS (PTX >= 70)   /* that pass by the nearest cache */
+#define HAS_IDLE_MULTIPLIER (PTX >= 70)  /* beside the unit that adds integers */
 #define HAS_STREAMING_HINTS (PTX >= 80)
 
 /* The items that run in step and can exchange registers; 0 to rely on none. A variant may choose it. */

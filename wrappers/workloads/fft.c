@@ -175,7 +175,9 @@ static void run(BrBench *bench, gconstpointer data)
     if (batch.routine) {
         task.clock = batch.routine->clock;
     } else {
-        task.gpu_variants = "BATCH=1,4";
+        /* A narrow subgroup leaves an item the registers that doubles need. */
+        task.gpu_variants =
+            batch.fft.real_bytes == sizeof(float) ? "BATCH=1,4" : "BATCH=1,4 | BATCH=1 SUBGROUP=16";
         task.cpu_variants = "BATCH=1";
     }
     const BrTiming timing = br_measure(bench, &task, &batch);

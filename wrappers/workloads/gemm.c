@@ -178,13 +178,15 @@ static void choose_size(BrBench *bench, BrGemm *gemm)
         gemm->m = gemm->n = gemm->k = fit_side(bench, auto_side(bench, gemm), gemm->real_bytes);
 }
 
-/* The last of each is for small matrices, and for GPUs with few registers. */
+/* The smallest tiles are for small matrices, and for GPUs with few registers. A narrow SUBGROUP leaves each
+ * item more of them. */
 static const char single_gpu[] = "WIDTH=4 DOWN=16 ACROSS=8 ROWS=8 COLUMNS=16 DEPTH=8 RESIDENT=2 |"
                                  "WIDTH=4 DOWN=16 ACROSS=16 ROWS=8 COLUMNS=8 DEPTH=8 RESIDENT=2 |"
                                  "WIDTH=4 DOWN=8 ACROSS=16 ROWS=4 COLUMNS=4 DEPTH=16 RESIDENT=2";
 static const char double_gpu[] = "WIDTH=2 DOWN=16 ACROSS=16 ROWS=8 COLUMNS=8 DEPTH=8 RESIDENT=1 |"
                                  "WIDTH=2 DOWN=16 ACROSS=8 ROWS=8 COLUMNS=8 DEPTH=8 RESIDENT=2 |"
-                                 "WIDTH=2 DOWN=8 ACROSS=8 ROWS=4 COLUMNS=4 DEPTH=8 RESIDENT=2";
+                                 "WIDTH=2 DOWN=8 ACROSS=8 ROWS=4 COLUMNS=4 DEPTH=8 RESIDENT=2 |"
+                                 "WIDTH=2 DOWN=8 ACROSS=8 ROWS=4 COLUMNS=4 DEPTH=8 RESIDENT=2 SUBGROUP=16";
 
 /* For 16 registers of 32 bytes, and for 32 of 64. */
 #define CPU(width, rows) "BLOCK=128 DEPTH=128 WIDTH=" #width " ROWS=" #rows " COLUMNS=4"

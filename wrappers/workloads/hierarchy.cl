@@ -1,7 +1,7 @@
 /* Reads a working set over and over; common/reread.c has the method. In each turn, each TEAM of neighbouring
  * items reads one tile, in vectors of WIDTH words.
  *
- * PAST_L1: on NVIDIA, loads that L1 cannot serve (1), or that leave nothing in it (2). */
+ * PAST_L1: with HAS_CACHE_CHOICE, loads that L1 cannot serve (1), or that leave nothing in it (2). */
 #include "group-sum.cl"
 
 typedef VECTOR(uint, WIDTH) Vector;
@@ -9,7 +9,7 @@ typedef VECTOR(uint, WIDTH) Vector;
 #define TILE_BYTES 4096
 #define TILE_VECTORS (TILE_BYTES / 4 / WIDTH)
 
-#if NVIDIA && PAST_L1
+#if HAS_CACHE_CHOICE && PAST_L1
 
 #if PAST_L1 == 1
 #define READ "ld.global.cg"

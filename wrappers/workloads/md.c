@@ -230,7 +230,7 @@ static void run(BrBench *bench, gconstpointer data)
     md.list = br_neighbour_list(bench, &md.atoms);
     md.forces = br_buffer(bench, md.list.positions->size);
     const BrTask task = {
-        .gpu_variants = "RUN=1 GROUP=64 DEPTH=4,16",
+        .gpu_variants = "RUN=1 GROUP=64 DEPTH=4,16 | RUN=1 GROUP=64 DEPTH=4 SUBGROUP=16",
         .cpu_variants = "RUN=64 GROUP=1 DEPTH=4",
         .prepare = prepare,
         .step = step,

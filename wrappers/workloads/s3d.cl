@@ -30,11 +30,18 @@ typedef struct {
         made[PER_RADICAL]; /* by each reaction of the radical in hand, at an activity of 1 */
 } Point;
 
-/* The other species of those reactions. They index a Point, and so must lie outside it for that to stay in
- * registers. */
+/* The other species of those reactions, a byte for each. They index a Point, which stays in registers only if
+ * the compiler knows them early: an array of them would be too late for AMD's. */
 typedef struct {
-    int species[PER_RADICAL][3];
+    ulong b, c, d;
 } Partners;
+
+#if PER_RADICAL > 8
+#error a ulong cannot hold the partners
+#endif
+#define PARTNER(bytes, slot) ((int)((bytes) >> 8 * (slot)) & 0xFF)
+#define SET_PARTNER(bytes, slot, number)                                                                     \
+    ((bytes) = ((slot) > 0 ? (bytes) : 0) | (ulong)(number) << 8 * (slot))
 
 #define VALUE(coefficient) ((REAL)(coefficient) * ((REAL)1 / UNIT))
 
@@ -74,9 +81,9 @@ FUNCTION void settle_radical(Point *p, const Partners *partners)
     const Real activity = QUOTIENT(made, used);
     FOR_EACH_INDEX (i, PER_RADICAL) {
         const Real progress = activity * p->used[i] - p->made[i];
-        p->rate[partners->species[i][0]] -= progress;
-        p->rate[partners->species[i][1]] += progress;
-        p->rate[partners->species[i][2]] += progress;
+        p->rate[PARTNER(partners->b, i)] -= progress;
+        p->rate[PARTNER(partners->c, i)] += progress;
+        p->rate[PARTNER(partners->d, i)] += progress;
     }
 }
 
@@ -98,9 +105,9 @@ FUNCTION void add_reaction(Point *p, Partners *partners, Reaction r)
         const int slot = r.number % PER_RADICAL;
         p->used[slot] = k * p->activity[r.b];
         p->made[slot] = k * products;
-        partners->species[slot][0] = r.b;
-        partners->species[slot][1] = r.c;
-        partners->species[slot][2] = r.d;
+        SET_PARTNER(partners->b, slot, r.b);
+        SET_PARTNER(partners->c, slot, r.c);
+        SET_PARTNER(partners->d, slot, r.d);
         if (slot == PER_RADICAL - 1)
             settle_radical(p, partners);
         return;

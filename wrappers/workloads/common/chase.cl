@@ -9,7 +9,7 @@
 #define LAYING_GROUP 256
 #define TOUCHING_GROUP (CHASERS == 1 ? 1 : LAYING_GROUP)
 
-#if NVIDIA || CPU
+#if HAS_FIXED_ADDRESSES
 typedef size_t Link;
 #define LINK_TO(buffer, offset) ((Link)(buffer) + (offset))
 #define NODE(buffer, link) ((__global const Link *)(link))
@@ -36,7 +36,7 @@ FUNCTION uint node_at(uint position, uint nodes, uint bits, uint seed)
 
 FUNCTION Link follow(__global const uchar *buffer, Link link)
 {
-#if NVIDIA
+#if HAS_CACHE_CHOICE
     asm volatile("ld.global.ca.u64 %0, [%0];" : "+l"(link));
     return link;
 #else
