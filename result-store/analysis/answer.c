@@ -186,6 +186,8 @@ static char *decider_between(const BrComparison *comparison, const BrSide *one, 
     g_string_append_printf(text, ": without \"%s\", ", label);
     append_id(text, least >= 1 ? first : second);
     append_lead(text, MAX(least, 1 / least), least >= 1 ? second : first);
+    if (comparison->rules.per)
+        g_string_append_printf(text, " %s", comparison->rules.per);
     return g_string_free(g_string_append(text, ". "), FALSE);
 }
 

@@ -80,6 +80,8 @@ BrWord br_word_value(const BrRow *row, const BrValue *value)
         return br_word("%s", value->value != 0 ? "PASS" : "FAIL");
     /* The last digit shown is the first that the interval puts in doubt. */
     const double digits = floor(log10(fabs(value->value))) - floor(log10(margin_of(value))) + 1;
+    if (!isfinite(digits) && row->normalized_from && value->value > 0)
+        return br_word_ratio(value->value);
     double figure = value->value;
     const char *prefix = take_prefix(&figure, row->unit);
     if (!isfinite(digits) && !*prefix)

@@ -4,6 +4,7 @@
 
 #include "result-store/analysis/anonymize.h"
 #include "result-store/analysis/audit.h"
+#include "result-store/analysis/efficiency.h"
 #include "result-store/analysis/reshape.h"
 #include "result-store/analysis/wording.h"
 #include "result-store/store/files.h"
@@ -23,6 +24,8 @@ const BrCommandOption br_view_selections[] = {
               "Treat these runs as one side, and measure their drift"),
     BR_OPTION(BrViewOptions, by_quantity, "by-quantity", NULL,
               "Line up different tools' rows that measure the same thing"),
+    BR_OPTION(BrViewOptions, per, "per", "price|watt",
+              "Divide by each identity's price, or by the power drawn"),
     BR_OPTION(BrViewOptions, normalize, "normalize", NULL,
               "Rescale so that the baseline is 1 and higher is better"),
     BR_OPTION(BrViewOptions, anonymize, "anonymize", NULL,
@@ -71,6 +74,8 @@ gboolean br_view_init(BrView *view, const BrViewOptions *given, GError **error)
     view->rules = BR_DEFAULT_RULES;
     view->rules.fixed_drift = given->drift != NULL;
     view->options.sort = given->sort;
+    if (given->per && !g_str_equal(given->per, "price") && !g_str_equal(given->per, "watt"))
+        return br_fail(error, BR_ERROR_USAGE, "--per takes price or watt, not '%s'", given->per);
     if (given->title && !g_utf8_validate(given->title, -1, NULL))
         return br_fail(error, BR_ERROR_USAGE, "--title must be UTF-8");
     return br_option_percent("--threshold", given->threshold, 100, &view->rules.threshold, error) &&
@@ -161,6 +166,19 @@ void br_view_audit(BrResult *result)
     g_ptr_array_set_size(result->warnings, 0);
 }
 
+static gboolean divide_figures(BrView *view, GError **error)
+{
+    const BrPer per = g_str_equal(view->given->per, "price") ? BR_PER_PRICE : BR_PER_WATT;
+    guint dropped;
+    if (!br_reshape_per(view->result, per, &dropped, error))
+        return FALSE;
+    view->rules.per = br_per_phrase(per);
+    if (dropped > 0)
+        br_print_warning("--per left out %s with no figure %s", br_word_count(dropped, "row").text,
+                         view->rules.per);
+    return TRUE;
+}
+
 static gboolean find_highlighted(BrView *view, GError **error)
 {
     g_autoptr(GPtrArray) named = br_filter_list_identities(view->given->highlighted, view->result, error);
@@ -184,7 +202,7 @@ gboolean br_view_load(BrView *view, char *const *sources, GError **error)
         return FALSE;
     if (given->by_quantity)
         br_reshape_by_quantity(result);
-    if (!br_filter_pool(given->groups, result, error))
+    if ((given->per && !divide_figures(view, error)) || !br_filter_pool(given->groups, result, error))
         return FALSE;
     const BrIdentity *baseline =
         given->baseline_name ? br_filter_find_identity(&given->filter, result, given->baseline_name, error)

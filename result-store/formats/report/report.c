@@ -47,12 +47,12 @@ BrRow *br_report_means(const BrComparison *comparison, BrCategory category)
     const gboolean overall = category == BR_CATEGORY_COUNT;
     BrRow *means = br_row_new("", overall ? "overall" : br_category_name(category), "", BR_PROPORTION_HIB);
     means->description[0] = g_ascii_toupper(means->description[0]);
+    means->normalized_from = g_strdup("");
     br_row_set_value(means, comparison->baseline, br_value_new(1));
     for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
         const BrMean *mean = overall ? &side->overall : &side->categories[category];
         if (mean->rows > 0)
-            br_row_set_value(means, side->identity,
-                             br_value_new(g_ascii_strtod(br_word_ratio(mean->geomean).text, NULL)));
+            br_row_set_value(means, side->identity, br_value_new(mean->geomean));
     }
     return means;
 }

@@ -10,6 +10,6 @@ BrComparison *br_report_comparison(const BrResult *result, const BrWriteOptions 
  * device, a fleet for more identities than bars can show. Never BR_CHART_AUTO. */
 BrChart br_report_chart(const BrResult *result, const BrWriteOptions *options);
 
-/* The geometric means of a category, or of all rows for BR_CATEGORY_COUNT, rounded for show, as a row to
- * chart. The baseline is 1. */
+/* The geometric means of a category, or of all rows for BR_CATEGORY_COUNT, as a row to chart.
+ * The baseline is 1. */
 BrRow *br_report_means(const BrComparison *comparison, BrCategory category);

@@ -177,7 +177,7 @@ def test_a_fleet_is_a_distribution_and_a_history_a_line(export, name):
 def test_overview(export):
     drawn = export(result(metric("m", {"x": 2, "y": 5})), "svg", "--chart", "overview")
     texts = [element.text for element in ElementTree.fromstring(drawn).iter()]
-    assert "Overall" in texts and "2.5" in texts and '"y" is 2.5 times as fast as "x"' in "".join(filter(None, texts))
+    assert "Overall" in texts and "2.50" in texts and '"y" is 2.5 times as fast as "x"' in "".join(filter(None, texts))
 
 
 @pytest.mark.parametrize("chart", ["bars", "fleet", "history", "overview"])

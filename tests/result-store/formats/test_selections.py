@@ -95,3 +95,60 @@ def test_a_report_spells_a_unit_one_way_and_the_data_keeps_its_own(benchrun):
         assert re.findall(r">([^<>]*), higher is better", text)[: len(units)] == list(units.values())
     text = benchrun("export", source).stdout
     assert "26187863566" in text and all(f"({unit})" in text for unit in units)
+
+
+def priced(*rows, **prices):
+    return result(*rows, systems=[{"id": name, "details": {"price": price}} for name, price in prices.items()])
+
+
+def test_per_price_turns_the_ranking_and_says_so(benchrun):
+    rows = [
+        metric("Rate", {"dear": {"samples": [300, 301, 299], "limit": 400}, "cheap": [100, 100.1, 99.9]}, "GBPS"),
+        metric("Time", {"dear": 2, "cheap": 6}, "sec", "LIB"),
+        metric("Kept", {"dear": 99, "cheap": 98}, "%"),
+        metric("L1 size", {"dear": 256, "cheap": 128}, "KiB", quantity="level-l1-size"),
+        metric("Broken", {"dear": 1, "cheap": {"status": "failed", "reason": "it crashed"}}),
+    ]
+    source = benchrun.write("r.json", priced(*rows, dear=2000, cheap=400))
+    rate, time, broken = benchrun.json("show", source, "--per", "price")["metrics"]
+    assert (rate["unit"], time["unit"], time["proportion"]) == ("GB/s per unit of price", "s × price", "LIB")
+    assert rate["values"]["dear"]["samples"] == pytest.approx([0.15, 0.1505, 0.1495])
+    assert "limit" not in rate["values"]["dear"] and broken["values"]["cheap"]["reason"] == "it crashed"
+    assert [value["value"] for value in time["values"].values()] == [4000, 2400]
+    done = benchrun("compare", source, "--per", "price", "--format", "markdown")
+    assert "cheap is 66.7% faster than dear for the price" in done.stdout and "left out 2 rows" in done.stderr
+
+
+def drawing(samples, watts, **members):
+    return {"samples": samples, "details": {"trials": {"watts": watts}}, **members}
+
+
+def test_per_watt_divides_each_trial_by_its_own_power(benchrun):
+    rows = [
+        metric(
+            "Rate", {"a": drawing([800, 900, 1000], [400, None, 250], flags=["throttled"]), "b": drawing([50], [10])}
+        ),
+        metric("Time", {"a": drawing([2], [300]), "b": [1, 1]}, "ms", "LIB"),
+        metric("Unmetered", {"a": 1, "b": 1}),
+    ]
+    source = benchrun.write("r.json", result(*rows))
+    rate, time = benchrun.json("compare", source, "--per", "watt")["metrics"]
+    assert rate["unit"] == "GB/s per watt" and rate["values"]["a"]["samples"] == [2, 4]
+    assert "throttled" in rate["values"]["a"]["flags"] and rate["against"]["b"]["ratio"] == pytest.approx(5 / 3)
+    assert (time["unit"], time["values"]["a"]["value"], time["values"]["b"]["status"]) == ("ms × W", 600, "unsupported")
+    assert "per watt per watt" not in benchrun("export", source, "--per", "watt", "--format", "html").stdout
+
+
+def test_each_run_of_a_group_is_divided_by_its_own_price(benchrun):
+    source = benchrun.write("r.json", priced(metric("Rate", {"a": 10, "b": 10}), a=2, b=5))
+    (row,) = benchrun.json("show", source, "--per", "price", "--group", "both=a,b")["metrics"]
+    assert row["values"]["both"]["samples"] == [5, 2]
+
+
+@pytest.mark.parametrize(
+    ("per", "message"),
+    [("price", "there is no price for b; set one"), ("watt", "no row has the power of b;"), ("euro", "price or watt")],
+)
+def test_nobody_is_ranked_without_a_price_or_a_power(benchrun, per, message):
+    source = benchrun.write("r.json", priced(metric("Rate", {"a": drawing([1], [1]), "b": 2}), a=5, b=0))
+    assert message in benchrun("compare", source, "--per", per, code=2).stderr

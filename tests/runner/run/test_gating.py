@@ -1,14 +1,11 @@
 """The scripts of docs/gating.md, run as they are written, on a repository whose "driver" is a line of shell."""
 
-import re
-import subprocess
-
 import pytest
 
-from support import BUILD, ROOT
+from support.guides import run_script, scripts_of
 from support.runner import device, json_rows, machine, profile, script, suite
 
-TRUST, GATE, STEP, BISECT = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/gating.md").read_text(), re.DOTALL)
+TRUST, GATE, STEP, BISECT = scripts_of("gating.md")
 FAST, SLOW, CRASHES = "rate=100", "rate=90", "exit 9"
 # Its first pairs disagree, and then it gives no more.
 ERRATIC = "[ $BENCHRUN_TRIAL -gt 4 ] && exit 9; rate=$((50 + BENCHRUN_TRIAL % 2 * 150))"
@@ -17,6 +14,7 @@ UNBUILDABLE, NO_DEVICE = "# unbuildable", "# no device"
 
 class Repository:
     def __init__(self, benchrun):
+        self.benchrun = benchrun
         self.folder = benchrun.folder / "source"
         machine(benchrun, device(0, "Acme X"))
         kernels = benchrun.folder / "kernels"
@@ -32,18 +30,12 @@ class Repository:
         script(benchrun, "source/build.sh", build)
         benchrun.write(".gitconfig", "[user]\nname = test\nemail = test@example.invalid\n")
         benchrun.write("step.sh", STEP)
-        self.env = {name: value for name, value in benchrun.env.items() if not name.startswith("GIT_")}
-        self.env |= {"PATH": f"{BUILD}:{self.env['PATH']}", "LC_ALL": "C"}
         self.shell("git init -q")
         self.commit(FAST)
         self.shell(f"git tag trusted\n{TRUST}")
 
     def shell(self, text, code=0):
-        run = subprocess.run(
-            ["sh", "-c", text], cwd=self.folder, env=self.env, capture_output=True, text=True, check=False
-        )
-        assert run.returncode == code, run.stdout + run.stderr
-        return run.stdout
+        return run_script(self.benchrun, text, code, self.folder)
 
     def commit(self, driver):
         (self.folder / "driver").write_text(driver + "\n")

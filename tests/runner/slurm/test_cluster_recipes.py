@@ -1,21 +1,17 @@
 """The scripts of docs/clusters.md, run as they are written, on made-up nodes."""
 
 import re
-import subprocess
 
-from support import BUILD, ROOT
 from support.cluster import fake_slurm, make_nodes
+from support.guides import run_script, scripts_of
 from support.runner import suite
 
-ACCEPTANCE, BASELINE, NIGHTLY = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/clusters.md").read_text(), re.DOTALL)
+ACCEPTANCE, BASELINE, NIGHTLY = scripts_of("clusters.md")
 
 
 def shell(benchrun, text, code):
     suite(benchrun, "cuda-suite", "t")
-    env = benchrun.env | {"PATH": f"{BUILD}:{benchrun.env['PATH']}"}
-    run = subprocess.run(["sh", "-c", text], cwd=benchrun.folder, env=env, capture_output=True, text=True, check=False)
-    assert run.returncode == code, run.stderr
-    return run.stdout
+    return run_script(benchrun, text, code)
 
 
 def test_the_acceptance_test_names_the_slow_gpu_and_passes_after_its_repair(benchrun):
