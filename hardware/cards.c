@@ -143,6 +143,8 @@ char *br_card_model(const char *name)
         else if (!g_strv_contains(fillers, *word))
             g_string_append_printf(model, "%s%s", model->len ? " " : "", *word);
     }
+    if (model->len == 0 && strstr(lower, "graphics")) /* which is all that some are called */
+        g_string_assign(model, lower);
     return g_string_free(model, FALSE);
 }
 

@@ -11,15 +11,13 @@ static void raise_limit(BrGpuFacts *facts, BrLimit limit, double rate)
     facts->limits[limit] = MAX(facts->limits[limit], rate);
 }
 
-static void add_clocked_limits(BrGpuFacts *facts, const BrGpuReport *report, const BrCard *card,
-                               double clocks)
+static void add_clocked_limits(BrGpuFacts *facts, const BrCard *card, double clocks)
 {
     const BrClockRates *rates = &facts->architecture->family->rates;
     const double fp64 = rates->fp64 / (card->traits & BR_CARD_QUARTER_FP64 ? 4
                                        : card->traits & BR_CARD_HALF_FP64  ? 2
                                                                            : 1);
-    /* With sums in FP32, which is how these types are measured, a GeForce's tensor units run at half rate. */
-    const double summed = report->name && strcasestr(report->name, "GeForce") ? clocks / 2 : clocks;
+    const double summed = facts->slow_sums ? clocks / 2 : clocks;
     raise_limit(facts, BR_LIMIT_FP64, clocks * fp64);
     raise_limit(facts, BR_LIMIT_FP32, clocks * rates->fp32);
     raise_limit(facts, BR_LIMIT_FP16, clocks * rates->fp16);
@@ -71,7 +69,7 @@ static void add_card(BrGpuFacts *facts, const BrGpuReport *report, const BrCard 
     /* A driver that runs on top of another, such as clvk, knows neither the clock nor the units. */
     const gboolean placeholder = report->units == 1 && report->clock_mhz < LEAST_CLOCK_MHZ;
     if (!placeholder)
-        add_clocked_limits(facts, report, card,
+        add_clocked_limits(facts, card,
                            count_units(report, family, card) * clock_mhz(report, card, nominal) * 1e6);
     raise_limit(facts, BR_LIMIT_MEMORY, card->memory_gbs * 1e9);
     raise_limit(facts, BR_LIMIT_BUS, card->bus_gbs * 1e9);
@@ -104,7 +102,8 @@ BrGpuFacts br_gpu_facts(const BrGpuReport *report)
         report->architecture ? report->architecture : br_architecture_named(report->name);
     /* HSA_OVERRIDE_GFX_VERSION makes a Radeon pass for a relative, so the card's name counts for more. */
     const gboolean is_that_card = card && (!stated || stated->family == of_card->family);
-    BrGpuFacts facts = {.architecture = is_that_card ? of_card : stated};
+    BrGpuFacts facts = {.architecture = is_that_card ? of_card : stated,
+                        .slow_sums = report->name && strcasestr(report->name, "GeForce")};
     if (is_that_card)
         add_card(&facts, report, card);
     else if (stated && !add_cards_of_chip(&facts, report))

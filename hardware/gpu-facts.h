@@ -21,7 +21,8 @@ typedef struct {
     double limits[BR_LIMIT_COUNT];      /* per second, in operations or bytes; 0 when unknown */
     gboolean nominal;                   /* see br_limit_headroom() */
     gboolean own_link;                  /* see BR_CARD_OWN_LINK */
-    guint64 cache_bytes;                /* of the last level; 0 when unknown */
+    gboolean slow_sums;  /* its tensor limits are for sums in FP32, which halve a GeForce's rates */
+    guint64 cache_bytes; /* of the last level; 0 when unknown */
 } BrGpuFacts;
 
 /* Where several cards fit the report, each limit is the highest of theirs. */

@@ -65,7 +65,6 @@ sources = [
 ]
 
 assets = [
-  'analysis/assets/device-limits.json',
   'formats/report/assets/report-controls.html', 'formats/report/assets/report-preamble.tex',
   'formats/report/assets/report.css', 'formats/report/assets/report.js',
 ]

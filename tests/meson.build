@@ -23,7 +23,10 @@ foreach path : units
 endforeach
 
 # The same, linked against benchrun-kernels.
-foreach path : ['wrappers/workloads/unit-lag', 'wrappers/workloads/unit-plateaus', 'wrappers/workloads/unit-projection']
+foreach path : [
+  'wrappers/measure/unit-sizes',
+  'wrappers/workloads/unit-lag', 'wrappers/workloads/unit-plateaus', 'wrappers/workloads/unit-projection',
+]
   test(fs.name(path), executable(fs.name(path), path + '.c', dependencies: [wrappers, cmocka]))
 endforeach
 

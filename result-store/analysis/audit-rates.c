@@ -6,9 +6,6 @@
 #include "result-store/analysis/audit-rows.h"
 #include "result-store/model/number.h"
 
-/* How far boost clocks and overclocking take a consumer card past its data sheet. */
-#define OVERCLOCK_CORE 1.4
-#define OVERCLOCK_MEMORY 1.25
 /* A gap that no honest spread of one device's rates shows: with a row of the same quantity below it, and
  * without, where a peak may stand beside small workloads and slow FP64 alone. */
 #define ABSURD_BESIDE_SAME 100
@@ -37,13 +34,13 @@ typedef struct {
 
 typedef struct {
     const BrIdentity *identity;
-    const char *name;
     BrKnownDevice known;
 } AuditedDevice;
 
 typedef struct {
     double figure;   /* in the row's unit; NAN when unknown */
     double headroom; /* the factor by which an honest figure may pass it */
+    gboolean nominal;
     gboolean from_table;
     BrGap gap; /* why it is unknown */
 } Limit;
@@ -93,18 +90,15 @@ static gboolean may_have_run_elsewhere(const AuditedDevice *device, const BrRow 
 /* In base units. */
 static Limit named_limit(const AuditedDevice *device, const char *name)
 {
-    const double stated = br_json_get_number(device->identity->device->limits, name);
-    if (stated > 0)
-        return (Limit){.figure = stated, .headroom = BR_IMPOSSIBLE_SHARE};
-    const BrKnownLimit known = br_known_limit(&device->known, name);
-    Limit limit = {.figure = known.base, .headroom = BR_IMPOSSIBLE_SHARE, .from_table = TRUE};
-    if (g_str_equal(name, "bus")) {
-        if (!device->identity->device->name) /* only the graphics card is named, whatever ran the test */
-            limit.headroom = fmax(limit.headroom, HOST_COPY / known.base);
-    } else if (known.overclocks) {
-        limit.headroom = g_str_equal(name, "memory") ? OVERCLOCK_MEMORY : OVERCLOCK_CORE;
-    }
-    return limit;
+    const BrDevice *described = device->identity->device;
+    const BrLimit kind = br_limit_named(name);
+    const double stated = br_json_get_number(described->limits, name);
+    const BrKnownLimit known =
+        stated > 0 ? (BrKnownLimit){stated, described->nominal_limits} : br_known_limit(&device->known, name);
+    return (Limit){.figure = known.base,
+                   .headroom = br_limit_headroom(kind, known.nominal),
+                   .nominal = known.nominal && kind != BR_LIMIT_BUS,
+                   .from_table = !(stated > 0)};
 }
 
 static Limit no_limit(BrGap gap)
@@ -112,22 +106,48 @@ static Limit no_limit(BrGap gap)
     return (Limit){.figure = NAN, .gap = gap};
 }
 
-static Limit find_limit(const AuditedDevice *device, const Rate *rate)
+/* clpeak asks for a buffer in the host's memory, and AMD's and Intel's drivers leave it there. And where only
+ * the graphics card is named, the processor may have run the test. */
+static gboolean may_stay_on_host(const AuditedDevice *device, const BrRow *row)
+{
+    const BrArchitecture *architecture = device->known.facts.architecture;
+    return (!device->identity->device->name && !device->identity->device->limits) ||
+           (row->revision == 0 && strstr(row->test, "clpeak") && architecture &&
+            architecture->family->maker != BR_PCI_NVIDIA);
+}
+
+/* Another tool may sum in FP16, which doubles a GeForce's tensor rates. */
+static gboolean may_sum_faster(const AuditedDevice *device, const BrAuditRow *audited)
+{
+    const BrLimit kind = br_limit_named(audited->limit);
+    return device->known.facts.slow_sums && (kind == BR_LIMIT_TENSOR_FP16 || kind == BR_LIMIT_TENSOR_FP8);
+}
+
+/* With `loosely`, a row may be held to a higher limit than its own, which no way of computing it can pass. */
+static Limit find_limit(const AuditedDevice *device, const Rate *rate, gboolean loosely)
 {
     const BrAuditRow *audited = rate->row;
     if (g_strcmp0(audited->limit, "memory") == 0 && is_small(rate))
         return no_limit(BR_GAP_SMALL);
     if (rate->value->limit > 0 && audited->row->proportion != BR_PROPORTION_LIB)
-        return (Limit){.figure = rate->value->limit, .headroom = BR_IMPOSSIBLE_SHARE};
+        return (Limit){.figure = rate->value->limit,
+                       .headroom =
+                           br_limit_headroom(br_limit_named(audited->limit), rate->value->nominal_limit),
+                       .nominal = rate->value->nominal_limit};
     if (!audited->limit)
         return no_limit(audited->gap);
     if (may_have_run_elsewhere(device, audited->row))
         return no_limit(BR_GAP_NO_DEVICE);
-    Limit limit = named_limit(device, limit_name(audited));
-    if (isnan(limit.figure) && g_str_equal(audited->limit, "fp64")) /* it is never the faster of the two */
+    Limit limit = named_limit(device, loosely ? limit_name(audited) : audited->limit);
+    if (loosely && isnan(limit.figure) &&
+        g_str_equal(audited->limit, "fp64")) /* it is never the faster of the two */
         limit = named_limit(device, "fp32");
+    if (may_sum_faster(device, audited))
+        limit.figure = loosely ? 2 * limit.figure : NAN;
+    if (g_str_equal(audited->limit, "bus") && may_stay_on_host(device, audited->row))
+        limit.headroom = fmax(limit.headroom, HOST_COPY / limit.figure);
     if (isnan(limit.figure))
-        return no_limit(device->name ? BR_GAP_UNKNOWN_LIMIT : BR_GAP_NO_DEVICE);
+        return no_limit(device->known.name ? BR_GAP_UNKNOWN_LIMIT : BR_GAP_NO_DEVICE);
     limit.figure *= (g_str_has_prefix(audited->row->quantity, "bidirectional-") ? 2 : 1) / audited->scale;
     return limit;
 }
@@ -141,7 +161,7 @@ static char *subject_of(BrGap gap, const AuditedDevice *device, const BrAuditRow
     case BR_GAP_UNKNOWN_QUANTITY:
         return g_strdup(audited->row->quantity);
     case BR_GAP_UNKNOWN_LIMIT:
-        return g_strdup_printf("%s of %s", limit_name(audited), device->name);
+        return g_strdup_printf("%s of %s", limit_name(audited), device->known.name);
     default:
         return NULL;
     }
@@ -157,9 +177,11 @@ static char *above_limit(const AuditedDevice *device, const Rate *rate, const Li
     char share[BR_NUMBER_SIZE];
     g_autofree char *figure = figure_of(rate);
     g_autofree char *bound = br_finding_figure(limit->figure, rate->row->row->unit);
-    return g_strdup_printf("%s is %s%% of the %s that %s%s can reach", figure,
+    return g_strdup_printf("%s is %s%% of the %s that %s%s %s", figure,
                            br_number_rounded(100 * rate->value->value / limit->figure, 3, share), bound,
-                           limit->from_table ? "the " : "this device", limit->from_table ? device->name : "");
+                           limit->from_table ? "the " : "this device",
+                           limit->from_table ? device->known.name : "",
+                           limit->nominal ? "is rated for" : "can reach");
 }
 
 static gboolean is_far_above_estimate(const AuditedDevice *device, const Rate *rate)
@@ -181,7 +203,7 @@ static char *above_estimate(const AuditedDevice *device, const Rate *rate)
 
 static void check_bounds(const AuditedDevice *device, Rate *rate, BrCoverage *coverage)
 {
-    const Limit limit = find_limit(device, rate);
+    const Limit limit = find_limit(device, rate, TRUE);
     g_autofree char *subject = subject_of(limit.gap, device, rate->row);
     br_coverage_count(coverage, limit.gap, subject);
     rate->bounded = !isnan(limit.figure);
@@ -314,10 +336,7 @@ static void rate_clear(gpointer rate)
 
 void br_rate_audit_check(const BrRateAudit *audit, const BrIdentity *identity, BrFindings *findings)
 {
-    AuditedDevice device = {.identity = identity, .name = identity->device->name};
-    if (!device.name)
-        device.name = br_json_get_text(identity->hardware, "Graphics");
-    device.known = br_device_limits_find(audit->table, device.name);
+    const AuditedDevice device = {identity, br_device_limits_find(audit->table, identity)};
 
     g_autoptr(GArray) rates = g_array_new(FALSE, FALSE, sizeof(Rate));
     g_array_set_clear_func(rates, rate_clear);
@@ -338,4 +357,19 @@ void br_rate_audit_check(const BrRateAudit *audit, const BrIdentity *identity, B
     for (guint i = 0; i < rates->len; i++)
         report_impossible(identity, &g_array_index(rates, Rate, i), findings);
     report_underreported(&device, rates, findings);
+}
+
+void br_rate_audit_add_limits(const BrRateAudit *audit, const BrIdentity *identity)
+{
+    const AuditedDevice device = {identity, br_device_limits_find(audit->table, identity)};
+    const GArray *positions = br_index_rows(audit->index, identity);
+    for (guint i = 0; i < positions->len; i++) {
+        const BrAuditRow *row = &g_array_index(audit->rows, BrAuditRow, g_array_index(positions, guint, i));
+        BrValue *value = br_row_value(row->row, identity);
+        if (!br_value_is_number(value) || value->limit > 0)
+            continue;
+        const Limit limit = find_limit(&device, &(Rate){.row = row, .value = value}, FALSE);
+        value->limit = limit.figure;
+        value->nominal_limit = limit.nominal;
+    }
 }

@@ -15,3 +15,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrRateAudit, br_rate_audit_free)
 /* Adds the impossible values of one identity, then its underreported ones, and counts each of its values in
  * the coverage, which `findings` must have. */
 void br_rate_audit_check(const BrRateAudit *audit, const BrIdentity *identity, BrFindings *findings);
+
+/* Gives each of the identity's values that states no limit the one that is known for it. */
+void br_rate_audit_add_limits(const BrRateAudit *audit, const BrIdentity *identity);

@@ -106,13 +106,28 @@ BrFindings *br_audit(BrResult *result, GError **error)
     return br_device_limits_add_users(table, result->warnings, error) ? audit_with(result, table) : NULL;
 }
 
-BrFindings *br_audit_or_warn(BrResult *result)
+static BrDeviceLimits *limits_or_warn(BrResult *result)
 {
-    g_autoptr(BrDeviceLimits) table = br_device_limits_new();
+    BrDeviceLimits *table = br_device_limits_new();
     g_autoptr(GError) cause = NULL;
     if (!br_device_limits_add_users(table, result->warnings, &cause))
         br_result_warn(result, "%s; only the built-in limits were used", cause->message);
+    return table;
+}
+
+BrFindings *br_audit_or_warn(BrResult *result)
+{
+    g_autoptr(BrDeviceLimits) table = limits_or_warn(result);
     return audit_with(result, table);
+}
+
+void br_audit_add_limits(BrResult *result)
+{
+    g_autoptr(BrDeviceLimits) table = limits_or_warn(result);
+    g_autoptr(BrIndex) index = br_index_new(result);
+    g_autoptr(BrRateAudit) rates = br_rate_audit_new(index, table);
+    for (guint i = 0; i < result->identities->len; i++)
+        br_rate_audit_add_limits(rates, result->identities->pdata[i]);
 }
 
 void br_audit_flag(const BrFindings *findings)

@@ -11,6 +11,9 @@ BrFindings *br_audit(BrResult *result, GError **error);
 /* Likewise, but it does without a file that cannot be read, and adds a warning to the result. */
 BrFindings *br_audit_or_warn(BrResult *result);
 
+/* Gives each value that states no limit the one that is known for its device. It warns in the same way. */
+void br_audit_add_limits(BrResult *result);
+
 /* Flags each value that was found impossible, underreported or noisy with that word. */
 void br_audit_flag(const BrFindings *findings);
 

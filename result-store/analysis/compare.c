@@ -244,13 +244,19 @@ static void compare_side(const BrComparison *comparison, const GPtrArray *revisi
     const BrJudgement judgement = br_judge(evidence, count, comparison->rules.threshold, contrasts);
     for (guint i = 0; i < count; i++) {
         rated[i]->contrast = contrasts[i];
+        if (br_side_has_other_size(comparison, side, rated[i]->row_index)) {
+            side->other_sizes++;
+            side->doubted +=
+                contrasts[i].verdict == BR_VERDICT_SAME || contrasts[i].verdict == BR_VERDICT_BETTER;
+        }
         side->host_bound += br_side_is_open_by_host(comparison, side, rated[i]->row_index);
     }
     side->verdicts[BR_VERDICT_LOST] = expected;
     side->verdicts[BR_VERDICT_NONE] = result->rows->len - side->own->len - expected;
     for (guint i = 0; i < side->own->len; i++)
         side->verdicts[g_array_index(side->own, BrSideRow, i).contrast.verdict]++;
-    side->unjudged += side->verdicts[BR_VERDICT_INCONCLUSIVE] + side->verdicts[BR_VERDICT_UNTESTED];
+    side->unjudged +=
+        side->doubted + side->verdicts[BR_VERDICT_INCONCLUSIVE] + side->verdicts[BR_VERDICT_UNTESTED];
     side->run_spread = judgement.run_spread;
     side->overall = judgement.overall;
     memcpy(side->categories, judgement.categories, sizeof side->categories);
@@ -353,4 +359,13 @@ gboolean br_side_is_open_by_host(const BrComparison *comparison, const BrSide *s
     return br_side_contrast(comparison, side, row_index)->verdict == BR_VERDICT_INCONCLUSIVE &&
            !side->paired &&
            (br_row_is_host_bound(row, comparison->baseline) || br_row_is_host_bound(row, side->identity));
+}
+
+gboolean br_side_has_other_size(const BrComparison *comparison, const BrSide *side, guint row_index)
+{
+    const BrRow *row = comparison->result->rows->pdata[row_index];
+    const BrValue *baseline = br_row_value(row, comparison->baseline),
+                  *value = br_row_value(row, side->identity);
+    return br_value_is_number(baseline) && br_value_is_number(value) && baseline->problem_detail &&
+           baseline->problem_detail == value->problem_detail && baseline->problem_size != value->problem_size;
 }

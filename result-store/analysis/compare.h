@@ -16,15 +16,17 @@ typedef struct {
     const BrIdentity *identity;
     GArray *own; /* of BrSideRow, in order: the rows that it has at any revision; see br_side_contrast() */
     guint verdicts[BR_VERDICT_COUNT];
-    guint common;     /* rows for which both sides have a value, with or without a ratio */
-    guint revised;    /* rows that are untested because the sides measured them by different revisions */
-    guint undirected; /* rows that have no verdict because their direction is unknown */
-    guint unjudged;   /* rows of the baseline that have no verdict for any reason, or an open one */
-    guint host_bound; /* rows that the host leaves inconclusive */
-    guint derived;    /* rows that the means leave out because they repeat the timings of others */
-    guint impossible; /* rows that the means leave out because a side's value is flagged so */
-    gboolean paired;  /* it was measured in turn with the baseline, and is judged pair by pair */
-    BrMean overall;   /* the rows of one quantity or curve together count as one */
+    guint common;      /* rows for which both sides have a value, with or without a ratio */
+    guint revised;     /* rows that are untested because the sides measured them by different revisions */
+    guint undirected;  /* rows that have no verdict because their direction is unknown */
+    guint unjudged;    /* rows of the baseline that have no verdict for any reason, or an open one */
+    guint host_bound;  /* rows that the host leaves inconclusive */
+    guint derived;     /* rows that the means leave out because they repeat the timings of others */
+    guint impossible;  /* rows that the means leave out because a side's value is flagged so */
+    guint other_sizes; /* rows for which br_side_has_other_size() holds */
+    guint doubted;     /* those of them that are the same or better, which proves nothing */
+    gboolean paired;   /* it was measured in turn with the baseline, and is judged pair by pair */
+    BrMean overall;    /* the rows of one quantity or curve together count as one */
     BrMean categories[BR_CATEGORY_COUNT];
     double run_spread; /* the measured deviation between runs, as a fraction; NAN when drift is assumed */
 } BrSide;
@@ -77,3 +79,7 @@ const char *br_side_no_ratio_reason(const BrComparison *comparison, const BrSide
 
 /* Whether that row is inconclusive, and the host moves it too much for separate runs to settle. */
 gboolean br_side_is_open_by_host(const BrComparison *comparison, const BrSide *side, guint row_index);
+
+/* Whether the side and the baseline solved problems of different sizes in that row, whose rate depends on it.
+ */
+gboolean br_side_has_other_size(const BrComparison *comparison, const BrSide *side, guint row_index);

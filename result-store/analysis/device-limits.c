@@ -1,50 +1,24 @@
 #include "result-store/analysis/device-limits.h"
 
+#include <math.h>
 #include <string.h>
 
-#include "result-store/assets.h"
 #include "result-store/home.h"
 #include "result-store/model/error.h"
 
+#define FILE_NAME "device-limits.json"
 #define FORMAT_NAME "benchrun-device-limits"
 #define FORMAT_VERSION 1
 
 /* No device is this slow, so a smaller limit was written in some other unit, such as GB/s. */
 #define LEAST_LIMIT 1e7
 
-/* Each holds entries by model_of() each of their names. */
 struct BrDeviceLimits {
-    json_t *built_in;
-    json_t *users; /* may be NULL */
+    json_t *users; /* the entries, by br_card_model() of each of their names; or NULL */
 };
 
 static const char *const file_keys[] = {"format", "version", "sources", "devices", NULL};
 static const char *const device_keys[] = {"names", "source", "overclocks", "limits", NULL};
-static const char *const limit_keys[] = {
-    "memory",      "local",       "bus",        "fp64",        "fp32",
-    "fp16",        "int32",       "int8-dot",   "tensor-fp64", "tensor-tf32",
-    "tensor-fp16", "tensor-bf16", "tensor-fp8", "tensor-int8", NULL,
-};
-
-/* The words that name the model, in lower case: what follows the last maker's or brand's name, up to any
- * remark. "ASUS NVIDIA GeForce RTX 4090 24GB (2520MHz)" gives "rtx 4090 24gb". */
-static char *model_of(const char *name)
-{
-    static const char *const brands[] = {"nvidia", "geforce", "tesla", "amd", "radeon", "instinct", NULL};
-    g_autofree char *lower = g_ascii_strdown(name, (gssize)strcspn(name, ":"));
-    char *remark = strstr(lower, " (");
-    if (remark)
-        *remark = '\0';
-    g_auto(GStrv) words = g_strsplit_set(lower, " \t-_", -1);
-    GString *model = g_string_new(NULL);
-    for (char **word = words; *word; word++) {
-        if (g_strv_contains(brands, *word))
-            g_string_truncate(model, 0);
-        else if (**word)
-            g_string_append_printf(model, "%s%s", model->len ? " " : "", *word);
-    }
-    return g_string_free(model, FALSE);
-}
 
 static gboolean check_limits(json_t *limits, GError **error)
 {
@@ -65,7 +39,7 @@ static gboolean read_device(json_t *by_model, json_t *device, GError **error)
         return FALSE;
     for (gsize i = 0; i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
-        g_autofree char *model = model_of(name ? name : "");
+        g_autofree char *model = br_card_model(name ? name : "");
         if (!*model)
             return br_fail(error, BR_ERROR_INPUT, "each of \"names\" must be a string that names a model");
         json_object_set(by_model, model, device);
@@ -97,8 +71,8 @@ static void warn_of_mistakes(json_t *root, const char *path, GPtrArray *warnings
         g_autofree char *place = g_strdup_printf("%s: devices[%zu]", path, index);
         json_t *limits = json_object_get(device, "limits");
         br_json_warn_of_unknown_keys(device, device_keys, place, warnings);
-        br_json_warn_of_unknown_keys(limits, limit_keys, place, warnings);
-        for (const char *const *key = limit_keys; *key; key++)
+        br_json_warn_of_unknown_keys(limits, br_limit_names, place, warnings);
+        for (const char *const *key = br_limit_names; *key; key++)
             if (br_json_get_number(limits, *key) < LEAST_LIMIT)
                 g_ptr_array_add(warnings,
                                 g_strdup_printf("%s: the limit \"%s\" is too low for any device; write "
@@ -109,20 +83,13 @@ static void warn_of_mistakes(json_t *root, const char *path, GPtrArray *warnings
 
 BrDeviceLimits *br_device_limits_new(void)
 {
-    const char *text = br_asset(BR_DEVICE_LIMITS_FILE);
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) root = br_json_parse(text, strlen(text), &cause);
-    BrDeviceLimits *table = g_new0(BrDeviceLimits, 1);
-    table->built_in = read_table(root, &cause);
-    g_assert_no_error(cause);
-    return table;
+    return g_new0(BrDeviceLimits, 1);
 }
 
 void br_device_limits_free(BrDeviceLimits *table)
 {
     if (!table)
         return;
-    json_decref(table->built_in);
     json_decref(table->users);
     g_free(table);
 }
@@ -130,7 +97,7 @@ void br_device_limits_free(BrDeviceLimits *table)
 gboolean br_device_limits_add_users(BrDeviceLimits *table, GPtrArray *warnings, GError **error)
 {
     g_autofree char *home = br_store_home();
-    g_autofree char *path = g_build_filename(home, BR_DEVICE_LIMITS_FILE, NULL);
+    g_autofree char *path = g_build_filename(home, FILE_NAME, NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return TRUE;
     g_autofree char *text = NULL;
@@ -148,34 +115,42 @@ gboolean br_device_limits_add_users(BrDeviceLimits *table, GPtrArray *warnings, 
     return TRUE;
 }
 
-static gboolean is_memory_size(const char *word)
-{
-    const char *unit = word + strspn(word, "0123456789");
-    return unit != word && (g_str_equal(unit, "gb") || g_str_equal(unit, "mb"));
-}
-
 static const json_t *find_entry(const json_t *by_model, const char *device_name)
 {
-    g_autofree char *model = model_of(device_name);
+    g_autofree char *model = br_card_model(device_name);
     const json_t *entry = json_object_get(by_model, model);
-    char *last_space = strrchr(model, ' ');
-    if (entry || !last_space || !is_memory_size(last_space + 1))
-        return entry;
-    *last_space = '\0'; /* the Phoronix Test Suite appends the memory's size */
-    return json_object_get(by_model, model);
+    return entry || !br_card_model_drop_size(model) ? entry : json_object_get(by_model, model);
 }
 
-BrKnownDevice br_device_limits_find(const BrDeviceLimits *table, const char *device_name)
+static guint whole(double number)
 {
-    if (!device_name || strstr(device_name, " + ")) /* a list of several cards */
-        return (BrKnownDevice){0};
-    return (BrKnownDevice){find_entry(table->users, device_name), find_entry(table->built_in, device_name)};
+    return number > 0 && number < G_MAXUINT16 ? (guint)number : 0;
+}
+
+BrKnownDevice br_device_limits_find(const BrDeviceLimits *table, const BrIdentity *identity)
+{
+    const BrDevice *device = identity->device;
+    BrKnownDevice known = {.name = device->name ? device->name
+                                                : br_json_get_text(identity->hardware, "Graphics")};
+    if (!known.name || strstr(known.name, " + ")) /* a list of several cards */
+        return known;
+    known.users = find_entry(table->users, known.name);
+    if (g_strcmp0(device->type, "cpu") == 0)
+        return known;
+    /* Mesa, which puts LLVM's version into the name, counts single units. */
+    known.facts = br_gpu_facts(&(BrGpuReport){.name = known.name,
+                                              .architecture = br_architecture_named(device->architecture),
+                                              .units = whole(device->compute_units),
+                                              .units_may_be_pairs = !strstr(known.name, "LLVM"),
+                                              .clock_mhz = whole(device->clock_mhz)});
+    return known;
 }
 
 BrKnownLimit br_known_limit(const BrKnownDevice *device, const char *name)
 {
-    const gboolean users = json_object_get(json_object_get(device->users, "limits"), name) != NULL;
-    const json_t *entry = users ? device->users : device->built_in;
-    return (BrKnownLimit){br_json_get_number(json_object_get(entry, "limits"), name),
-                          json_is_true(json_object_get(entry, "overclocks"))};
+    const double users = br_json_get_number(json_object_get(device->users, "limits"), name);
+    if (users > 0)
+        return (BrKnownLimit){users, json_is_true(json_object_get(device->users, "overclocks"))};
+    const double built_in = device->facts.limits[br_limit_named(name)];
+    return (BrKnownLimit){built_in > 0 ? built_in : NAN, device->facts.nominal};
 }

@@ -1,15 +1,13 @@
-/* The limits of well-known devices, for results that do not state their own. docs/findings.md gives the form
- * of the file. */
+/* The limits of devices whose results do not state them: from hardware/, and from the user's file, whose form
+ * docs/findings.md gives. */
 #pragma once
 
-#include "result-store/model/json.h"
-
-/* The built-in file, and the one in br_store_home() that extends it. */
-#define BR_DEVICE_LIMITS_FILE "device-limits.json"
+#include "hardware/gpu-facts.h"
+#include "result-store/model/identity.h"
 
 typedef struct BrDeviceLimits BrDeviceLimits;
 
-/* The built-in table. */
+/* Without the user's file. */
 BrDeviceLimits *br_device_limits_new(void);
 void br_device_limits_free(BrDeviceLimits *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrDeviceLimits, br_device_limits_free)
@@ -18,17 +16,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrDeviceLimits, br_device_limits_free)
  * slip, such as an unknown key, is added to `warnings` (of char *). */
 gboolean br_device_limits_add_users(BrDeviceLimits *table, GPtrArray *warnings, GError **error);
 
-/* A device's entries, borrowed from the table. Either may be NULL. */
 typedef struct {
-    const json_t *users, *built_in;
+    const char *name;    /* borrowed from the identity; NULL when it names no device */
+    const json_t *users; /* its entry in the user's file, borrowed from the table; or NULL */
+    BrGpuFacts facts;
 } BrKnownDevice;
 
-/* The whole model name must agree, so that an "RTX 4070 Ti" is never held to the limits of an "RTX 4070". */
-BrKnownDevice br_device_limits_find(const BrDeviceLimits *table, const char *device_name);
+/* Of the identity's device, or else of the graphics card in its description. */
+BrKnownDevice br_device_limits_find(const BrDeviceLimits *table, const BrIdentity *identity);
 
 typedef struct {
-    double base;         /* in base units; NAN when unknown */
-    gboolean overclocks; /* cards of that name may run above it */
+    double base;      /* in base units; NAN when unknown */
+    gboolean nominal; /* see br_limit_headroom() */
 } BrKnownLimit;
 
 /* The user's limit of that name, or else the built-in one. */

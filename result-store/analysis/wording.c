@@ -153,6 +153,8 @@ char *br_words_measure(const BrRow *row)
 const char *br_words_verdict(const BrComparison *comparison, const BrSide *side, guint row_index)
 {
     const BrContrast *contrast = br_side_contrast(comparison, side, row_index);
+    if (contrast->verdict != BR_VERDICT_NONE && br_side_has_other_size(comparison, side, row_index))
+        return g_intern_string(br_word("%s (other size)", br_verdict_name(contrast->verdict)).text);
     if (contrast->verdict == BR_VERDICT_INCONCLUSIVE && !br_side_is_open_by_host(comparison, side, row_index))
         return contrast->needs_runs ? "inconclusive (more runs)" : "inconclusive (more trials)";
     if (contrast->verdict == BR_VERDICT_UNTESTED && isnan(contrast->ratio))
@@ -247,7 +249,22 @@ static void add_side_notes(GPtrArray *notes, const BrSide *side)
                                                id, 100 * side->run_spread));
 }
 
-static void add_side_caveats(GPtrArray *notes, const BrSide *side)
+static char *sizes_note(const BrComparison *comparison, const BrSide *side)
+{
+    const BrSideRow *first = (const BrSideRow *)side->own->data;
+    while (!br_side_has_other_size(comparison, side, first->row_index))
+        first++;
+    const BrRow *row = comparison->result->rows->pdata[first->row_index];
+    const BrValue *value = br_row_value(row, side->identity);
+    g_autofree char *name = br_words_row_name(row);
+    return g_strdup_printf(
+        "%s: %s solved a problem of another size than the baseline's, and the rate depends on it. "
+        "In %s, \"%s\" is %.0f against %.0f.",
+        side->identity->id, br_word_count(side->other_sizes, "row").text, name, value->problem_detail,
+        value->problem_size, br_row_value(row, comparison->baseline)->problem_size);
+}
+
+static void add_side_caveats(GPtrArray *notes, const BrComparison *comparison, const BrSide *side)
 {
     const char *id = side->identity->id;
     if (side->impossible > 0)
@@ -257,6 +274,8 @@ static void add_side_caveats(GPtrArray *notes, const BrSide *side)
         g_ptr_array_add(notes,
                         g_strdup_printf("%s: %s cannot be tested, since the method's revision differs.", id,
                                         br_word_count(side->revised, "row").text));
+    if (side->other_sizes > 0)
+        g_ptr_array_add(notes, sizes_note(comparison, side));
 }
 
 static void add_method_caveat(GPtrArray *notes, const BrComparison *comparison)
@@ -270,7 +289,7 @@ GPtrArray *br_words_caveats(const BrComparison *comparison)
 {
     GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < comparison->side_count; i++)
-        add_side_caveats(notes, &comparison->sides[i]);
+        add_side_caveats(notes, comparison, &comparison->sides[i]);
     add_method_caveat(notes, comparison);
     return notes;
 }
@@ -289,7 +308,7 @@ GPtrArray *br_words_notes(const BrComparison *comparison)
     guint derived = 0, host_bound = 0;
     for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
         add_side_notes(notes, side);
-        add_side_caveats(notes, side);
+        add_side_caveats(notes, comparison, side);
         derived = MAX(derived, side->derived);
         host_bound = MAX(host_bound, side->host_bound);
     }

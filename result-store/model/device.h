@@ -8,14 +8,17 @@
 typedef struct {
     json_t *json; /* every member, in order; those with no field are only carried, and may be set in place */
     const char *name, *vendor, *api, *driver, *version, *uuid, *pci;
-    const char *library;       /* the driver's: its path and its build */
-    const char *type;          /* "gpu", "accelerator" or "cpu" */
-    json_int_t platform_index; /* -1 when the API has no platforms */
-    json_int_t device_index;   /* within its platform */
-    double memory_bytes;       /* NAN when unknown */
-    const json_t *limits;      /* a number in base units by the limit's name, or NULL */
-    double estimated_fp32;     /* operations a second: another tool's rough guess at the peak; or NAN */
-    gboolean lacks_compiler;   /* its API cannot build kernels on this machine */
+    const char *library;             /* the driver's: its path and its build */
+    const char *type;                /* "gpu", "accelerator" or "cpu" */
+    json_int_t platform_index;       /* -1 when the API has no platforms */
+    json_int_t device_index;         /* within its platform */
+    double memory_bytes;             /* NAN when unknown */
+    const char *architecture;        /* its name in hardware/architectures.c */
+    double compute_units, clock_mhz; /* as its driver reports them; NAN when unknown */
+    gboolean nominal_limits;         /* see br_limit_headroom() */
+    const json_t *limits;            /* a number in base units by the limit's name, or NULL */
+    double estimated_fp32;           /* operations a second: another tool's rough guess at the peak; or NAN */
+    gboolean lacks_compiler;         /* its API cannot build kernels on this machine */
     /* Why `health` could not test it, when that is the card's fault, and when it may be the software's. */
     const char *missing, *unreachable;
     /* Listed but never stored. */

@@ -6,9 +6,13 @@
 #include "result-store/model/error.h"
 
 static const BrDetail fields[] = {
-    BR_DETAIL(BrValue, min, JSON_REAL),     BR_DETAIL(BrValue, max, JSON_REAL),
-    BR_DETAIL(BrValue, cached, JSON_TRUE),  BR_DETAIL(BrValue, pooled, JSON_TRUE),
-    BR_DETAIL(BrValue, trial, JSON_OBJECT), {0},
+    BR_DETAIL(BrValue, min, JSON_REAL),
+    BR_DETAIL(BrValue, max, JSON_REAL),
+    BR_DETAIL(BrValue, cached, JSON_TRUE),
+    BR_DETAIL(BrValue, pooled, JSON_TRUE),
+    BR_DETAIL(BrValue, trial, JSON_OBJECT),
+    BR_DETAIL(BrValue, nominal_limit, JSON_TRUE),
+    {0},
 };
 
 static const char *const status_names[] = {"ok", "failed", "unsupported", "timeout"};
@@ -125,6 +129,11 @@ void br_value_take_on(BrValue *value, const BrValue *part)
 {
     value->verified &= part->verified;
     value->limit = fmax(value->limit, part->limit);
+    value->nominal_limit |= part->nominal_limit;
+    if (part->problem_detail) {
+        value->problem_size = part->problem_size;
+        value->problem_detail = part->problem_detail;
+    }
     for (char **flag = part->flags; flag && *flag; flag++)
         br_value_add_flag(value, *flag);
 }
@@ -138,7 +147,16 @@ json_t *br_value_details(BrValue *value)
 
 void br_value_read_details(BrValue *value)
 {
+    /* What the workloads count their problems in. A streaming rate, which has only "size_bytes", is the same
+     * at any size beyond the cache. */
+    static const char *const measures[] = {"atoms", "keys", "n", "points", "rows", "side", "vertices"};
     br_details_read(fields, value, value->details);
+    for (gsize i = 0; value->details && i < G_N_ELEMENTS(measures); i++) {
+        if (br_json_get_number(value->details, measures[i]) > 0) {
+            value->problem_size = br_json_get_number(value->details, measures[i]);
+            value->problem_detail = measures[i];
+        }
+    }
 }
 
 static json_t *figure_to_json(const BrValue *value, double figure)

@@ -18,7 +18,7 @@ typedef enum {
 } BrValueKind;
 
 /* Flags that benchrun sets. Other flags are kept as they are. */
-#define BR_FLAG_IMPOSSIBLE "impossible"       /* above 105% of the limit */
+#define BR_FLAG_IMPOSSIBLE "impossible"       /* too far above the limit */
 #define BR_FLAG_THROTTLED "throttled"         /* in at least one trial */
 #define BR_FLAG_SHARED_DEVICE "shared-device" /* with another process, in at least one trial */
 #define BR_FLAG_FAILED_TRIALS "failed-trials" /* the figure comes from the trials that did not fail */
@@ -44,10 +44,14 @@ typedef struct {
     GStrv flags;           /* NULL when there are none */
     json_t *details;       /* NULL until br_value_details(): "shape", "size_bytes", "trials", ... */
     /* Fields of the details; see details.h. */
-    double min, max; /* the extremes within the trials, in the row's unit */
-    gboolean cached; /* its data fitted a cache, so it says nothing of the memory */
-    gboolean pooled; /* its samples are whole runs, not trials */
-    json_t *trial;   /* in a reading: figures of that one trial, such as "watts" */
+    double min, max;        /* the extremes within the trials, in the row's unit */
+    gboolean cached;        /* its data fitted a cache, so it says nothing of the memory */
+    gboolean nominal_limit; /* see br_limit_headroom() */
+    gboolean pooled;        /* its samples are whole runs, not trials */
+    json_t *trial;          /* in a reading: figures of that one trial, such as "watts" */
+    /* The size of the problem, where the rate depends on it: such as 1048576 and "atoms". Else 0 and NULL. */
+    double problem_size;
+    const char *problem_detail;
 } BrValue;
 
 /* Status ok. `number` must be finite, or NAN when br_value_add_sample() follows. */

@@ -26,9 +26,11 @@ static void report_unjudged(const BrSide *side)
         const char *cause;
     } kinds[] = {
         {untested - side->revised, "with only one value to a side"},
+        {side->doubted, "measured at another size"},
         {side->revised, "measured by another revision of the method"},
         {side->undirected, "with no direction: the source does not say whether higher or lower is better"},
-        {side->unjudged - untested - open - side->undirected, "with no ratio to the baseline"},
+        {side->unjudged - untested - open - side->undirected - side->doubted,
+         "with no ratio to the baseline"},
         {open, "whose verdict is inconclusive"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)

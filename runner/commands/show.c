@@ -1,3 +1,4 @@
+#include "result-store/analysis/audit.h"
 #include "runner/cli/source.h"
 #include "runner/cli/view.h"
 #include "runner/terminal/result-table.h"
@@ -10,6 +11,7 @@ static int run(const BrCall *call, GError **error)
     br_view_forget_audit(&view);
     if (call->json)
         return br_print_result_json(view.result, error) ? BR_EXIT_OK : BR_EXIT_FAILED;
+    br_audit_add_limits(view.result);
     br_print_result_table(view.result, TRUE, stdout);
     return BR_EXIT_OK;
 }

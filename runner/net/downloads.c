@@ -16,6 +16,7 @@
 #include "runner/terminal/output.h"
 
 #define COPY_STEP_BYTES ((gsize)64 << 20)
+#define STALE_SIZE_BYTES ((guint64)1 << 30)
 
 typedef int Descriptor;
 
@@ -52,11 +53,11 @@ static gboolean check(const BrPackage *package, const char *path, GError **error
     struct stat status;
     if (fd < 0 || fstat(fd, &status) != 0)
         return br_fail_errno(error, "cannot read it");
+    if (digest_of(package)) /* many profiles state the size of an earlier version */
+        return check_digest(package, fd, error);
     if (package->size_bytes > 0 && (guint64)status.st_size != package->size_bytes)
         return br_fail(error, BR_ERROR_INPUT, "its size is %jd bytes, not %" G_GUINT64_FORMAT,
                        (intmax_t)status.st_size, package->size_bytes);
-    if (digest_of(package))
-        return check_digest(package, fd, error);
     return status.st_size > 0 || br_fail(error, BR_ERROR_INPUT, "it is empty");
 }
 
@@ -120,14 +121,22 @@ static gboolean fetch_from_mirror(const BrPackage *package, const char *url, con
                    : br_fail(error, BR_ERROR_INPUT, "%s: %s", shown, fault->message);
 }
 
+/* Beside a checksum the size is only a hint, but a mirror that sends without end must not fill the disk. */
+static guint64 most_bytes(const BrPackage *package)
+{
+    if (package->size_bytes == 0)
+        return BR_MAX_DOWNLOAD_BYTES;
+    return digest_of(package) ? MIN(4 * package->size_bytes + STALE_SIZE_BYTES, BR_MAX_DOWNLOAD_BYTES)
+                              : package->size_bytes;
+}
+
 static gboolean download(const BrPackage *package, const char *path, GError **error)
 {
     g_autofree char *partial = g_strconcat(path, ".part", NULL);
     g_auto(Descriptor) fd = open(partial, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (fd < 0)
         return br_fail_errno(error, "%s", partial);
-    const BrTransferFile file = {package->file_name, partial, fd,
-                                 package->size_bytes > 0 ? package->size_bytes : BR_MAX_DOWNLOAD_BYTES};
+    const BrTransferFile file = {package->file_name, partial, fd, most_bytes(package)};
     g_autofree char *size = package->size_bytes > 0 ? g_format_size(package->size_bytes) : NULL;
     br_print_note("downloading %s (%s)", package->file_name, size ? size : "size unknown");
     for (GStrv url = package->urls;; url++) {

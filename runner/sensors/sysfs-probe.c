@@ -17,6 +17,7 @@ typedef struct {
     BrProbe probe;
     GArray *files; /* of File */
     gboolean readable;
+    gboolean expects;
 } Sysfs;
 
 static double read_number(const char *path)
@@ -48,6 +49,9 @@ static void take(File *file, double number, BrSample *sample, FileCounts *counts
             const double mean = counts->readings[target]++ ? sample->values[target] : 0;
             sample->values[target] = mean + (scaled - mean) / counts->readings[target];
         }
+        break;
+    case BR_FILE_SUM:
+        sample->values[target] = (counts->readings[target]++ ? sample->values[target] : 0) + scaled;
         break;
     case BR_FILE_HIGHEST:
         sample->values[target] = fmax(sample->values[target], scaled);
@@ -106,16 +110,28 @@ BrProbe *br_sysfs_probe_new(const char *source)
     return &sysfs->probe;
 }
 
+void br_sysfs_probe_expect(BrProbe *probe)
+{
+    ((Sysfs *)probe)->expects = TRUE;
+}
+
+gboolean br_sysfs_probe_will_read(const BrProbe *probe, const char *path)
+{
+    return ((const Sysfs *)probe)->expects ? g_file_test(path, G_FILE_TEST_EXISTS)
+                                           : !isnan(read_number(path));
+}
+
 gboolean br_sysfs_probe_add(BrProbe *probe, const char *path, BrFileMeaning meaning, double range)
 {
     Sysfs *sysfs = (Sysfs *)probe;
-    const double number = read_number(path);
-    if (!isnan(number) || meaning.role == BR_FILE_ENERGY) {
-        const File file = {.path = g_strdup(path), .meaning = meaning, .range = range, .last = number};
+    const gboolean readable = br_sysfs_probe_will_read(probe, path);
+    if (readable || meaning.role == BR_FILE_ENERGY) {
+        const File file = {
+            .path = g_strdup(path), .meaning = meaning, .range = range, .last = read_number(path)};
         g_array_append_val(sysfs->files, file);
     }
-    sysfs->readable |= !isnan(number);
-    return !isnan(number);
+    sysfs->readable |= readable;
+    return readable;
 }
 
 BrProbe *br_sysfs_probe_finish(BrProbe *probe)

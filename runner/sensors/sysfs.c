@@ -31,11 +31,11 @@ static gboolean is_named(const char *folder, const char *pattern)
     return name && g_regex_match_simple(pattern, name, 0, 0);
 }
 
-/* Adds the file only if it can be read. */
+/* Adds the file only if the probe will read it. */
 static gboolean add_file(BrProbe *probe, const char *folder, const char *name, BrFileMeaning meaning)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    return !isnan(br_sysfs_number(folder, name)) && br_sysfs_probe_add(probe, path, meaning, NAN);
+    return br_sysfs_probe_will_read(probe, path) && br_sysfs_probe_add(probe, path, meaning, NAN);
 }
 
 /* Adds at most `most` of the files that match, spread evenly. */
@@ -62,19 +62,28 @@ static gboolean add_rapl(BrProbe *probe, const char *zone_pattern)
     return readable;
 }
 
+/* Adds one of two files that tell the same: the second if only that can be read now, or only that is there.
+ * Returns its name, or NULL. */
+static const char *add_either(BrProbe *probe, const char *folder, const char *first, const char *second,
+                              BrFileMeaning meaning)
+{
+    const gboolean only_second =
+        isnan(br_sysfs_number(folder, first)) && !isnan(br_sysfs_number(folder, second));
+    if (!only_second && add_file(probe, folder, first, meaning))
+        return first;
+    return add_file(probe, folder, second, meaning) ? second : NULL;
+}
+
 /* Returns whether it tells the power. Where xe has no sensor for the card, channel 2 is the chip's. */
 static gboolean add_card_hwmon(BrProbe *probe, const char *hwmon)
 {
-    const gboolean counts = add_file(probe, hwmon, "energy1_input", microjoules) ||
-                            add_file(probe, hwmon, "energy2_input", microjoules);
-    const gboolean instant = add_file(probe, hwmon, "power1_input", microwatts);
-    const gboolean averaged = !instant && add_file(probe, hwmon, "power1_average", microwatts);
-    probe->power_lag_s = averaged ? AVERAGED_POWER_LAG_S : 0;
-    if (!add_file(probe, hwmon, "temp1_input", millidegrees))
-        add_file(probe, hwmon, "temp2_input", millidegrees);
+    const char *energy = add_either(probe, hwmon, "energy1_input", "energy2_input", microjoules);
+    const char *power = add_either(probe, hwmon, "power1_input", "power1_average", microwatts);
+    probe->power_lag_s = g_strcmp0(power, "power1_average") == 0 ? AVERAGED_POWER_LAG_S : 0;
+    add_either(probe, hwmon, "temp1_input", "temp2_input", millidegrees);
     add_file(probe, hwmon, "freq1_input", (BrFileMeaning){BR_FILE_MEAN, BR_CHANNEL_CORE_MHZ, MICRO});
     add_file(probe, hwmon, "freq2_input", (BrFileMeaning){BR_FILE_MEAN, BR_CHANNEL_MEMORY_MHZ, MICRO});
-    return counts || instant || averaged;
+    return energy || power;
 }
 
 BrProbe *br_probe_open_card(const char *pci)
@@ -94,6 +103,9 @@ BrProbe *br_probe_open_card(const char *pci)
     BrProbe *probe = br_sysfs_probe_new("hwmon");
     g_autofree char *card = g_strconcat("bus/pci/devices/", pci, NULL);
     g_auto(GStrv) hwmons = find(card, "hwmon/hwmon*");
+    /* From Linux 6.13 on, amdgpu refuses to be read while it is suspended, and only the trial wakes it. */
+    if (*hwmons)
+        br_sysfs_probe_expect(probe);
     char **hwmon = hwmons;
     while (*hwmon && is_named(*hwmon, "_gt[0-9]+$")) /* one tile of the card */
         hwmon++;
@@ -156,6 +168,23 @@ static void battery_free(BrProbe *probe)
     g_free(probe);
 }
 
+/* Each of Grace's modules has a meter, and others for its parts. Returns whether there is any meter. */
+static gboolean add_power_meters(BrProbe *probe)
+{
+    static const BrFileMeaning part_microwatts = {BR_FILE_SUM, BR_CHANNEL_POWER_W, MICRO};
+    static const char *const outermost_first[] = {"Module Power", "Grace Power"};
+    g_auto(GStrv) meters = find("class/hwmon", "hwmon*/device/power1_oem_info");
+    gboolean found = FALSE;
+    for (gsize i = 0; !found && i < G_N_ELEMENTS(outermost_first); i++) {
+        for (char **meter = meters; *meter; meter++) {
+            g_autofree char *label = br_host_read(*meter), *folder = g_path_get_dirname(*meter);
+            if (label && g_str_has_prefix(label, outermost_first[i]))
+                found |= add_file(probe, folder, "power1_average", part_microwatts);
+        }
+    }
+    return found || add_named_hwmons(probe, "^power_meter$", "device/power1_average", microwatts);
+}
+
 BrProbe *br_probe_open_machine(void)
 {
     if (!isnan(battery_watts())) {
@@ -164,8 +193,7 @@ BrProbe *br_probe_open_machine(void)
         return battery;
     }
     BrProbe *probe = br_sysfs_probe_new("hwmon");
-    if (!add_named_hwmons(probe, "^power_meter$", "device/power1_average", microwatts) &&
-        add_rapl(probe, "^psys$"))
+    if (!add_power_meters(probe) && add_rapl(probe, "^psys$"))
         probe->source = "rapl";
     return br_sysfs_probe_finish(probe);
 }

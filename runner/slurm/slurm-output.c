@@ -147,12 +147,9 @@ const char *br_slurm_job_mishap(const BrSlurmJob *job)
 
 gboolean br_slurm_job_is_stuck(const BrSlurmJob *job)
 {
-    static const char *const hopeless[] = {"BadConstraints",
-                                           "DependencyNeverSatisfied",
-                                           "InvalidAccount",
-                                           "InvalidQOS",
-                                           "PartitionConfig",
-                                           "PartitionTimeLimit",
-                                           NULL};
-    return job->phase == BR_JOB_PENDING && g_strv_contains(hopeless, job->reason);
+    /* A limit for each job or node never lifts, unlike those on what a user or a group holds at once. */
+    static const char hopeless[] = "^(BadConstraints|DependencyNeverSatisfied|Invalid(Account|QOS)|Partition("
+                                   "Config|NodeLimit|TimeLimit)|"
+                                   "MaxMemPerLimit|QOSMin.*|(QOS|Assoc)Max.*Per(Job|Node)(Limit)?)$";
+    return job->phase == BR_JOB_PENDING && g_regex_match_simple(hopeless, job->reason, G_REGEX_RAW, 0);
 }

@@ -13,7 +13,8 @@
 /* A command is given this long after an interrupt, lest sbatch be cut off with a job made and not named. */
 #define INTERRUPT_GRACE_MS 10000
 
-/* Variables that would filter what the commands list, or override what a job script says. */
+/* Variables that would filter what the commands list, override what a job script says, or send the job
+ * where the other commands do not look. */
 static const char *const misleading[] = {
     "SQUEUE_",           "SINFO_",
     "SCANCEL_",          "SBATCH_JOB_NAME=",
@@ -21,6 +22,7 @@ static const char *const misleading[] = {
     "SBATCH_OUTPUT=",    "SBATCH_ERROR=",
     "SBATCH_OPEN_MODE=", "SBATCH_EXCLUSIVE=",
     "SBATCH_REQUEUE=",   "SBATCH_PARTITION=",
+    "SBATCH_CLUSTERS=",  "SBATCH_EXPORT=",
 };
 
 static GStrv command_environment(void)

@@ -51,6 +51,11 @@ static void add_percent(BrTable *table, BrStyle style, double fraction)
         br_table_cell(table, BR_STYLE_PLAIN, "%s", "");
 }
 
+static gboolean has_nominal_limit(const BrValue *value)
+{
+    return value->nominal_limit && isfinite(value->value / value->limit);
+}
+
 static gboolean is_noisy(const BrValue *value)
 {
     return br_summarize_value(value).spread > noisy_spread;
@@ -102,7 +107,10 @@ static void add_value(BrTable *table, const Listing *listing, const BrRow *row, 
     add_unit(table, listing, row);
     add_percent(table, is_noisy(value) ? BR_STYLE_WARN : BR_STYLE_PLAIN, series ? NAN : summary.spread);
     br_table_cell(table, BR_STYLE_PLAIN, "%u", series ? 1 : summary.count);
-    add_percent(table, BR_STYLE_PLAIN, value->value / value->limit);
+    if (has_nominal_limit(value))
+        br_table_cell(table, BR_STYLE_PLAIN, "*%.1f%%", 100 * value->value / value->limit);
+    else
+        add_percent(table, BR_STYLE_PLAIN, value->value / value->limit);
     const BrRow *form = form_beside(listing, row);
     const BrValue *beside = form ? br_row_value(form, listing->identity) : NULL;
     if (beside)
@@ -153,7 +161,7 @@ static BrTable *new_table(const Listing *listing, gboolean forms)
 static void print_rows(const Listing *listing, const GPtrArray *rows)
 {
     gboolean forms = rows->len > 0 && form_beside(listing, rows->pdata[0]), noisy_forms = FALSE,
-             lower = FALSE;
+             lower = FALSE, nominal = FALSE;
     g_autoptr(BrTable) table = new_table(listing, forms);
     const char *title = NULL;
     for (guint i = 0; i < rows->len; i++) {
@@ -164,6 +172,7 @@ static void print_rows(const Listing *listing, const GPtrArray *rows)
             table = new_table(listing, forms = TRUE);
         }
         noisy_forms |= form && is_noisy(br_row_value(form, listing->identity));
+        nominal |= has_nominal_limit(br_row_value(row, listing->identity));
         lower |= row->proportion == BR_PROPORTION_LIB;
         if (g_strcmp0(title, br_row_title(row)) != 0) {
             title = br_row_title(row);
@@ -174,6 +183,8 @@ static void print_rows(const Listing *listing, const GPtrArray *rows)
     if (listing->names)
         br_table_line(table, BR_STYLE_DIM, "N: trials. Limit: share of the hardware's limit.%s",
                       lower ? " LIB: lower is better." : "");
+    if (nominal)
+        br_table_line(table, BR_STYLE_DIM, "*: of a nominal limit, which a consumer card may pass.");
     if (forms)
         br_table_line(table, BR_STYLE_DIM, "+PCIe: the value with its transfer timed too%s.",
                       noisy_forms ? br_word("; ~ marks a spread above %g%%", 100 * noisy_spread).text : "");

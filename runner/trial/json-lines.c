@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "result-store/model/quantity.h"
 #include "result-store/model/unit.h"
 #include "runner/system/devices.h"
 
@@ -140,8 +141,11 @@ BrValue *br_json_line_value(const json_t *line, const BrRow *row, const BrDevice
         return br_value_new_missing(BR_STATUS_FAILED, reason);
     }
     BrValue *value = read_value(line, row);
+    const BrQuantity *quantity = br_quantity_find(row->quantity);
+    const double headroom =
+        br_limit_headroom(br_limit_named(quantity ? quantity->limit : NULL), value->nominal_limit);
     if (br_value_is_number(value) && row->proportion != BR_PROPORTION_LIB && value->limit > 0 &&
-        value->value > BR_IMPOSSIBLE_SHARE * value->limit)
+        value->value > headroom * value->limit)
         br_value_add_flag(value, BR_FLAG_IMPOSSIBLE);
     return value;
 }

@@ -26,6 +26,7 @@ printf '%s\0' "$@" > arguments
 for script; do :; done
 setting() { sed -n "s/^#SBATCH --$1=//p" "$script"; }
 live=$(cat queue/* | grep -c '|PENDING|')
+if [ -n "$SBATCH_CLUSTERS$SBATCH_EXPORT" ]; then exit 1; fi
 if [ -e refusal ]; then cat refusal >&2; exit 1; fi
 if [ -e limit ] && [ "$live" -ge "$(cat limit)" ]; then
     echo "$live" >> over-limit

@@ -68,12 +68,12 @@ static gboolean add_nvidia(GPtrArray *drivers)
     return TRUE;
 }
 
-static pid_t start_probe(char *driver, void (*probe)(void))
+static pid_t start_probe(char *const *drivers, guint count, void (*probe)(void))
 {
     const pid_t child = fork();
     if (child != 0)
         return child;
-    g_autofree char *folder = load_only(&driver, 1);
+    g_autofree char *folder = load_only(drivers, count);
     if (folder)
         probe();
     _exit(EXIT_SUCCESS);
@@ -93,11 +93,12 @@ static const char *await_probe(pid_t child, gint64 deadline_us)
     return status == 0 ? NULL : "crashed";
 }
 
-static void report(const char *driver, const char *fault)
+static void report(const char *driver, const char *fault, const char *company)
 {
     g_autofree char *name = g_filename_display_name(driver);
-    json_t *line = json_pack("{s:o}", "warning",
-                             json_sprintf("the OpenCL driver %s %s while listing its devices", name, fault));
+    json_t *line =
+        json_pack("{s:o}", "warning",
+                  json_sprintf("the OpenCL driver %s %s while listing its devices%s", name, fault, company));
     json_dumpf(line, stdout, 0);
     putchar('\n');
     json_decref(line);
@@ -110,13 +111,36 @@ static gboolean drop_broken(GPtrArray *drivers, void (*probe)(void), double seco
     const gint64 deadline_us = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
     g_autofree pid_t *children = g_new(pid_t, count);
     for (guint i = 0; i < count; i++)
-        children[i] = start_probe(drivers->pdata[i], probe);
+        children[i] = start_probe((char *const *)&drivers->pdata[i], 1, probe);
     for (guint i = count; i-- > 0;) {
         const char *fault = await_probe(children[i], deadline_us);
         if (fault) {
-            report(drivers->pdata[i], fault);
+            report(drivers->pdata[i], fault, "");
             g_ptr_array_remove_index(drivers, i);
         }
+    }
+    return drivers->len < count;
+}
+
+/* Drivers that work alone may not bear each other, as two builds of PoCL do not. The earlier one is kept.
+ * Returns whether any was dropped. */
+static gboolean drop_clashing(GPtrArray *drivers, void (*probe)(void), double seconds)
+{
+    const guint count = drivers->len;
+    for (guint sound = 1; sound < drivers->len;) {
+        char *const *names = (char *const *)drivers->pdata;
+        const gint64 deadline_us = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
+        const char *fault = await_probe(start_probe(names, sound + 1, probe), deadline_us);
+        if (!fault) {
+            sound++;
+            continue;
+        }
+        g_autoptr(GString) company = g_string_new(NULL);
+        for (guint i = 0; i < sound; i++)
+            g_string_append_printf(company, "%s%s", i == 0 ? " beside " : " and ", names[i]);
+        g_autofree char *shown = g_filename_display_name(company->str);
+        report(names[sound], fault, shown);
+        g_ptr_array_remove_index(drivers, sound);
     }
     return drivers->len < count;
 }
@@ -126,6 +150,7 @@ char *br_opencl_choose_drivers(void (*probe)(void))
     const char *chosen = g_getenv(BR_OPENCL_VENDORS_VARIABLE), *seconds = g_getenv("BENCHRUN_PROBE_SECONDS");
     g_autoptr(GPtrArray) drivers = registered_drivers(chosen ? chosen : SYSTEM_VENDORS);
     const gboolean added = !chosen && add_nvidia(drivers);
-    const gboolean dropped = seconds && drop_broken(drivers, probe, g_ascii_strtod(seconds, NULL));
+    gboolean dropped = seconds && drop_broken(drivers, probe, g_ascii_strtod(seconds, NULL));
+    dropped |= seconds && drop_clashing(drivers, probe, g_ascii_strtod(seconds, NULL));
     return added || dropped ? load_only((char *const *)drivers->pdata, drivers->len) : NULL;
 }

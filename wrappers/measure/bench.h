@@ -76,7 +76,7 @@ guint64 br_streaming_bytes(BrBench *bench, guint buffers, guint64 generous_bytes
 
 /* The size, a power of two, for each of `buffers` of an algorithm: SHOC's 1 to 64 MiB under a size class,
  * else as br_streaming_bytes() gives it, but on a CPU at most `cpu_bytes`, and an eighth of that at quick
- * scale. */
+ * scale. With no `generous_bytes`, every GPU that has the room gets the same size. */
 guint64 br_problem_bytes(BrBench *bench, guint buffers, guint64 generous_bytes, guint64 cpu_bytes);
 
 /* Whether one launch of that many operations would freeze the screen of a GPU that drives one, or be ended by

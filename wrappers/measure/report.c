@@ -4,9 +4,6 @@
 
 #include "wrappers/measure/state.h"
 
-/* Clocks and timers disagree by up to 1%, so an honest rate can pass its limit a little. */
-static const double impossible_share = 1.05;
-
 void br_detail_count(BrBench *bench, const char *name, guint64 count)
 {
     json_object_set_new(bench->details, name, json_integer((json_int_t)count));
@@ -82,6 +79,7 @@ static void complete_line(const BrBench *bench, json_t *members)
     const BrDeviceInfo *info = br_info(bench);
     json_object_set_new(members, "device", json_pack("{s:s, s:s*}", "name", info->name, "uuid", info->uuid));
     g_autoptr(json_t) details = details_of(bench);
+    json_object_update(details, json_object_get(members, "details"));
     if (json_object_size(details) > 0)
         json_object_set(members, "details", details);
     if (br_ok(bench) && json_object_get(details, "faster_instruction"))
@@ -126,7 +124,10 @@ static json_t *figure(BrBench *bench, double value, BrLimit kind)
     const double limit = cached ? 0 : br_info(bench)->limits[kind];
     if (limit > 0)
         json_object_set_new(members, "limit", json_real(limit));
-    const gboolean impossible = limit > 0 && value > impossible_share * limit;
+    const gboolean nominal = limit > 0 && kind != BR_LIMIT_BUS && br_info(bench)->nominal_limits;
+    if (nominal)
+        json_object_set_new(members, "details", json_pack("{s:b}", "nominal_limit", TRUE));
+    const gboolean impossible = limit > 0 && value > br_limit_headroom(kind, nominal) * limit;
     if (impossible || bench->host_timed)
         json_object_set_new(
             members, "flags",

@@ -2,6 +2,7 @@
 
 enum {
     CACHE_MULTIPLE = 8,
+    GPU_PROBLEM_MIB = 512, /* the same on every GPU, since an algorithm's rate depends on it */
     QUICK_DIVISOR = 8,
     RESIDENT_ITEMS = 2048,    /* the most that one compute unit of a GPU holds */
     CPU_GROUPS_PER_CORE = 16, /* enough for the cores to end together */
@@ -36,7 +37,8 @@ static guint64 beyond_cache_bytes(const BrBench *bench)
 
 gboolean br_is_beyond_cache(const BrBench *bench, guint64 bytes)
 {
-    return bytes >= beyond_cache_bytes(bench);
+    /* Many drivers' largest buffer is just under the 2 GiB that an unknown cache asks for. */
+    return bytes >= (br_info(bench)->cache_bytes > 0 ? beyond_cache_bytes(bench) : BR_GIB);
 }
 
 guint64 br_fit_bytes(BrBench *bench, guint64 bytes, guint buffers)
@@ -69,6 +71,9 @@ guint64 br_problem_bytes(BrBench *bench, guint buffers, guint64 generous_bytes, 
     static const guint class_mib[] = {1, 8, 32, 64};
     if (br_size_class(bench) > 0)
         return class_mib[br_size_class(bench) - 1] * BR_MIB;
+    if (generous_bytes == 0 && !br_on_cpu(bench) && br_scale(bench) == BR_SCALE_FULL &&
+        bench->request->least_bytes == 0)
+        return br_fit_bytes(bench, GPU_PROBLEM_MIB * BR_MIB, buffers);
     const guint64 bytes = br_streaming_bytes(bench, buffers, generous_bytes);
     if (!br_on_cpu(bench))
         return bytes;

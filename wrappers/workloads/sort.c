@@ -130,6 +130,7 @@ static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
     };
     const BrTiming timing = br_measure(bench, &task, &sort);
     br_detail_size(bench, 2 * bytes);
+    br_detail_count(bench, "keys", bytes / sizeof(guint32));
     br_report_with_bus(bench, "sort", timing, BR_LIMIT_NONE, bytes, bytes);
 }
 

@@ -23,7 +23,8 @@ BrExaminee br_examinee(const BrResult *result, BrDeviceHealth *device, const BrD
     BrExaminee examinee = {.result = result,
                            .identity = identity,
                            .checks = device->checks,
-                           .known = br_device_limits_find(limits, identity->device->name),
+                           .known = identity->device->name ? br_device_limits_find(limits, identity)
+                                                           : (BrKnownDevice){0},
                            .is_cpu = g_strcmp0(identity->device->type, "cpu") == 0,
                            .record = br_card_record_blank(),
                            .expected = g_hash_table_new(g_str_hash, g_str_equal)};

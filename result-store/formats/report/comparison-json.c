@@ -38,9 +38,11 @@ static json_t *row_to_json(const BrComparison *comparison, guint row_index, gboo
         const BrValue *value = br_row_value(row, side->identity);
         if (value)
             json_object_set_new(values, side->identity->id, br_value_to_json(value));
-        json_object_set_new(against, side->identity->id,
-                            contrast_to_json(br_side_contrast(comparison, side, row_index),
-                                             br_side_no_ratio_reason(comparison, side, row_index)));
+        json_t *contrast = contrast_to_json(br_side_contrast(comparison, side, row_index),
+                                            br_side_no_ratio_reason(comparison, side, row_index));
+        if (br_side_has_other_size(comparison, side, row_index))
+            json_object_set_new(contrast, "other_size", json_true());
+        json_object_set_new(against, side->identity->id, contrast);
     }
     json_t *json = br_row_to_json(row);
     if (br_row_is_derived(row))

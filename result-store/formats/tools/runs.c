@@ -201,6 +201,8 @@ BrResult *br_runs_finish(BrRuns *runs, GError **error)
     else if (runs->result->identities->len == 0)
         br_runs_fail(runs, "it holds no result of %s", runs->tool->title);
     BrResult *result = runs->result;
+    for (guint i = 0; i < result->identities->len; i++) /* the readers set numbers in place */
+        br_device_update(((BrIdentity *)result->identities->pdata[i])->device, NULL);
     if (runs->error) {
         g_propagate_error(error, runs->error);
         g_clear_pointer(&result, br_result_free);

@@ -1,8 +1,5 @@
 """audit: what it accuses, and what it must leave alone."""
 
-import json
-from pathlib import Path
-
 import pytest
 
 from support import metric, result, sample
@@ -42,6 +39,13 @@ LIMIT_CASES = {
     "vendor GEMM": (flops("gemm-fp32", 400000), H100, False),
     "both directions": (rate("bidirectional-pageable", 100), H100, False),
     "boost clock": (flops("fp32", 17500), {"name": "GeForce RTX 2080 Ti"}, False),
+    "nominal": (flops("fp32", {"value": 190, "limit": 100, "details": {"nominal_limit": True}}), None, False),
+    "twice nominal": (flops("fp32", {"value": 210, "limit": 100, "details": {"nominal_limit": True}}), None, True),
+    "nominal device": (flops("fp32", 1900), {"limits": {"fp32": 1e12}, "nominal_limits": True}, False),
+    "sums in FP16": (flops("tensor-fp16", 83400), {"name": "NVIDIA GeForce RTX 5060"}, False),
+    "twice that": (flops("tensor-fp16", 166800), {"name": "NVIDIA GeForce RTX 5060"}, True),
+    "clpeak's buffer on the host": (rate("upload-pageable", 38.5, test="clpeak"), {"name": "Radeon RX 570"}, False),
+    "another tool's buffer": (rate("upload-pageable", 38.5), {"name": "Radeon RX 570"}, True),
     "board maker and size": (rate("memory-read", 2000), {"name": "ASUS NVIDIA GeForce RTX 4070 12GB"}, True),
     "a faster relative": (rate("memory-read", 660), {"name": "NVIDIA GeForce RTX 4070 Ti SUPER"}, False),
     "any hardware": (flops("fp32", 2.2e7), None, True),
@@ -117,15 +121,6 @@ def test_a_users_limit_replaces_only_its_namesake(benchrun):
     assert audit(benchrun, [rate("memory-copy", 9000), flops("fp32", 1e5)], H100) == {"fp32": "impossible"}
 
 
-def test_the_built_in_table_is_a_clean_file_with_a_bus_for_every_device(benchrun):
-    table = json.loads((Path(__file__).parents[3] / "result-store/analysis/assets/device-limits.json").read_text())
-    assert all(0 < device["limits"]["bus"] < device["limits"]["memory"] for device in table["devices"])
-    benchrun.write("home/device-limits.json", table)
-    assert audit(benchrun, [rate("memory-copy", 3000)], H100) == {}
-    done = benchrun("audit", "in.json")
-    assert (done.stdout, done.stderr) == ("No finding in 1 value of 1 identity.\n", "")
-
-
 def test_a_transfer_may_have_stayed_on_the_host_when_only_the_graphics_card_is_named(benchrun):
     for figure, code in ((40, 0), (410, 3)):
         systems = [{"id": "a", "hardware": {"Graphics": "NVIDIA GeForce GTX 1080 Ti 11GB"}}]
@@ -139,7 +134,7 @@ GAPS = {
     "no quantity": (metric("Copy", {"a": 9000}), H100, "no-quantity", []),
     "no device": (rate("memory-copy", 9000), {}, "no-device", []),
     "device": (rate("memory-copy", 9000), {"name": "Acme X1"}, "unknown-limit", ["memory of Acme X1"]),
-    "limit": (rate("local-read", 9000), {"name": "L4"}, "unknown-limit", ["local of L4"]),
+    "limit": (rate("local-read", 9000), {"name": "Arc B580"}, "unknown-limit", ["local of Arc B580"]),
     "quick": (rate("memory-copy", 9000, options={"quick": "true"}), H100, "small", []),
     "unbounded": (rate("sort", 9000), H100, "unbounded", []),
     "with a transfer": (flops("fft-fp32-pcie", 90), H100, "unbounded", []),

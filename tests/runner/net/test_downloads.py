@@ -63,8 +63,8 @@ def test_a_package_is_fetched_once_through_a_redirect(benchrun, server):
     [
         ({"SHA256": "0" * 64}, f"SHA-256 checksum is {SHA256}"),
         ({"SHA256": None, "MD5": "0" * 32}, f"MD5 checksum is {hashlib.md5(DATA).hexdigest()}"),
-        ({"FileSize": len(DATA) + 1}, "its size is 200000 bytes"),
-        ({"FileSize": 10}, "larger than the 10 bytes"),
+        ({"FileSize": len(DATA) + 1, "SHA256": None}, "its size is 200000 bytes"),
+        ({"FileSize": 10, "SHA256": None}, "larger than the 10 bytes"),
     ],
 )
 def test_a_wrong_file_is_refused_and_the_install_can_be_run_again(benchrun, server, elements, message):
@@ -74,6 +74,14 @@ def test_a_wrong_file_is_refused_and_the_install_can_be_run_again(benchrun, serv
     assert not list(benchrun.home.rglob("data.bin"))
     install(benchrun, package(server.url + "/f"))
     assert got(benchrun) == DATA
+
+
+@pytest.mark.parametrize("size", [10, len(DATA) + 1])
+def test_a_matching_checksum_outweighs_a_stale_size(benchrun, server, size):
+    server.routes["/f"] = DATA
+    install(benchrun, package(server.url + "/f", FileSize=size))
+    install(benchrun, package(server.url + "/f", FileSize=size), name="another")
+    assert (got(benchrun), len(server.requests)) == (DATA, 1)
 
 
 @pytest.mark.parametrize("path", ["/wrong", "/missing", "/100% missing"])

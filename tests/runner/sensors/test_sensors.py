@@ -302,6 +302,26 @@ def test_sys_power_reads_a_power_meter(benchrun):
     assert only_value(run(benchrun)[0])["value"] == 431
 
 
+@pytest.mark.parametrize("sockets", [1, 4])
+def test_sys_power_adds_up_grace_hoppers_modules_and_not_their_parts(benchrun, sockets):
+    machine(benchrun)
+    profile(benchrun, "t", "true", {"SystemMonitor": {"Sensor": "sys.power"}})
+    for socket in range(sockets):
+        for part, watts in {"Grace": 47, "Module": 130, "CPU": 42, "SysIO": 1}.items():
+            files = {"device/power1_oem_info": f"{part} Power Socket {socket}", "device/power1_average": watts * 10**6}
+            write_files(benchrun, f"sys/class/hwmon/hwmon{socket}{watts}", files | {"name": "power_meter"})
+    assert only_value(run(benchrun)[0])["value"] == 130 * sockets
+
+
+def test_a_card_that_sleeps_until_the_trial_is_still_read(benchrun):
+    machine(benchrun, device(0, "AMD Example", pci="0000:03:00.0"))
+    hwmon = "sys/bus/pci/devices/0000:03:00.0/hwmon/hwmon1"
+    awake = {"power1_average": 250_000_000, "temp1_input": 61_000}
+    write_files(benchrun, hwmon, dict.fromkeys(awake, "") | {"name": "amdgpu"})
+    staged(benchrun, hwmon, ("rate", 0.3, awake))
+    assert means(run(benchrun)[1][0]) == {"power_w": 250, "temperature_c": 61}
+
+
 def test_our_nvml_declarations_agree_with_the_header():
     toolkits = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"), "/usr/local/cuda", "/opt/cuda", "/usr"]
     folders = [os.environ.get("NVML_INCLUDE"), *(f"{toolkit}/include" for toolkit in toolkits if toolkit)]

@@ -24,7 +24,8 @@ def most_in_queue(benchrun):
 def test_each_gpu_of_each_node_gets_an_identity(benchrun):
     fake_slurm(benchrun, *NODES)
     benchrun.write("outage", "")
-    result = benchrun.json(*RUN, "--parallel", "--id", "mon", env={"SQUEUE_PARTITION": "other"})
+    misleading = {"SQUEUE_PARTITION": "other", "SBATCH_CLUSTERS": "other", "SBATCH_EXPORT": "NONE"}
+    result = benchrun.json(*RUN, "--parallel", "--id", "mon", env=misleading)
     found = {each["id"]: (each["details"]["host"], each["device"]["uuid"]) for each in result["systems"]}
     assert found == {f"mon-{node}-gpu{index}": (node, f"{node}-{index}") for node in NODES for index in (0, 1)}
     assert {each["details"]["concurrency"] for each in result["systems"]} == {"parallel"}

@@ -7,6 +7,7 @@ import pytest
 from support import cards
 from support.cards import ARC_A770, ARC_B580, GH200, MI100, MI300A_NODE, MIB, RTX_3090, RX_7900_XTX, V100, stand_in
 from support.kernels import call
+from support.runner import json_rows, only_value, printing, profile
 
 
 def listed(folder, *chosen, env=None, **options):
@@ -118,3 +119,88 @@ def test_a_job_sees_only_the_nodes_of_its_own_gpus(tmp_path):
     assert call("devices", env=env)[0][0]["pci"] == "0002:01:00.0"
     (nodes / "3/properties").write_text("")
     assert "pci" not in call("devices", env=env)[0][0]
+
+
+def describe_run(benchrun, *chosen, words=()):
+    """The identity of a trial on the default device."""
+    profile(
+        benchrun,
+        "t",
+        "sleep 0.15\n" + printing({"key": "rate", "value": 1}),
+        json_rows("rate"),
+        about={"RequiresDevice": "opencl"},
+    )
+    benchrun.env = {name: value for name, value in benchrun.env.items() if not name.endswith("_VISIBLE_DEVICES")}
+    return benchrun.json("run", "t", "--trials", 1, *words, env=stand_in(benchrun.folder, *chosen))["systems"]
+
+
+def sensor_means(identity):
+    return {name: each["mean"] for name, each in identity["details"]["trials"][0]["sensors"]["summary"].items()}
+
+
+INTEGRATED = cards.intel("Intel(R) UHD Graphics 770", 0x03008000, 32, 1600, 8 << 30, 2 * MIB, False).but(
+    address="0000:00:02.0", inner_link=(), queries={0x1035: 1}
+)
+
+
+@pytest.mark.parametrize("card", [sheet[0] for sheet in SHEETS.values()], ids=SHEETS)
+def test_the_default_device_with_its_link_and_sensors(benchrun, card):
+    [identity] = describe_run(benchrun, INTEGRATED.but(address="0000:09:00.0"), card)
+    assert identity["device"]["pci"] == card.address
+    link = identity["device"]["pcie"]
+    assert (link["speed_gts"], link["width"]) == (link["max_speed_gts"], link["max_width"]) == card.link
+    means = sensor_means(identity)
+    assert (means["temperature_c"], means["core_mhz"]) == (61, card.mhz)
+    assert card.maker == cards.INTEL or means["power_w"] == 250  # an Arc has only a counter of energy
+
+
+def test_each_gpu_of_an_mi300a_node_has_its_own_sensors(benchrun):
+    identities = describe_run(benchrun, *MI300A_NODE, words=["--device", "all-gpus"])
+    assert [sensor_means(identity)["temperature_c"] for identity in identities] == [61, 62, 63, 64]
+
+
+def through_mesa(platform_name, version):
+    name = "AMD Radeon RX 7900 XTX (radeonsi, navi31, LLVM 15.0.7, DRM 3.54)"
+    card = RX_7900_XTX.but(platform=platform_name, name=name, units=96, mhz=2526, extensions="cl_khr_pci_bus_info")
+    return card.but(queries={0x103D: f"OpenCL C {version} "})
+
+
+ARC_A310 = ARC_A770.but(name="Intel(R) Arc(TM) A310 Graphics", units=96, mhz=2450, address="0000:05:00.0")
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        ARC_A310,
+        ARC_A310.but(name="Intel(R) X", queries={0x4250: 99 << 22}),
+        through_mesa("Clover", 1.1),
+        through_mesa("rusticl", 1.2),
+    ],
+    ids=["Arc A310", "unknown Arc", "Clover", "Rusticl"],
+)
+def test_a_radeon_under_amds_driver_outranks(benchrun, other):
+    assert describe_run(benchrun, other, RX_7900_XTX)[0]["device"]["platform"] == cards.ROCM
+
+
+def test_mesa_counts_single_units(tmp_path):
+    [device] = listed(tmp_path, through_mesa("rusticl", 1.2))
+    assert (limits_of(device)["fp32"], device["cache_bytes"]) == (pytest.approx(96 * 256 * 2.526), 96 * MIB)
+
+
+def test_clover_is_refused_with_the_remedy(tmp_path):
+    lines, errors = call("run", "--tiny", "fp32", env=stand_in(tmp_path, through_mesa("Clover", 1.1)), code=1)
+    assert not lines and "OpenCL C 1.1" in errors and "RUSTICL_ENABLE" in errors
+
+
+@pytest.mark.parametrize(("share", "flags"), [(1.4, []), (4, ["impossible"])])
+def test_a_run_accuses_a_consumer_card_only_above_twice_its_limit(benchrun, share, flags):
+    line = {"key": "rate", "value": share * 1e12, "limit": 1e12, "details": {"nominal_limit": True}}
+    profile(benchrun, "t", printing(line), json_rows("rate"))
+    assert only_value(benchrun.json("run", "t", "--trials", 1, code=None)).get("flags") == flags
+
+
+def test_a_kernels_figure_says_that_its_limit_is_nominal(tmp_path):
+    env = stand_in(tmp_path, RX_7900_XTX.runnable())
+    lines = {line["key"]: line for line in call("run", "--tiny", "fp32", "upload_pinned", env=env)[0]}
+    assert lines["fp32"]["limit"] == 61440e9 and lines["fp32"]["details"]["nominal_limit"]
+    assert "nominal_limit" not in lines["upload_pinned"]["details"]

@@ -78,3 +78,15 @@ def test_a_driver_that_cannot_run_a_test_costs_only_that_test(benchrun, fault, r
     got = values(benchrun.json("run", *words, "--trials", 1, env=env, code=None), "test")
     assert "value" not in got["shoc-style"] and reason in got["shoc-style"]["reason"]
     assert got["plain"]["value"] == 1
+
+
+def test_of_two_drivers_that_clash_one_is_named_and_the_other_is_used(benchrun, vendors):
+    """As two builds of PoCL do."""
+    (vendors / "broken.icd").unlink()
+    for name in ("one", "other"):
+        benchrun.write(vendors / f"{name}.icd", f"{shutil.copy(BROKEN, benchrun.folder / f'{name}.so')}\n")
+    for file in Path("/etc/OpenCL/vendors").glob("*pocl*.icd"):
+        shutil.copy(file, vendors)
+    done = benchrun("devices", "--api", "opencl", env={"BROKEN_ICD": "clash"})
+    assert done.stderr.count("crashed while listing its devices beside") == 1 and "cpu" in done.stdout
+    assert "one.so" in done.stderr and "other.so" in done.stderr
