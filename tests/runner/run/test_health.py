@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 import pytest
 
 from support import BUILD
-from support.cards import H100, card, checks, during, files, install, perform, troubles
 from support.cluster import lines
+from support.health_rig import H100, card, checks, during, files, install, perform, troubles
 from support.runner import wait_until
 
 QUICK = ("health", "--level", "quick")
