@@ -107,9 +107,9 @@ static void check_quantity(const xmlNode *node, const char *word, GPtrArray *war
                        suggestion);
 }
 
-/* Most units of public profiles are their own, and rightly so. One is a mistake if its row names a known
- * quantity, or if it is a known unit in the wrong case. "Gb/s" is gigabits. */
-static void check_unit(const xmlNode *node, const char *unit, gboolean of_quantity, GPtrArray *warnings)
+/* Most units of public profiles are their own, and rightly so. One is a mistake if its row has a quantity
+ * with a limit, or if it is a known unit in the wrong case. "Gb/s" is gigabits. */
+static void check_unit(const xmlNode *node, const char *unit, gboolean has_limit, GPtrArray *warnings)
 {
     g_autofree char *upper = g_ascii_strup(unit, -1);
     g_autofree char *mended = g_str_has_suffix(upper, "B/S") ? g_strdup(upper) : NULL;
@@ -117,7 +117,7 @@ static void check_unit(const xmlNode *node, const char *unit, gboolean of_quanti
         mended[strlen(mended) - 1] = 's';
     const gboolean is_bits = (g_ascii_isupper(*unit) || *unit == 'k') && g_str_has_suffix(unit, "b/s");
     const gboolean miscased = mended && !is_bits && br_unit_parse(mended).dimension != BR_DIMENSION_UNKNOWN;
-    if (br_unit_parse(unit).dimension != BR_DIMENSION_UNKNOWN || (!of_quantity && !miscased))
+    if (br_unit_parse(unit).dimension != BR_DIMENSION_UNKNOWN || (!has_limit && !miscased))
         return;
     g_autofree char *suggestion =
         suggest_from("GB/s MB/s GiB/s MiB/s TB/s GFLOPS TFLOPS GIOPS TIOPS Seconds Milliseconds", unit);
@@ -136,8 +136,9 @@ static void check_text(const xmlNode *node, GPtrArray *warnings)
     if (g_str_equal(node->name, "Quantity"))
         check_quantity(node, word, warnings);
     if (g_str_equal(node->name, "ResultScale")) {
-        g_autofree char *quantity = br_definition_word(node->parent, "Quantity");
-        check_unit(node, word, br_quantity_find(quantity) != NULL, warnings);
+        g_autofree char *name = br_definition_word(node->parent, "Quantity");
+        const BrQuantity *quantity = br_quantity_find(name);
+        check_unit(node, word, quantity && quantity->limit, warnings);
     }
 }
 
