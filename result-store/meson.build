@@ -10,7 +10,7 @@ formats = [
 ]
 
 sources = [
-  'analysis/anonymize.c', 'analysis/audit-rates.c', 'analysis/audit-rows.c', 'analysis/audit.c',
+  'analysis/annotations.c', 'analysis/anonymize.c', 'analysis/audit-rates.c', 'analysis/audit-rows.c', 'analysis/audit.c',
   'analysis/clues.c', 'analysis/compare.c',
   'analysis/coverage.c', 'analysis/device-limits.c', 'analysis/efficiency.c',
   'analysis/finding.c', 'analysis/groups.c', 'analysis/history.c', 'analysis/levels.c',
@@ -60,7 +60,7 @@ sources = [
   'model/curve.c', 'model/point.c', 'model/printable.c',
   'model/details.c', 'model/device.c', 'model/error.c', 'model/identity.c', 'model/index.c', 'model/json.c', 'model/number.c',
   'model/quantity.c', 'model/result.c', 'model/row.c', 'model/unit.c', 'model/value.c', 'model/word.c',
-  'store/derive.c', 'store/files.c', 'store/identity-folder.c', 'store/import.c',
+  'store/annotation.c', 'store/derive.c', 'store/files.c', 'store/identity-folder.c', 'store/import.c',
   'store/journal.c', 'store/sensor-series.c', 'store/store.c', 'store/trial.c',
 ]
 

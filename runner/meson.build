@@ -2,8 +2,8 @@
 
 # commands/NAME.c defines br_command_NAME.
 commands = [
-  'ab', 'audit', 'check', 'compare', 'complete', 'devices', 'export', 'health', 'history', 'import', 'info', 'install', 'list',
-  'logs', 'manual', 'outliers', 'remove', 'rename', 'resume', 'run', 'score', 'show', 'slurm-job',
+  'ab', 'annotate', 'audit', 'check', 'compare', 'complete', 'devices', 'export', 'health', 'history', 'import', 'info', 'install', 'list',
+  'logs', 'manual', 'outliers', 'remove', 'rename', 'rerun', 'resume', 'run', 'score', 'show', 'slurm-job',
 ]
 
 sources = [
@@ -20,7 +20,7 @@ sources = [
   'profile/selection.c', 'profile/suite.c', 'profile/user-command.c', 'profile/validate.c', 'profile/vocabulary.c',
   'profile/output/extract.c', 'profile/output/figure.c', 'profile/output/label.c', 'profile/output/log-parser.c',
   'profile/output/rule.c', 'profile/output/template.c', 'profile/output/tool-log.c', 'profile/output/unit-word.c',
-  'run/display.c', 'run/executor.c', 'run/order.c', 'run/outcome.c', 'run/resume.c', 'run/schedule-devices.c',
+  'run/display.c', 'run/executor.c', 'run/order.c', 'run/outcome.c', 'run/rerun.c', 'run/resume.c', 'run/schedule-devices.c',
   'run/schedule-rounds.c', 'run/session.c', 'run/start.c', 'run/stopping.c',
   'run/open-rows.c', 'run/schedule-sides.c', 'run/sides.c',
   'sensors/nvml.c', 'sensors/probe.c', 'sensors/recording.c', 'sensors/sampler-process.c',

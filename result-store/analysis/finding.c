@@ -125,9 +125,9 @@ char *br_finding_figure(double number, const char *unit)
     return g_strconcat(br_number_rounded(number, DIGITS, text), *unit ? " " : "", unit, NULL);
 }
 
-char *br_finding_failure(const BrValue *value)
+static char *present_failure(const BrValue *value)
 {
-    if (!value || value->status == BR_STATUS_UNSUPPORTED)
+    if (value->status == BR_STATUS_UNSUPPORTED)
         return NULL;
     if (value->status != BR_STATUS_OK)
         return g_strdup_printf("%s: %s", value->status == BR_STATUS_TIMEOUT ? "timed out" : "failed",
@@ -141,4 +141,34 @@ char *br_finding_failure(const BrValue *value)
     if (failed <= 0 || failed > G_MAXINT || !reason)
         return g_strdup("failed in some trials");
     return g_strdup_printf("failed in %lld of %lld trials: %s", failed, failed + value->samples->len, reason);
+}
+
+char *br_finding_earlier(const BrValue *value, gboolean only_wrong)
+{
+    const json_t *earlier = json_object_get(value->details, BR_DETAIL_EARLIER);
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    for (gsize i = 0; i < json_array_size(earlier); i++) {
+        const json_t *json = json_array_get(earlier, i);
+        const char *unit = br_json_get_text(json, "unit");
+        g_autoptr(BrValue) old = br_value_from_json(json, NULL);
+        if (!old || (only_wrong && !br_value_has_flag(old, BR_FLAG_WRONG_ANSWER)))
+            continue;
+        g_ptr_array_add(parts, old->status != BR_STATUS_OK
+                                   ? g_strdup_printf("%s: %s", br_status_name(old->status), old->reason)
+                               : old->kind == BR_VALUE_PASS_FAIL
+                                   ? g_strdup(old->value != 0 ? "PASS" : "FAIL")
+                                   : br_finding_figure(old->value, unit ? unit : ""));
+    }
+    g_ptr_array_add(parts, NULL);
+    return parts->len > 1 ? g_strjoinv("; ", (char **)parts->pdata) : NULL;
+}
+
+char *br_finding_failure(const BrValue *value)
+{
+    g_autofree char *now = value ? present_failure(value) : NULL;
+    if (!value || !br_value_has_flag(value, BR_FLAG_EARLIER_WRONG_ANSWER))
+        return g_steal_pointer(&now);
+    g_autofree char *then = br_finding_earlier(value, TRUE);
+    return g_strconcat(now ? now : "", now ? "; " : "", "gave a wrong answer before it was run again",
+                       then ? " (" : NULL, then, ")", NULL);
 }

@@ -54,5 +54,8 @@ const char *br_finding_kind_name(BrFindingKind kind);
 char *br_finding_figure(double number, const char *unit);
 
 /* Why `value` counts as a failure: it failed, timed out, is a pass/fail that did not pass, or lost some of
- * its trials. NULL when it does not, or is NULL itself. */
+ * its trials, or gave a wrong answer before a rerun. NULL when it does not, or is NULL itself. */
 char *br_finding_failure(const BrValue *value);
+
+/* What the row had before its reruns, or only its wrong answers; NULL when nothing is known of that. */
+char *br_finding_earlier(const BrValue *value, gboolean only_wrong);

@@ -336,7 +336,7 @@ static guint remark_kind(const BrValue *value)
     return g_strv_equal((const char *const *)value->flags, noisy) ? BR_REMARK_NOISY : BR_REMARK_FLAGGED;
 }
 
-static char *remark_on(const BrValue *value, const char *id, const char *label)
+static char *remark_on_value(const BrValue *value, const char *id, const char *label)
 {
     if (value->status != BR_STATUS_OK)
         return g_strdup_printf("%s: %s has no value (%s: %s)", id, label, br_status_name(value->status),
@@ -353,6 +353,15 @@ static char *remark_on(const BrValue *value, const char *id, const char *label)
             g_string_append_printf(remark, " (%s)", evidence);
     }
     return g_string_free(remark, FALSE);
+}
+
+static char *remark_on(const BrValue *value, const char *id, const char *label)
+{
+    g_autofree char *remark = remark_on_value(value, id, label);
+    if (!br_value_has_flag(value, BR_FLAG_RERUN))
+        return g_steal_pointer(&remark);
+    g_autofree char *earlier = br_finding_earlier(value, FALSE);
+    return g_strconcat(remark, ". It was run again", earlier ? " (before: " : NULL, earlier, ")", NULL);
 }
 
 GPtrArray *br_words_remarks(const BrResult *result, BrRemarks kinds)

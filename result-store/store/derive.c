@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "result-store/model/curve.h"
+#include "result-store/store/identity-folder.h"
 #include "result-store/store/sensor-series.h"
 
 /* One row of one identity while its readings are added up. */
@@ -15,16 +16,29 @@ typedef struct {
     /* A planned row whose key gives points stands for their curve, and its failures are theirs. */
     GPtrArray *points; /* of RowTrials, borrowed; NULL when there is none */
     gboolean is_point;
+    guint rerun;     /* that those readings are from; 0 for the first run */
+    json_t *earlier; /* the values that reruns have replaced, or NULL */
+    gboolean was_wrong;
 } RowTrials;
+
+/* A job's place among the reruns. */
+typedef struct {
+    guint rerun;
+    guint original;     /* the first run's job that it repeats, or itself */
+    guint rows;         /* that the plan gives it */
+    gboolean replaced;  /* a later job measures all of them again */
+    guint last_figures; /* of an original: the latest rerun in which it gave a figure */
+} PlannedJob;
 
 struct BrDerivation {
     BrIdentity *identity;
     const json_t *jobs;
     BrDepth depth;
-    BrResult *rows;     /* the definitions, and the warnings */
-    GPtrArray *tallies; /* of Tally, one for each of those rows */
-    GHashTable *by_row; /* BrRow * to its Tally */
-    GPtrArray *planned; /* for each job, an array of its rows' tallies; NULL for a damaged row */
+    BrResult *rows;      /* the definitions, and the warnings */
+    GPtrArray *tallies;  /* of Tally, one for each of those rows */
+    GHashTable *by_row;  /* BrRow * to its Tally */
+    GPtrArray *planned;  /* for each job, an array of its rows' tallies; NULL for a damaged row */
+    PlannedJob *origins; /* one for each job */
     guint stray_trials;
 };
 
@@ -34,6 +48,7 @@ static void tally_free(gpointer data)
     br_value_free(tally->figure);
     br_value_free(tally->failure);
     g_clear_pointer(&tally->points, g_ptr_array_unref);
+    json_decref(tally->earlier);
     g_free(tally);
 }
 
@@ -141,16 +156,87 @@ static BrValue *settle(RowTrials *tally)
     return figure;
 }
 
+/* Sets aside what the row has had so far. */
+static void set_aside(RowTrials *tally, guint rerun)
+{
+    tally->rerun = rerun;
+    if (!tally->figure && !tally->failure)
+        return;
+    g_autoptr(BrValue) value = settle(tally);
+    g_clear_pointer(&tally->figure, br_value_free);
+    g_clear_pointer(&tally->failure, br_value_free);
+    tally->failures = 0;
+    tally->was_wrong |= br_value_has_flag(value, BR_FLAG_WRONG_ANSWER);
+    json_t *json = br_value_to_json(value);
+    json_object_del(json, "details");
+    br_json_set_text(json, "unit", tally->row->unit);
+    if (!tally->earlier)
+        tally->earlier = json_array();
+    json_array_append_new(tally->earlier, json);
+}
+
+static void pass_on_failures(RowTrials *curve, BrDepth depth)
+{
+    for (guint i = 0; i < curve->points->len; i++)
+        for (guint failure = 0; failure < curve->failures; failure++)
+            add_reading(curve->points->pdata[i], curve->failure, depth);
+    g_clear_pointer(&curve->failure, br_value_free);
+    curve->failures = 0;
+}
+
+/* Called before each reading of the row, or of a point of its curve. */
+static void enter_rerun(RowTrials *tally, guint rerun, BrDepth depth)
+{
+    if (rerun <= tally->rerun)
+        return;
+    if (tally->points)
+        pass_on_failures(tally, depth);
+    for (guint i = 0; tally->points && i < tally->points->len; i++)
+        set_aside(tally->points->pdata[i], rerun);
+    set_aside(tally, rerun);
+}
+
+static BrValue *final_value(RowTrials *tally)
+{
+    BrValue *value = settle(tally);
+    if (tally->rerun > 0)
+        br_value_add_flag(value, BR_FLAG_RERUN);
+    if (tally->was_wrong)
+        br_value_add_flag(value, BR_FLAG_EARLIER_WRONG_ANSWER);
+    if (tally->earlier)
+        json_object_set(br_value_details(value), BR_DETAIL_EARLIER, tally->earlier);
+    return value;
+}
+
 static RowTrials *tally_for(BrDerivation *derivation, const BrRow *row, guint job)
 {
     RowTrials *tally = g_hash_table_lookup(derivation->by_row, row);
     if (tally)
         return tally;
     tally = g_new(RowTrials, 1);
-    *tally = (RowTrials){.row = row, .job = job};
+    *tally = (RowTrials){.row = row, .job = derivation->origins[job].original};
     g_ptr_array_add(derivation->tallies, tally);
     g_hash_table_insert(derivation->by_row, (gpointer)row, tally);
     return tally;
+}
+
+static PlannedJob *read_origins(const json_t *jobs)
+{
+    const guint count = (guint)json_array_size(jobs);
+    PlannedJob *origins = g_new0(PlannedJob, count);
+    g_autofree gboolean *measured_again = g_new0(gboolean, count);
+    for (guint i = 0; i < count; i++) {
+        const json_t *job = json_array_get(jobs, i);
+        const json_int_t repeats = json_integer_value(json_object_get(job, BR_JOB_REPEATS));
+        origins[i].rerun = (guint)json_integer_value(json_object_get(job, BR_JOB_RERUN));
+        origins[i].original = origins[i].rerun > 0 && repeats >= 0 && repeats < i ? (guint)repeats : i;
+        origins[i].rows = (guint)json_array_size(json_object_get(job, "rows"));
+    }
+    for (guint i = count; i-- > 0;) {
+        origins[i].replaced = measured_again[origins[i].original];
+        measured_again[origins[i].original] |= origins[i].rows == origins[origins[i].original].rows;
+    }
+    return origins;
 }
 
 static GPtrArray *plan_job(BrDerivation *derivation, guint job)
@@ -159,12 +245,15 @@ static GPtrArray *plan_job(BrDerivation *derivation, guint job)
     const json_t *definitions = json_object_get(json_array_get(derivation->jobs, job), "rows");
     for (gsize i = 0; i < json_array_size(definitions); i++) {
         g_autoptr(GError) cause = NULL;
-        BrRow *row = br_row_from_json(json_array_get(definitions, i), &cause);
+        g_autoptr(BrRow) row = br_row_from_json(json_array_get(definitions, i), &cause);
         if (!row)
             br_result_warn(derivation->rows, "row %zu of job %u in the plan is damaged and was skipped: %s",
                            i, job, cause->message);
-        g_ptr_array_add(planned,
-                        row ? tally_for(derivation, br_result_add_row(derivation->rows, row), job) : NULL);
+        const BrRow *kept = !row ? NULL
+                            : derivation->origins[job].rerun > 0
+                                ? br_result_row_for(derivation->rows, row)
+                                : br_result_add_row(derivation->rows, g_steal_pointer(&row));
+        g_ptr_array_add(planned, kept ? tally_for(derivation, kept, job) : NULL);
     }
     return planned;
 }
@@ -175,6 +264,7 @@ BrDerivation *br_derivation_new(BrIdentity *identity, const json_t *plan, BrDept
     *derivation = (BrDerivation){
         .identity = identity,
         .jobs = json_object_get(plan, "jobs"),
+        .origins = read_origins(json_object_get(plan, "jobs")),
         .depth = depth,
         .rows = br_result_new(NULL),
         .tallies = g_ptr_array_new_with_free_func(tally_free),
@@ -194,6 +284,7 @@ void br_derivation_free(BrDerivation *derivation)
     g_hash_table_unref(derivation->by_row);
     g_ptr_array_unref(derivation->tallies);
     br_result_free(derivation->rows);
+    g_free(derivation->origins);
     g_free(derivation);
 }
 
@@ -232,8 +323,13 @@ static RowTrials *tally_of_point(BrDerivation *derivation, RowTrials *curve, con
     RowTrials *tally = tally_for(derivation, br_result_row_for(derivation->rows, row), curve->job);
     if (!curve->points)
         curve->points = g_ptr_array_new();
-    if (!tally->is_point)
+    if (!tally->is_point) {
         g_ptr_array_add(curve->points, tally);
+        tally->rerun = curve->rerun;
+        tally->was_wrong = curve->was_wrong;
+        json_decref(tally->earlier);
+        tally->earlier = json_copy(curve->earlier);
+    }
     tally->is_point = TRUE;
     return tally;
 }
@@ -241,34 +337,53 @@ static RowTrials *tally_of_point(BrDerivation *derivation, RowTrials *curve, con
 /* NULL when the plan has no such row. */
 static RowTrials *tally_of_reading(BrDerivation *derivation, guint job, const BrReading *reading)
 {
-    if (reading->row)
-        return tally_for(derivation, br_result_row_for(derivation->rows, reading->row), job);
     const GPtrArray *planned = derivation->planned->pdata[job];
-    if (reading->index < planned->len) {
-        RowTrials *tally = planned->pdata[reading->index];
-        return tally && reading->point ? tally_of_point(derivation, tally, reading->point) : tally;
+    if (!reading->row && reading->index >= planned->len) {
+        br_result_warn(derivation->rows, "a reading names row %u, which the plan lacks", reading->index);
+        return NULL;
     }
-    br_result_warn(derivation->rows, "a reading names row %u, which the plan lacks", reading->index);
-    return NULL;
+    RowTrials *tally = reading->row
+                           ? tally_for(derivation, br_result_row_for(derivation->rows, reading->row), job)
+                           : planned->pdata[reading->index];
+    if (tally)
+        enter_rerun(tally, derivation->origins[job].rerun, derivation->depth);
+    return tally && !reading->row && reading->point ? tally_of_point(derivation, tally, reading->point)
+                                                    : tally;
 }
 
 void br_derivation_add(BrDerivation *derivation, const BrTrial *trial)
 {
-    keep_trial_details(derivation, trial);
+    if (trial->job >= derivation->planned->len || !derivation->origins[trial->job].replaced)
+        keep_trial_details(derivation, trial);
     if (trial->job >= derivation->planned->len) {
         derivation->stray_trials++;
         return;
     }
+    const PlannedJob *origin = &derivation->origins[trial->job];
     for (guint i = 0; !trial->ignored && i < trial->readings->len; i++) {
         const BrReading *reading = trial->readings->pdata[i];
         RowTrials *tally = tally_of_reading(derivation, trial->job, reading);
-        if (!tally)
+        if (!tally || origin->rerun < tally->rerun)
             continue;
+        if (reading->value->status == BR_STATUS_OK)
+            derivation->origins[origin->original].last_figures = origin->rerun;
         add_reading(tally, reading->value, derivation->depth);
         if (derivation->identity->pairing && br_value_is_number(reading->value) &&
             br_value_is_number(tally->figure))
             br_value_number_last_sample(tally->figure, trial->number);
     }
+}
+
+/* When a log gives nothing, the failure is filed under every row that it might have given. A rerun that gives
+ * figures shows which of them do not exist. */
+static gboolean was_only_guessed(const BrDerivation *derivation, const RowTrials *tally)
+{
+    const PlannedJob *job = &derivation->origins[tally->job];
+    gboolean had_figure = FALSE;
+    for (gsize i = 0; i < json_array_size(tally->earlier); i++)
+        had_figure |= json_object_get(json_array_get(tally->earlier, i), "value") != NULL;
+    return job->rows == 0 && job->last_figures > tally->rerun && !had_figure && !tally->was_wrong &&
+           !br_value_has_flag(tally->failure, BR_FLAG_WRONG_ANSWER);
 }
 
 static int compare_by_job(gconstpointer a, gconstpointer b)
@@ -277,13 +392,15 @@ static int compare_by_job(gconstpointer a, gconstpointer b)
     return (first->job > second->job) - (first->job < second->job);
 }
 
-static void put_points(const BrDerivation *derivation, const RowTrials *curve, BrResult *result)
+static void put_points(const BrDerivation *derivation, RowTrials *curve, BrResult *result)
 {
+    pass_on_failures(curve, derivation->depth);
     for (guint i = 0; i < curve->points->len; i++) {
         RowTrials *tally = curve->points->pdata[i];
-        for (guint failure = 0; failure < curve->failures; failure++)
-            add_reading(tally, curve->failure, derivation->depth);
-        br_result_put_value(result, tally->row, derivation->identity, settle(tally));
+        if (!tally->figure && !tally->failure && tally->was_wrong)
+            tally->failure = br_value_new_missing(BR_STATUS_FAILED, "the rerun did not give this point");
+        if (tally->figure || tally->failure)
+            br_result_put_value(result, tally->row, derivation->identity, final_value(tally));
     }
 }
 
@@ -294,8 +411,8 @@ void br_derivation_finish(BrDerivation *derivation, BrResult *result)
         RowTrials *tally = derivation->tallies->pdata[i];
         if (tally->points)
             put_points(derivation, tally, result);
-        if (!tally->is_point && (tally->figure || (tally->failure && !tally->points)))
-            br_result_put_value(result, tally->row, derivation->identity, settle(tally));
+        if (!tally->is_point && (tally->figure || (tally->failure && !was_only_guessed(derivation, tally))))
+            br_result_put_value(result, tally->row, derivation->identity, final_value(tally));
     }
     if (derivation->stray_trials > 0)
         br_result_warn(derivation->rows, "%u trial(s) belong to no job of the plan",

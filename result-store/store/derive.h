@@ -17,7 +17,7 @@ typedef enum {
  *
  * A value is the mean of the trials that gave a figure, and is flagged if others did not. One wrong answer
  * fails the row whatever the other trials gave: a device that sometimes miscomputes has no speed worth
- * quoting. */
+ * quoting. A rerun's trials replace those of the rows that it measures. */
 typedef struct BrDerivation BrDerivation;
 
 /* Borrows `identity`, whose details receive the trials' own, and `plan`. */

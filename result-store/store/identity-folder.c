@@ -8,6 +8,9 @@
 #include "result-store/store/files.h"
 
 #define FORMAT_NAME "benchrun-store"
+#define FIRST_VERSION 1
+/* Only an identity that has had a rerun. A reader of version 1 would average its old and new trials. */
+#define RERUN_VERSION 2
 #define FILE_NAME "identity.json"
 #define CREATED_MEMBER "\"created_us\":"
 #define MAX_FOLDER_NAME 255
@@ -65,18 +68,23 @@ static gint64 creation_time_us(void)
     return last_us;
 }
 
+static gboolean write_file(const char *folder, const json_t *root, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    br_json_append(text, root, FALSE);
+    g_autofree char *file = g_build_filename(folder, FILE_NAME, NULL);
+    return br_file_replace(file, text->str, text->len, error);
+}
+
 static gboolean write_content(const char *folder, const BrIdentity *identity, json_t *content, GError **error)
 {
     json_t *described = br_identity_to_json(identity);
     json_object_del(described, "id");
     g_autoptr(json_t) root =
-        json_pack("{s:s, s:i, s:I, s:o}", "format", FORMAT_NAME, "version", BR_STORE_VERSION, "created_us",
+        json_pack("{s:s, s:i, s:I, s:o}", "format", FORMAT_NAME, "version", FIRST_VERSION, "created_us",
                   (json_int_t)creation_time_us(), "system", described);
     json_object_update_missing(root, content);
-    g_autoptr(GString) text = g_string_new(NULL);
-    br_json_append(text, root, FALSE);
-    g_autofree char *file = g_build_filename(folder, FILE_NAME, NULL);
-    return br_file_replace(file, text->str, text->len, error);
+    return write_file(folder, root, error);
 }
 
 /* rename() refuses a folder that has content, atomically and on NFS too: that is the claim. */
@@ -147,11 +155,11 @@ static gboolean read_content(BrIdentityFolder *folder, const char *text, gsize s
     const json_int_t version = json_integer_value(json_object_get(folder->content, "version"));
     if (g_strcmp0(br_json_get_text(folder->content, "format"), FORMAT_NAME) != 0 || version < 1)
         return br_fail(error, BR_ERROR_INPUT, "it is not a benchrun identity");
-    if (version > BR_STORE_VERSION)
+    if (version > RERUN_VERSION)
         return br_fail(
             error, BR_ERROR_SYSTEM,
             "it has store format version %lld, and this benchrun reads up to version %d; use a newer one",
-            version, BR_STORE_VERSION);
+            version, RERUN_VERSION);
 
     g_autofree char *name = g_path_get_basename(folder->path);
     g_autofree char *id = id_of_folder(name);
@@ -187,4 +195,39 @@ void br_identity_folder_free(BrIdentityFolder *folder)
     br_identity_free(folder->identity);
     json_decref(folder->content);
     g_free(folder);
+}
+
+static json_t *jobs_of(const BrIdentityFolder *folder)
+{
+    return json_object_get(json_object_get(folder->content, "plan"), "jobs");
+}
+
+gboolean br_identity_folder_is_finished(const BrIdentityFolder *folder, const BrProgress *progress)
+{
+    const gsize count = json_array_size(jobs_of(folder));
+    return progress->finished && (progress->finished_jobs >= count ||
+                                  !json_object_get(json_array_get(jobs_of(folder), count - 1), BR_JOB_RERUN));
+}
+
+gboolean br_identity_folder_add_rerun(BrIdentityFolder *folder, json_t *jobs, json_t *record, GError **error)
+{
+    g_autoptr(BrIdentityFolder) stored = br_identity_folder_open(folder->path, error);
+    if (!stored)
+        return FALSE;
+    if (!json_equal(jobs_of(stored), jobs_of(folder)))
+        return br_fail(error, BR_ERROR_EXISTS, "another command has just run it again");
+    json_t *system = json_object_get(stored->content, "system");
+    json_object_del(system, "id");
+    if (!json_is_object(json_object_get(system, "details")))
+        json_object_set_new(system, "details", json_object());
+    json_t *details = json_object_get(system, "details");
+    if (!json_is_array(json_object_get(details, "reruns")))
+        json_object_set_new(details, "reruns", json_array());
+    json_array_append(json_object_get(details, "reruns"), record);
+    json_array_extend(jobs_of(stored), jobs);
+    json_object_set_new(stored->content, "version", json_integer(RERUN_VERSION));
+    if (!write_file(folder->path, stored->content, error))
+        return FALSE;
+    json_array_extend(jobs_of(folder), jobs);
+    return TRUE;
 }

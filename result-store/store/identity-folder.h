@@ -1,10 +1,14 @@
-/* One identity on disk: a folder with identity.json, which is written once, and the journals and logs of its
- * run. */
+/* One identity on disk: a folder with identity.json, which only a rerun adds to, and the journals and logs of
+ * its run. */
 #pragma once
 
 #include "result-store/model/identity.h"
+#include "result-store/store/journal.h"
 
-#define BR_STORE_VERSION 1
+/* Members of a job that a rerun has added to the plan: the rerun's number, from 1, and the index of the first
+ * run's job whose rows, or some of them, it measures again. */
+#define BR_JOB_RERUN "rerun"
+#define BR_JOB_REPEATS "repeats"
 
 typedef struct {
     char *path; /* the folder; its name gives the id */
@@ -33,3 +37,10 @@ gint64 br_identity_folder_created_us(const char *path);
 
 /* Whether `path` is the folder of an identity. */
 gboolean br_identity_folder_exists(const char *path);
+
+/* Whether `progress`, which is the folder's, completes its plan and every rerun. */
+gboolean br_identity_folder_is_finished(const BrIdentityFolder *folder, const BrProgress *progress);
+
+/* Adds a rerun's `jobs` to the stored plan, and `record` to the identity's details under "reruns", in one
+ * step. Fails if another rerun has come in since `folder` was opened. */
+gboolean br_identity_folder_add_rerun(BrIdentityFolder *folder, json_t *jobs, json_t *record, GError **error);

@@ -27,6 +27,14 @@ static GChecksum *description_checksum(const BrIdentity *identity)
     GChecksum *checksum = g_checksum_new(G_CHECKSUM_SHA256);
     json_t *described = br_identity_to_json(identity);
     json_object_del(described, "id");
+    /* It is the same run, whatever the user has said of it since. */
+    g_autoptr(json_t) details = json_copy(json_object_get(described, "details"));
+    static const char *const annotations[] = {BR_DETAIL_TITLE, BR_DETAIL_NOTES, BR_DETAIL_PRICE,
+                                              BR_DETAIL_COST};
+    for (gsize i = 0; i < G_N_ELEMENTS(annotations); i++)
+        json_object_del(details, annotations[i]);
+    json_object_del(described, "details");
+    br_json_set_filled(described, "details", details);
     /* 0.1.1 did not read the estimate, and what it imported must still be known again. */
     json_t *device = json_copy(json_object_get(described, "device"));
     json_object_del(device, "estimated_fp32");
@@ -141,7 +149,10 @@ static json_t *content_of(const BrResult *source, const BrIdentity *identity)
     }
     json_t *content = json_object();
     br_json_set_text(content, "description", source->description);
-    br_json_set_filled(content, "details", source->details);
+    g_autoptr(json_t) details = json_copy(source->details);
+    if (br_json_get_text(details, BR_DETAIL_TITLE)) /* the file's heading may have been edited */
+        br_json_set_text(details, BR_DETAIL_TITLE, source->title);
+    br_json_set_filled(content, "details", details);
     json_object_set_new(content, "metrics", rows);
     return content;
 }

@@ -104,6 +104,7 @@ typedef struct {
     GHashTable *ended; /* of trial_key() */
     gint64 open_trial; /* the key of the trial that the file has started and not ended, or -1 */
     json_int_t next_line;
+    guint jobs;                                         /* up to the last one that has had a trial */
     GRegex *unwanted;                                   /* or NULL */
     double time_us;                                     /* of the file's latest line, or NAN */
     void (*visit)(const BrTrial *trial, gpointer data); /* or NULL */
@@ -130,11 +131,15 @@ static gboolean read_record(JournalReader *reader, const json_t *record, GError 
     if (g_strcmp0(event, "start") == 0) {
         reader->open_trial = key;
     } else if (g_strcmp0(event, "stop") == 0) {
-        reader->progress->finished |= json_is_true(json_object_get(record, "finished"));
+        if (json_is_true(json_object_get(record, "finished"))) {
+            reader->progress->finished = TRUE;
+            reader->progress->finished_jobs = reader->jobs;
+        }
     } else if (g_strcmp0(event, "end") == 0) {
         g_autoptr(BrTrial) trial = br_trial_from_json(record, error);
         if (!trial)
             return FALSE;
+        reader->jobs = MAX(reader->jobs, trial->job + 1);
         if (!g_hash_table_add(reader->ended, g_memdup2(&key, sizeof key)))
             return TRUE;
         if (reader->visit)

@@ -26,7 +26,8 @@ typedef struct {
     GPtrArray *trials; /* of BrTrial, in the order run; a number counts once, and its first ending wins */
     GArray *abandoned; /* private */
     gboolean finished;
-    double seconds; /* from the first line of each attempt to its last */
+    guint finished_jobs; /* how many jobs the plan had when it was last finished */
+    double seconds;      /* from the first line of each attempt to its last */
 } BrProgress;
 
 /* A torn last line and damaged lines are skipped, each with a message (char *) added to `warnings`. */

@@ -6,6 +6,7 @@
 
 #include "result-store/home.h"
 #include "result-store/model/error.h"
+#include "result-store/store/annotation.h"
 #include "result-store/store/files.h"
 #include "result-store/store/identity-folder.h"
 #include "result-store/store/journal.h"
@@ -121,7 +122,7 @@ static gboolean load_run(BrResult *result, BrIdentity *identity, const BrIdentit
     if (!progress)
         return FALSE;
     br_derivation_finish(derivation, result);
-    if (!progress->finished) {
+    if (!br_identity_folder_is_finished(folder, progress)) {
         identity->incomplete = TRUE;
         br_result_warn(result,
                        "%s:%s is unfinished; unless it is still running, 'benchrun resume' completes it",
@@ -133,6 +134,8 @@ static gboolean load_run(BrResult *result, BrIdentity *identity, const BrIdentit
 static gboolean load_identity(BrResult *result, BrIdentityFolder *folder, BrDepth depth, GError **error)
 {
     BrIdentity *identity = br_result_add_identity(result, g_steal_pointer(&folder->identity));
+    br_annotations_apply(folder->path, identity->details, result->warnings);
+    br_identity_read_price(identity);
     if (!result->description)
         result->description = g_strdup(br_json_get_text(folder->content, "description"));
     json_object_update_missing(result->details, json_object_get(folder->content, "details"));
@@ -180,6 +183,8 @@ BrResult *br_store_load_to_depth(const char *path, const char *id, BrDepth depth
         }
         br_result_warn(result, "%s; the rest was read", cause->message);
     }
+    if (!br_identity_folder_exists(absolute))
+        br_annotations_apply(absolute, result->details, result->warnings);
     br_result_drop_empty_rows(result);
     return g_steal_pointer(&result);
 }

@@ -14,7 +14,8 @@ GPtrArray *br_store_list(GError **error);
 
 /* Reads the folder of a result, which need not lie in the store, or of one identity. With `id`, only that
  * identity is read, if there is one. Damage costs only what it touches, and is reported in the result's
- * warnings; an identity of a newer format version is an error. An unfinished run is `incomplete`. */
+ * warnings; an identity of a newer format version is an error. An unfinished run is `incomplete`. The
+ * result's title is its folder's name, and one that the user has given it is in its details. */
 BrResult *br_store_load(const char *path, const char *id, GError **error);
 BrResult *br_store_load_to_depth(const char *path, const char *id, BrDepth depth, GError **error);
 

@@ -7,6 +7,8 @@
 #include "result-store/store/store.h"
 #include "runner/terminal/suggest.h"
 
+#define MAX_LISTED 12
+
 void br_lookup_fail_result(const char *name, const char *what, GError **error)
 {
     g_autoptr(GPtrArray) names = br_store_list(error);
@@ -18,9 +20,6 @@ void br_lookup_fail_result(const char *name, const char *what, GError **error)
 
 static void fail_unknown_identity(const BrResult *result, const char *id, BrErrorCode code, GError **error)
 {
-    enum {
-        MAX_LISTED = 12
-    };
     g_autoptr(GPtrArray) ids = g_ptr_array_new();
     for (guint i = 0; i < result->identities->len; i++)
         g_ptr_array_add(ids, ((const BrIdentity *)result->identities->pdata[i])->id);
@@ -95,6 +94,24 @@ BrStored *br_stored_find(const char *text, GError **error)
         return NULL;
     }
     return !colon || find_stored_identity(stored, colon + 1, error) ? g_steal_pointer(&stored) : NULL;
+}
+
+BrStored *br_stored_find_identity(const char *text, GError **error)
+{
+    g_autoptr(BrStored) stored = br_stored_find(text, error);
+    if (!stored || stored->id)
+        return g_steal_pointer(&stored);
+    g_autoptr(BrResult) result = br_store_load_to_depth(stored->path, NULL, BR_DEPTH_SUMMARIES, error);
+    if (!result)
+        return NULL;
+    if (result->identities->len == 1)
+        return find_stored_identity(stored, ((const BrIdentity *)result->identities->pdata[0])->id, error)
+                   ? g_steal_pointer(&stored)
+                   : NULL;
+    g_autofree char *listed = br_identity_list_ids(result->identities, MAX_LISTED);
+    br_fail(error, BR_ERROR_USAGE, "name one identity, as %s:ID (it has %s)", stored->name,
+            *listed ? listed : "none");
+    return NULL;
 }
 
 void br_stored_free(BrStored *stored)

@@ -21,5 +21,8 @@ typedef struct {
 } BrStored;
 
 BrStored *br_stored_find(const char *text, GError **error);
+
+/* The same, but a result stands for its only identity, and is a usage error if it has more. */
+BrStored *br_stored_find_identity(const char *text, GError **error);
 void br_stored_free(BrStored *stored);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrStored, br_stored_free)

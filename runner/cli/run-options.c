@@ -4,6 +4,14 @@
 
 #define MIN_TIMEOUT_S 0.001
 
+const BrCommandOption br_lenient_options[] = {
+    BR_OPTION(BrRunOptions, ignore_dependencies, "ignore-dependencies", NULL,
+              "Try a test although something that its profile lists is not installed"),
+    BR_OPTION(BrRunOptions, ignore_exit_status, "ignore-exit-status", NULL,
+              "Keep, and flag, the figures of a program that exits with an error"),
+    {0},
+};
+
 const BrCommandOption br_test_options[] = {
     BR_OPTION(BrRunOptions, api, "api", "API", "opencl or cuda"),
     BR_OPTION(BrRunOptions, options, "option", "NAME=VALUE", "Choose a test's option; may be repeated"),
@@ -16,10 +24,7 @@ const BrCommandOption br_test_options[] = {
               "Set a variable for the tests, and record it; may be repeated"),
     BR_OPTION(BrRunOptions, retune, "retune", NULL,
               "Try the kernels' variants again, whatever was remembered"),
-    BR_OPTION(BrRunOptions, ignore_dependencies, "ignore-dependencies", NULL,
-              "Try a test although something that its profile lists is not installed"),
-    BR_OPTION(BrRunOptions, ignore_exit_status, "ignore-exit-status", NULL,
-              "Keep, and flag, the figures of a program that exits with an error"),
+    {.group = br_lenient_options},
     BR_OPTION(BrRunOptions, command, "command", "TEXT", "Measure this shell command, in place of tests"),
     BR_OPTION(BrRunOptions, match, "match", "REGEX",
               "Take the figure that the first group finds in its output, not its wall time"),

@@ -13,6 +13,9 @@ typedef struct {
 
 /* All of them, and those among them that mean the same however the trials are scheduled and stored. */
 extern const BrCommandOption br_run_options[];
+
+/* Those of them that let a test run, or count, despite something. */
+extern const BrCommandOption br_lenient_options[];
 extern const BrCommandOption br_test_options[];
 
 /* Checks the values that a plan depends on. `settings` borrows from `options`. */

@@ -97,6 +97,11 @@ static BrResult *read_named(const char *name, const char *id, const BrFormat *fo
         g_autofree char *path = br_store_has(name) ? br_store_result_path(name, NULL) : g_strdup(name);
         BrResult *result = br_store_load_to_depth(path, id, depth, error);
         *origin = result ? g_strdup(result->title) : NULL;
+        const char *title = result ? br_json_get_text(result->details, BR_DETAIL_TITLE) : NULL;
+        if (title) {
+            g_free(result->title);
+            result->title = g_strdup(title);
+        }
         return result;
     }
     g_autoptr(BrInput) input = load_input(name, error);

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "result-store/model/word.h"
 #include "result-store/store/identity-folder.h"
 #include "result-store/store/journal.h"
 #include "result-store/store/store.h"
@@ -41,19 +42,21 @@ static void show_trial(const BrIdentityFolder *folder, const BrTrial *trial, Que
     if (!test || !description || (query->failed && !failed) || (query->test && !strstr(test, query->test)))
         return;
     query->shown++;
+    json_t *rerun = json_object_get(job, BR_JOB_RERUN);
     g_autofree char *log = trial->log ? read_log(folder, trial) : NULL;
     if (query->entries) {
-        json_array_append_new(
-            query->entries, json_pack("{s:s, s:s, s:s, s:I, s:s, s:s*, s:f, s:s*}", "id",
-                                      folder->identity->id, "test", test, "description", description, "trial",
-                                      (json_int_t)trial->number, "status", br_status_name(trial->status),
-                                      "reason", trial->reason, "seconds", trial->seconds, "log", log));
+        json_array_append_new(query->entries,
+                              json_pack("{s:s, s:s, s:s, s:I, s:s, s:s*, s:f, s:s*, s:O*}", "id",
+                                        folder->identity->id, "test", test, "description", description,
+                                        "trial", (json_int_t)trial->number, "status",
+                                        br_status_name(trial->status), "reason", trial->reason, "seconds",
+                                        trial->seconds, "log", log, "rerun", rerun));
         return;
     }
-    g_autofree char *heading =
-        g_strdup_printf("%s: %s%s%s, trial %u: %s%s%s", folder->identity->id, test, *description ? " - " : "",
-                        description, trial->number, br_status_name(trial->status), trial->reason ? ": " : "",
-                        trial->reason ? trial->reason : "");
+    g_autofree char *heading = g_strdup_printf(
+        "%s: %s%s%s%s, trial %u: %s%s%s", folder->identity->id, test, *description ? " - " : "", description,
+        rerun ? br_word(", rerun %lld", json_integer_value(rerun)).text : "", trial->number,
+        br_status_name(trial->status), trial->reason ? ": " : "", trial->reason ? trial->reason : "");
     g_autofree char *printable = br_output_printable(heading);
     printf("=== %s\n%s\n", printable, log ? log : "");
 }

@@ -1,5 +1,6 @@
 #include "runner/plan/plan.h"
 
+#include "result-store/store/identity-folder.h"
 #include "runner/profile/catalog.h"
 #include "runner/profile/requirements.h"
 #include "runner/system/variables.h"
@@ -110,7 +111,7 @@ gboolean br_plan_drop_device(BrPlan *plan, const char *reason)
     return TRUE;
 }
 
-static json_t *job_to_json(const BrJob *job)
+json_t *br_job_to_json(const BrJob *job)
 {
     json_t *json = json_object();
     br_json_set_text(json, "test", job->profile->name);
@@ -125,6 +126,9 @@ static json_t *job_to_json(const BrJob *job)
     br_json_set_text(json, "unsupported", job->unsupported);
     br_json_set_text(json, "failure", job->failure);
     br_point_write(job->point, json);
+    if (job->rerun > 0)
+        json_object_update_new(json, json_pack("{s:I, s:I}", BR_JOB_RERUN, (json_int_t)job->rerun,
+                                               BR_JOB_REPEATS, (json_int_t)job->repeats));
     if (job->ignore_dependencies)
         json_object_set_new(json, "ignore_dependencies", json_true());
     if (job->ignore_exit_status)
@@ -143,7 +147,7 @@ json_t *br_plan_to_json(const BrPlan *plan)
 {
     json_t *jobs = json_array();
     for (guint i = 0; i < plan->jobs->len; i++)
-        json_array_append_new(jobs, job_to_json(plan->jobs->pdata[i]));
+        json_array_append_new(jobs, br_job_to_json(plan->jobs->pdata[i]));
     json_t *json = json_pack("{s:s?, s:b, s:b, s:o, s:s*, s:o}", "api", plan->api, "quick", plan->quick,
                              "power", plan->power, "directory", br_json_text(plan->directory), "retune",
                              plan->retune, "jobs", jobs);
@@ -244,9 +248,19 @@ static BrJob *job_from_json(json_t *json, GHashTable *profiles, GError **error)
     job->trials = (guint)CLAMP(trials, 1, BR_MAX_TRIALS);
     job->fixed = fixed;
     job->timeout_s = timeout_s;
+    job->rerun = (guint)json_integer_value(json_object_get(json, BR_JOB_RERUN));
+    job->repeats = (guint)json_integer_value(json_object_get(json, BR_JOB_REPEATS));
     job->ignore_dependencies = json_is_true(json_object_get(json, "ignore_dependencies"));
     job->ignore_exit_status = json_is_true(json_object_get(json, "ignore_exit_status"));
     return read_rows(job, rows, keys, error) ? g_steal_pointer(&job) : NULL;
+}
+
+BrJob *br_job_copy(const BrJob *job)
+{
+    g_autoptr(json_t) json = br_job_to_json(job);
+    g_autoptr(GHashTable) profiles = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_insert(profiles, (gpointer)br_json_get_text(json, "folder"), job->profile);
+    return job_from_json(json, profiles, NULL);
 }
 
 BrPlan *br_plan_from_json(const json_t *json, GError **error)

@@ -22,6 +22,8 @@ typedef struct {
     double timeout_s;
     gboolean ignore_dependencies; /* the profile's SystemDependencies */
     gboolean ignore_exit_status;
+    guint rerun;   /* the number of the rerun that has added it, or 0 */
+    guint repeats; /* then, the index of the first run's job that it measures again */
     /* The rows (BrRow) of a JSON-lines profile, and the key (char *) that the program prints for each.
      * Other profiles' rows are known only from their logs. */
     GPtrArray *rows;
@@ -70,6 +72,9 @@ const char *br_plan_command(const BrPlan *plan);
  * all of them use one. */
 gboolean br_plan_drop_device(BrPlan *plan, const char *reason);
 
+BrJob *br_job_copy(const BrJob *job);
+
+json_t *br_job_to_json(const BrJob *job);
 json_t *br_plan_to_json(const BrPlan *plan);
 
 /* Loads the profiles again, and fails if one has gone or now measures differently. */

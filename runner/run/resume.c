@@ -22,7 +22,7 @@ static gboolean check_processor(const BrIdentity *began, GError **error)
                    then, now);
 }
 
-BrSession *br_resume_session(BrIdentityFolder *folder, GError **error)
+BrSession *br_session_reopen(BrIdentityFolder *folder, GError **error)
 {
     g_autoptr(BrPlan) plan = br_plan_from_json(json_object_get(folder->content, "plan"), error);
     if (plan && folder->identity->variables) {
@@ -31,12 +31,23 @@ BrSession *br_resume_session(BrIdentityFolder *folder, GError **error)
     }
     g_autoptr(BrDevice) device =
         plan && plan->api ? br_device_find_again(folder->identity->device, plan->variables, error) : NULL;
-    g_autofree char *label = br_identity_folder_label(folder);
-    BrSession *session = NULL;
     if (device || (plan && !plan->api && check_processor(folder->identity, error)))
-        session = br_session_new(folder, plan, device, error);
-    else
-        br_identity_folder_free(folder);
+        return br_session_new(folder, plan, device, error);
+    br_identity_folder_free(folder);
+    return NULL;
+}
+
+gboolean br_identity_is_of_this_host(const BrIdentity *identity)
+{
+    g_autofree char *host = br_host_short_name();
+    return !identity->host || g_str_equal(identity->host, host) ||
+           g_str_equal(identity->host, g_get_host_name());
+}
+
+BrSession *br_resume_session(BrIdentityFolder *folder, GError **error)
+{
+    g_autofree char *label = br_identity_folder_label(folder);
+    BrSession *session = br_session_reopen(folder, error);
     if (!session) {
         g_prefix_error(error, "cannot resume %s: ", label);
         return NULL;
@@ -57,10 +68,9 @@ BrSession *br_resume_identity(const char *result_path, const BrIdentity *identit
     }
     BrSession *session = br_resume_session(g_steal_pointer(&folder), error);
     /* A container has a new host name each time, so that alone proves nothing. */
-    const char *began = identity->host;
-    g_autofree char *host = br_host_short_name();
-    if (session && began && !g_str_equal(began, host) && !g_str_equal(began, g_get_host_name()))
-        br_print_warning("the run began on the host %s, and goes on on %s", began, g_get_host_name());
+    if (session && !br_identity_is_of_this_host(identity))
+        br_print_warning("the run began on the host %s, and goes on on %s", identity->host,
+                         g_get_host_name());
     return session;
 }
 

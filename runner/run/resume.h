@@ -5,6 +5,12 @@
 
 /* Takes `folder`, and loads its stored plan. Fails unless this machine has the identity's device and driver,
  * or with no device its processor. */
+BrSession *br_session_reopen(BrIdentityFolder *folder, GError **error);
+
+/* Whether it was measured on this host, or does not say where. */
+gboolean br_identity_is_of_this_host(const BrIdentity *identity);
+
+/* Reopens it in order to finish it. */
 BrSession *br_resume_session(BrIdentityFolder *folder, GError **error);
 
 /* The same for an identity of the result at `result_path`. */

@@ -38,9 +38,17 @@ guint br_session_done(const BrSession *session, guint job)
     return br_tally_done(session->tallies->pdata[job]);
 }
 
+/* Only a run that has finished gets a rerun, so the jobs before the latest are closed. */
+static gboolean is_open(const BrSession *session, guint job)
+{
+    const GPtrArray *jobs = session->plan->jobs;
+    return job < jobs->len &&
+           ((const BrJob *)jobs->pdata[job])->rerun == ((const BrJob *)jobs->pdata[jobs->len - 1])->rerun;
+}
+
 gboolean br_session_has_next(const BrSession *session, guint job)
 {
-    return !br_interrupt_signal() && br_tally_next(session->tallies->pdata[job]) > 0;
+    return !br_interrupt_signal() && is_open(session, job) && br_tally_next(session->tallies->pdata[job]) > 0;
 }
 
 const BrTally *br_session_tally(const BrSession *session, guint job)
@@ -229,7 +237,8 @@ gboolean br_session_open(BrSession *session, BrExecutor *executor, BrDisplay *di
                         br_tally_new(&(BrQuota){job->trials, job->fixed, job->rows->len, is_paired(session),
                                                 job->rows, session->folder->identity}));
         g_ptr_array_add(session->notes, json_object());
-        br_outlook_count(&session->outlook, session->tallies->pdata[i], 1);
+        if (is_open(session, i))
+            br_outlook_count(&session->outlook, session->tallies->pdata[i], 1);
     }
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free); /* shown with the results */
     g_autoptr(BrProgress) earlier = br_progress_read(session->folder->path, warnings, error);
@@ -238,7 +247,7 @@ gboolean br_session_open(BrSession *session, BrExecutor *executor, BrDisplay *di
         return FALSE;
     session->earlier_s = earlier->seconds;
     for (guint i = 0; i < earlier->trials->len; i++)
-        if (((const BrTrial *)earlier->trials->pdata[i])->job < session->tallies->len)
+        if (is_open(session, ((const BrTrial *)earlier->trials->pdata[i])->job))
             add_to_tally(session, earlier->trials->pdata[i]);
     return prepare_jobs(session, earlier, error);
 }

@@ -36,7 +36,7 @@ static gboolean is_finished(const BrIdentityFolder *folder)
 {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(BrProgress) progress = br_progress_read(folder->path, warnings, NULL);
-    return progress && progress->finished;
+    return progress && br_identity_folder_is_finished(folder, progress);
 }
 
 /* Which of `devices` have an identity already. A GPU that comes back shifts the others' indexes, so names

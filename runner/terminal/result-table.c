@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "result-store/analysis/annotations.h"
 #include "result-store/analysis/statistics.h"
 #include "result-store/formats/common/format.h"
 #include "result-store/model/number.h"
@@ -195,6 +196,9 @@ static void print_identity(const Listing *listing, gboolean describe)
 {
     g_autoptr(BrTable) heading = br_table_new("");
     add_heading(heading, listing->result, listing->identity);
+    g_autoptr(GPtrArray) annotations = br_words_annotations(listing->result, listing->identity);
+    for (guint i = 0; i < annotations->len; i++)
+        br_table_line(heading, BR_STYLE_PLAIN, "  %s", (const char *)annotations->pdata[i]);
     if (describe) {
         add_components(heading, listing->identity->hardware);
         add_components(heading, listing->identity->software);

@@ -29,15 +29,18 @@ static BrCheckKind check_of_test(const char *test)
                                                : BR_CHECK_KINDS;
 }
 
-static const BrDiagnosis *find_defect(const BrValue *value)
+static const BrDiagnosis *find_cause(const char *cause)
 {
-    const char *cause = br_json_get_text(value->details, "cause");
-    if (!cause && br_value_has_flag(value, BR_FLAG_WRONG_ANSWER))
-        cause = "wrong-result";
     for (gsize i = 0; cause && i < G_N_ELEMENTS(defects); i++)
         if (g_str_equal(cause, defects[i].cause))
             return &defects[i];
     return NULL;
+}
+
+static const BrDiagnosis *find_defect(const BrValue *value)
+{
+    const char *cause = br_json_get_text(value->details, "cause");
+    return find_cause(!cause && br_value_has_flag(value, BR_FLAG_WRONG_ANSWER) ? "wrong-result" : cause);
 }
 
 static void judge_failure(const BrExaminee *examinee, const BrRow *row, const BrValue *value,
@@ -73,6 +76,10 @@ void br_check_failures(const BrExaminee *examinee)
     for (guint i = 0; i < examinee->result->rows->len; i++) {
         const BrRow *row = examinee->result->rows->pdata[i];
         const BrValue *value = br_row_value(row, examinee->identity);
+        if (value && row->revision > 0 && br_value_has_flag(value, BR_FLAG_EARLIER_WRONG_ANSWER) &&
+            g_hash_table_add(said, g_strdup(row->test)))
+            br_check_say(&examinee->checks[BR_CHECK_ARITHMETIC], *find_cause("wrong-result"),
+                         "%s got a wrong answer before it was run again", row->test);
         if (!value || value->status == BR_STATUS_UNSUPPORTED)
             continue;
         const char *reason =

@@ -5,6 +5,7 @@
 #include "result-store/formats/phoronix/components.h"
 #include "result-store/formats/phoronix/xml-elements.h"
 #include "result-store/model/error.h"
+#include "result-store/model/number.h"
 
 typedef struct {
     BrResult *result;
@@ -62,6 +63,22 @@ static gboolean note_introductions(const xmlNode *node, gpointer reader, G_GNUC_
     return TRUE;
 }
 
+/* The element of the cost repeats a price that is carried, unless another tool has changed it. */
+static void read_details(const xmlNode *node, BrIdentity *identity)
+{
+    const gboolean had_cost = json_object_get(identity->details, BR_DETAIL_COST) != NULL;
+    br_xml_read_details(node, br_xml_identity_details, identity->details);
+    const char *cost = br_json_get_text(identity->details, BR_DETAIL_COST);
+    double price = 0;
+    if (!cost || !br_number_parse(cost, &price))
+        return;
+    if (price != identity->price)
+        json_object_del(identity->details, BR_DETAIL_PRICE);
+    else if (!had_cost)
+        json_object_del(identity->details, BR_DETAIL_COST);
+    br_identity_read_price(identity);
+}
+
 static void read_identity(const FrontReader *reader, const xmlNode *node)
 {
     g_autofree char *name = br_xml_trimmed(node, "Identifier");
@@ -80,7 +97,7 @@ static void read_identity(const FrontReader *reader, const xmlNode *node)
     read_components(node, "Hardware", identity, BR_COMPONENT_HARDWARE);
     read_components(node, "Software", identity, BR_COMPONENT_SOFTWARE);
     read_time(node, identity);
-    br_xml_read_details(node, br_xml_identity_details, identity->details);
+    read_details(node, identity);
     json_object_update_missing(reader->heading, br_xml_carried(carrier, "result"));
     json_object_del(reader->introductions, key);
     json_object_del(json, BR_XML_CARRIED);

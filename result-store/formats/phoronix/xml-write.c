@@ -4,6 +4,7 @@
 #include "result-store/formats/phoronix/xml-fields.h"
 #include "result-store/formats/phoronix/xml-write.h"
 #include "result-store/model/index.h"
+#include "result-store/model/number.h"
 
 #define CLIENT "benchrun " BR_VERSION
 #define INDENT 2
@@ -112,6 +113,9 @@ static void write_identity(Writer *writer, const BrResult *result, const BrIdent
     put_new(writer, "Software", br_components_join(identity, BR_COMPONENT_SOFTWARE));
     put_new(writer, "TimeStamp", br_xml_time_text(identity));
     put_details(writer, br_xml_identity_details, identity->details);
+    char price[BR_NUMBER_SIZE];
+    if (identity->price > 0 && !br_json_get_text(identity->details, BR_DETAIL_COST))
+        put(writer, "CostValueForComparison", br_number_exact(identity->price, price));
     json_t *ours = br_identity_to_json(identity);
     g_autoptr(json_t) json = take_theirs(ours);
     json_t *carried = json_pack("{s:o}", "system", ours);

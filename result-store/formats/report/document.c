@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "result-store/analysis/annotations.h"
 #include "result-store/analysis/answer.h"
 #include "result-store/analysis/traits.h"
 #include "result-store/analysis/wording.h"
@@ -225,6 +226,7 @@ void br_document_write(const BrResult *result, const BrWriteOptions *options, co
         write_comparison(&document, comparison);
     else
         write_export(&document);
+    write_list(&document, "About this result", br_words_annotations(result, NULL));
     write_list(&document, "The methods differ", br_words_methods(result));
     write_list(&document, "Failed and flagged (\u2020) values", br_words_brief_remarks(result, G_MAXUINT));
 }

@@ -56,8 +56,8 @@ static gboolean write_html(const BrResult *result, const BrWriteOptions *options
     g_autoptr(GString) links = g_string_new(NULL);
     const BrPage page = {body, result, charts, comparison, links};
     static void (*const sections[])(const BrPage *) = {
-        br_page_answer,  br_page_identities, write_controls,   br_page_results,  br_page_efficiency,
-        br_page_sensors, br_page_rooflines,  br_page_problems, br_page_commands,
+        br_page_answer,     br_page_annotations, br_page_identities, write_controls,   br_page_results,
+        br_page_efficiency, br_page_sensors,     br_page_rooflines,  br_page_problems, br_page_commands,
     };
     for (gsize i = 0; i < G_N_ELEMENTS(sections); i++)
         sections[i](&page);

@@ -1,4 +1,5 @@
 /* What ran, what went wrong, and how to run it again. */
+#include "result-store/analysis/annotations.h"
 #include "result-store/analysis/groups.h"
 #include "result-store/analysis/traits.h"
 #include "result-store/formats/report/emit.h"
@@ -121,6 +122,11 @@ static void write_list_section(const BrPage *page, const char *id, const char *t
     br_page_section(page, id, title);
     br_page_list(page, "findings", lines);
     g_string_append(page->out, "</section>\n");
+}
+
+void br_page_annotations(const BrPage *page)
+{
+    write_list_section(page, "about", "About this result", br_words_annotations(page->result, NULL));
 }
 
 void br_page_problems(const BrPage *page)

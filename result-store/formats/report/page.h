@@ -30,6 +30,7 @@ void br_page_bar(GString *out, const BrAxis *axis, const BrValue *value, const c
 void br_page_caption(const BrPage *page, const BrRow *row, const char *caption);
 
 void br_page_answer(const BrPage *page);
+void br_page_annotations(const BrPage *page);
 void br_page_identities(const BrPage *page);
 void br_page_results(const BrPage *page);
 void br_page_efficiency(const BrPage *page);

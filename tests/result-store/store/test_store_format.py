@@ -35,6 +35,15 @@ def test_version_1_keeps_its_sensor_curves(benchrun):
     assert sensors["series"]["power_w"] == [70.5] * 3 + [80.5] * 4
 
 
+def test_version_2_keeps_its_reruns_and_annotations(benchrun):
+    shown = benchrun.json("show", FIXTURES / "version-2" / "store")
+    assert (shown["title"], shown["systems"][0]["details"]["price"]) == ("Mended", 499)
+    assert [(row["values"]["a"]["value"], row["values"]["a"]["flags"]) for row in shown["metrics"]] == [
+        (1, []),
+        (2, ["rerun", "earlier-wrong-answer"]),
+    ]
+
+
 def test_a_slurm_run_of_version_1_is_resumed_on_the_node_that_it_lacks(benchrun):
     fake_slurm(benchrun, "n1", "n2", "n3")
     profile(benchrun, "t", printing({"key": "rate", "value": 1e9}), json_rows("rate"))
@@ -56,13 +65,15 @@ def test_a_slurm_run_of_version_1_is_resumed_on_the_node_that_it_lacks(benchrun)
         "rename older:x store:x",
         "remove store",
         "remove store:a",
+        "annotate store --title T",
+        "rerun store:a --failed",
     ],
 )
 def test_a_newer_format_is_refused_and_left_untouched(benchrun, store, words):
     benchrun("import", benchrun.write("in.json", result(metric("Copy", {"x": 1}))), "--save", "older")
-    edit(store / "a" / "identity.json", '"version":1', '"version":2')
+    edit(store / "a" / "identity.json", '"version":1', '"version":3')
     before = contents(benchrun.home)
-    assert "store format version 2" in benchrun(*words.split(), code=1).stderr
+    assert "store format version 3" in benchrun(*words.split(), code=1).stderr
     assert contents(benchrun.home) == before
 
 
