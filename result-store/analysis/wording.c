@@ -72,7 +72,7 @@ BrWord br_word_bytes(double bytes, int digits)
     return br_word("%s %s", br_word_number(bytes, digits).text, units[unit]);
 }
 
-BrWord br_word_value(const BrRow *row, const BrValue *value)
+static BrWord word_value(const BrRow *row, const BrValue *value, gboolean prefixed)
 {
     if (!value || value->status != BR_STATUS_OK)
         return br_word("%s", value ? br_status_name(value->status) : "");
@@ -83,13 +83,23 @@ BrWord br_word_value(const BrRow *row, const BrValue *value)
     if (!isfinite(digits) && row->normalized_from && value->value > 0)
         return br_word_ratio(value->value);
     double figure = value->value;
-    const char *prefix = take_prefix(&figure, row->unit);
+    const char *prefix = prefixed ? take_prefix(&figure, row->unit) : "";
     if (!isfinite(digits) && !*prefix)
         return lone_figure(row, figure);
     char number[BR_NUMBER_SIZE];
     br_number_rounded(figure, isfinite(digits) ? CLAMP((int)digits, MIN_DIGITS, MAX_DIGITS) : MIN_DIGITS,
                       number);
     return br_word("%s%s", number, prefix);
+}
+
+BrWord br_word_value(const BrRow *row, const BrValue *value)
+{
+    return word_value(row, value, TRUE);
+}
+
+BrWord br_word_plain_value(const BrRow *row, const BrValue *value)
+{
+    return word_value(row, value, FALSE);
 }
 
 BrWord br_word_margin(const BrValue *value)

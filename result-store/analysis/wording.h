@@ -21,6 +21,9 @@ BrWord br_word_bytes(double bytes, int digits);
  * trials are not known takes as many decimals as its row's others have. */
 BrWord br_word_value(const BrRow *row, const BrValue *value);
 
+/* The same with no prefix such as " G", for text that scripts read. */
+BrWord br_word_plain_value(const BrRow *row, const BrValue *value);
+
 /* Half the 95% interval of the mean, as "0.4%"; "" when there is none. */
 BrWord br_word_margin(const BrValue *value);
 

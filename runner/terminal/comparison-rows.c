@@ -4,6 +4,7 @@
 
 #include "result-store/analysis/wording.h"
 #include "result-store/model/printable.h"
+#include "result-store/model/unit.h"
 #include "runner/terminal/output.h"
 #include "runner/terminal/row-names.h"
 
@@ -148,9 +149,8 @@ static void add_figure(BrTable *table, const BrRow *row, const BrIdentity *ident
 {
     const BrValue *value = br_row_value(row, identity);
     const gboolean flagged = is_flagged(row, identity);
-    const BrWord figure = br_word_value(row, value);
     br_table_cell(table, flagged ? BR_STYLE_WARN : BR_STYLE_PLAIN, "%s%s", flagged ? "*" : "",
-                  br_short_figure(figure.text, br_value_is_number(value) ? value->value : 0).text);
+                  br_word_value(row, value).text);
 }
 
 /* A pair's last columns. */
@@ -181,14 +181,15 @@ static void add_pair_row(BrTable *table, const Sheet *sheet, guint row_index)
     const BrComparison *comparison = sheet->comparison;
     const BrRow *row = comparison->result->rows->pdata[row_index];
     const BrContrast *contrast = br_side_contrast(comparison, comparison->sides, row_index);
-    const gboolean long_unit = g_utf8_strlen(row->unit, -1) > UNIT_WIDTH;
+    const char *unit = br_unit_spelling(row->unit);
+    const gboolean long_unit = g_utf8_strlen(unit, -1) > UNIT_WIDTH;
     const gboolean lower = row->proportion == BR_PROPORTION_LIB;
     br_table_cell(table, BR_STYLE_PLAIN, "  %s%s%s", (const char *)g_hash_table_lookup(sheet->names, row),
-                  long_unit ? ", in " : "", long_unit ? row->unit : "");
+                  long_unit ? ", in " : "", long_unit ? unit : "");
     add_figure(table, row, comparison->baseline);
     add_figure(table, row, comparison->sides->identity);
-    br_table_cell(table, BR_STYLE_DIM, "%s%s", long_unit ? "" : row->unit,
-                  lower ? (long_unit || !*row->unit ? "LIB" : " LIB") : "");
+    br_table_cell(table, BR_STYLE_DIM, "%s%s", long_unit ? "" : unit,
+                  lower ? (long_unit || !*unit ? "LIB" : " LIB") : "");
     if (isnan(contrast->ratio) && contrast->verdict != BR_VERDICT_LOST)
         br_table_tail(table, BR_STYLE_PLAIN, "%s",
                       br_words_verdict(comparison, comparison->sides, row_index));
@@ -211,7 +212,7 @@ static void add_row(BrTable *table, const Sheet *sheet, guint row_index)
         for (guint i = 0; i < sheet->count; i++)
             add_figure(table, row, sheet->sides[i]->identity);
         br_table_row(table);
-        br_table_cell(table, BR_STYLE_DIM, "    %s%s", row->unit,
+        br_table_cell(table, BR_STYLE_DIM, "    %s%s", br_unit_spelling(row->unit),
                       row->proportion == BR_PROPORTION_LIB ? " LIB" : "");
         br_table_cell(table, BR_STYLE_PLAIN, "%s", "");
     }
@@ -324,7 +325,8 @@ static gboolean is_asked_for(const Sheet *sheet, const BrSide *side)
 static guint print_sheets(Sheet sheet, FILE *stream)
 {
     const BrComparison *comparison = sheet.comparison;
-    g_autoptr(GHashTable) names = sheet.names = br_short_row_names(comparison->result);
+    g_autoptr(GHashTable) names = br_short_row_names(comparison->result);
+    sheet.names = names;
     sheet.columns = br_output_columns(stream);
     const guint room = MAX(sheet.columns, NAME_WIDTH) - NAME_WIDTH, own = has_figures(&sheet) ? 1 : 0;
     const guint step = MAX(room / (CELL_WIDTH + GAP), 1 + own) - own;

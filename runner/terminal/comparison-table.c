@@ -100,7 +100,7 @@ static void add_value(BrTable *table, const BrRow *row, const BrValue *value)
 {
     const gboolean flagged = value && value->flags;
     br_table_cell(table, flagged ? BR_STYLE_WARN : BR_STYLE_PLAIN, "%s%s", flagged ? "*" : "",
-                  br_word_value(row, value).text);
+                  br_word_plain_value(row, value).text);
 }
 
 static void add_row(BrTable *table, const Block *block, guint row_index)
@@ -234,7 +234,7 @@ static void add_one_sided(BrTable *table, const BrComparison *comparison, guint 
         g_string_append_printf(line, ", at revision %u", row->revision);
     if (having->len == 1)
         g_string_append_printf(line, " (%s%s%s)",
-                               br_word_value(row, br_row_value(row, having->pdata[0])).text,
+                               br_word_plain_value(row, br_row_value(row, having->pdata[0])).text,
                                *row->unit ? " " : "", row->unit);
     if (losing->len > 0)
         g_string_append_printf(line, "; lost by %s", losers);

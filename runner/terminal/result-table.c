@@ -4,14 +4,17 @@
 
 #include "result-store/analysis/annotations.h"
 #include "result-store/analysis/statistics.h"
+#include "result-store/analysis/wording.h"
 #include "result-store/formats/common/format.h"
 #include "result-store/model/number.h"
+#include "result-store/model/unit.h"
 #include "runner/terminal/output.h"
 #include "runner/terminal/row-names.h"
 #include "runner/terminal/table.h"
 
 enum {
     DIGITS = 4,
+    LEAST_PREFIXED = 1000000,
     UNIT_WIDTH = 9, /* on a terminal, a longer unit goes with the row's name */
 };
 static const double noisy_spread = 0.025;
@@ -67,17 +70,18 @@ static const BrRow *form_beside(const Listing *listing, const BrRow *row)
 {
     const BrRow *form = listing->forms ? g_hash_table_lookup(listing->forms, row) : NULL;
     const BrValue *value = form ? br_row_value(form, listing->identity) : NULL;
-    return br_value_is_number(value) && !value->flags &&
+    return value && br_value_is_number(value) && !value->flags &&
                    br_value_is_number(br_row_value(row, listing->identity))
                ? form
                : NULL;
 }
 
-static BrWord figure_of(const Listing *listing, const BrValue *value)
+static BrWord figure_of(const Listing *listing, const BrRow *row, const BrValue *value)
 {
     char number[BR_NUMBER_SIZE];
-    br_number_rounded(value->value, DIGITS, number);
-    return listing->names ? br_short_figure(number, value->value) : br_word("%s", number);
+    return listing->names && fabs(value->value) >= LEAST_PREFIXED
+               ? br_word_amount(value->value, DIGITS, row->unit)
+               : br_word("%s", br_number_rounded(value->value, DIGITS, number));
 }
 
 static gboolean has_unit_in_name(const Listing *listing, const BrRow *row)
@@ -88,7 +92,9 @@ static gboolean has_unit_in_name(const Listing *listing, const BrRow *row)
 static void add_unit(BrTable *table, const Listing *listing, const BrRow *row)
 {
     const char *proportion = br_proportion_name(row->proportion);
-    const char *unit = has_unit_in_name(listing, row) ? "" : row->unit;
+    const char *unit = has_unit_in_name(listing, row) ? ""
+                       : listing->names               ? br_unit_spelling(row->unit)
+                                                      : row->unit;
     const gboolean lower = listing->names && row->proportion == BR_PROPORTION_LIB;
     br_table_cell(table, BR_STYLE_PLAIN, "%s%s%s", unit, lower && *unit ? " " : "", lower ? proportion : "");
     if (!listing->names)
@@ -104,7 +110,7 @@ static void add_value(BrTable *table, const Listing *listing, const BrRow *row, 
     }
     const BrSummary summary = br_summarize_value(value);
     const gboolean series = value->kind == BR_VALUE_SERIES;
-    br_table_cell(table, BR_STYLE_PLAIN, "%s", figure_of(listing, value).text);
+    br_table_cell(table, BR_STYLE_PLAIN, "%s", figure_of(listing, row, value).text);
     add_unit(table, listing, row);
     add_percent(table, is_noisy(value) ? BR_STYLE_WARN : BR_STYLE_PLAIN, series ? NAN : summary.spread);
     br_table_cell(table, BR_STYLE_PLAIN, "%u", series ? 1 : summary.count);
@@ -116,7 +122,7 @@ static void add_value(BrTable *table, const Listing *listing, const BrRow *row, 
     const BrValue *beside = form ? br_row_value(form, listing->identity) : NULL;
     if (beside)
         br_table_cell(table, is_noisy(beside) ? BR_STYLE_WARN : BR_STYLE_PLAIN, "%s%s",
-                      is_noisy(beside) ? "~" : "", figure_of(listing, beside).text);
+                      is_noisy(beside) ? "~" : "", figure_of(listing, row, beside).text);
     g_autofree char *flags = value->flags ? g_strjoinv(", ", value->flags) : NULL;
     if (!flags && !series)
         return;

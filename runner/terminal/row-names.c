@@ -1,6 +1,5 @@
 #include "runner/terminal/row-names.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "result-store/analysis/drift.h"
@@ -77,14 +76,4 @@ GHashTable *br_pcie_forms(const BrResult *result)
             g_hash_table_insert(forms, row, form);
     }
     return forms;
-}
-
-BrWord br_short_figure(const char *figure, double number)
-{
-    static const char prefixes[] = "MGTP";
-    if (!(fabs(number) >= 1e7 && fabs(number) < 1e18))
-        return br_word("%s", figure);
-    const int step = (int)log10(fabs(number)) / 3;
-    char digits[BR_NUMBER_SIZE];
-    return br_word("%s %c", br_number_rounded(number / pow(1000, step), 4, digits), prefixes[step - 2]);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "result-store/model/result.h"
-#include "result-store/model/word.h"
 
 /* A table from each BrRow to its name under its test's title. A label that all rows of the test start with,
  * such as "Benchmark: ", is left out. */
@@ -10,6 +9,3 @@ GHashTable *br_short_row_names(const BrResult *result);
 
 /* A table from a BrRow to the row that is its `_pcie` form: the same work, timed with a transfer. */
 GHashTable *br_pcie_forms(const BrResult *result);
-
-/* `figure`, or for a `number` in the tens of millions or more, as "23.69 G". */
-BrWord br_short_figure(const char *figure, double number);

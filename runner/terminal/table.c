@@ -244,7 +244,7 @@ static void print_row(const Band *band, const GArray *row)
 
 void br_table_print(const BrTable *table, FILE *stream)
 {
-    g_autofree guint *widths = g_new(guint, table->widths->len + 1);
+    g_autofree guint *widths = g_new0(guint, table->widths->len + 1);
     Band band = {table, widths, 1, 1, br_output_columns(stream), br_output_has_colour(stream), stream};
     do {
         lay_out(&band, LEAST_CELL);

@@ -129,6 +129,15 @@ def test_a_fleet_shows_the_sides_that_differ_and_counts_the_rest(benchrun):
     assert re.findall(r"\n  (node\d+) ", shown) == ["node17"] and "28 other sides" in shown
 
 
+def test_only_a_terminal_gets_prefixes_and_one_spelling_of_a_unit(benchrun):
+    edges = metric("Edges", {"a": steady(24e9), "b": steady(12e9)}, unit="Edges/s")
+    benchrun.write("r.json", result(edges, metric("Copy", {"a": steady(2), "b": steady(1)}, unit="GBPS")))
+    for command in "compare", "show":
+        shown, piped = on_terminal(benchrun, command, "r.json"), benchrun(command, "r.json").stdout
+        assert re.search(r" 24(\.0+)? G ", shown) and "GB/s" in shown and "GBPS" not in shown
+        assert " 24000000000 " in piped and "GBPS" in piped
+
+
 def test_a_pcie_form_stands_beside_its_row_unless_it_has_trouble(benchrun):
     document = h100({"a": WHOLE["a"]})
     rows = {row["key"]: row["values"] for row in document["metrics"]}
