@@ -10,7 +10,7 @@
 
 #define MEMORY_SHARE 0.25  /* of a burn-in */
 #define SHORT_TEST_S 5     /* for a test with no duration: it may have to compile and tune its kernels */
-#define CPU_PATIENCE_S 120 /* more: a CPU compiles slowly, shares its time, and does not hang */
+#define CPU_PATIENCE_S 600 /* more: a CPU compiles slowly, shares its time, and does not hang */
 
 typedef struct {
     const char *name;
@@ -78,6 +78,8 @@ BrPlan *br_health_plan_for(const BrPlan *plan, const BrDevice *device, GError **
     for (guint i = 0; own && i < own->jobs->len; i++) {
         BrJob *job = own->jobs->pdata[i];
         job->timeout_s += br_device_is_cpu(device) ? CPU_PATIENCE_S : 0;
+        if (br_device_is_cpu(device) && g_str_equal(job->profile->name, BR_TEST_BUS) && !job->unsupported)
+            job->unsupported = g_strdup("a CPU has no bus to the host");
         if (!job->failure)
             job->failure = g_strdup(device->missing ? device->missing : device->unreachable);
     }

@@ -80,10 +80,11 @@ class Cluster:
     def __call__(self, *words, check=True):
         return subprocess.run(words, env=self.env, capture_output=True, text=True, check=check, timeout=60).stdout
 
-    def configure(self):
+    def configure(self, settings):
         user = subprocess.check_output(["id", "-un"], text=True).strip()
         host = os.uname().nodename.partition(".")[0]
-        (self.folder / "slurm.conf").write_text(CONFIGURATION.format(folder=self.folder, user=user, host=host))
+        configuration = CONFIGURATION.format(folder=self.folder, user=user, host=host)
+        (self.folder / "slurm.conf").write_text(configuration + "".join(f"{line}\n" for line in settings))
         (self.folder / "gres.conf").write_text("Name=gpu File=/dev/null\nName=gpu File=/dev/zero\n")
         (self.folder / "munge.key").touch(0o600)
         (self.folder / "munge.key").write_bytes(os.urandom(128))
@@ -104,13 +105,13 @@ class Cluster:
 
 
 @contextlib.contextmanager
-def slurm_cluster():
+def slurm_cluster(*settings):
     options = isolation()
     require_programs()
     # A socket's path must be short, which that of pytest's folders is not.
     with tempfile.TemporaryDirectory(prefix="slurm-") as folder, Path(folder, "daemons.log").open("w") as log:
         cluster = Cluster(Path(folder))
-        cluster.configure()
+        cluster.configure(settings)
         command = ["unshare", *options, "--kill-child", "sh", "-c", BOOT, "sh", *NODES]
         with subprocess.Popen(
             command, cwd=folder, env=cluster.env, stdin=subprocess.PIPE, stdout=log, stderr=log

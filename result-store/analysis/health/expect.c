@@ -121,12 +121,12 @@ static double median_of(GArray *figures)
 static double median_of_row(const BrRow *good_row, const GPtrArray *runs, const BrRow *row)
 {
     g_autoptr(GArray) figures = g_array_new(FALSE, FALSE, sizeof(double));
-    for (guint i = 0; good_row && i < runs->len; i++) {
+    for (guint i = 0; i < runs->len; i++) {
         const BrValue *value = br_row_value(good_row, runs->pdata[i]);
         if (br_value_shows_device(good_row, value))
             g_array_append_val(figures, value->value);
     }
-    return figures->len > 0 ? median_of(figures) * factor_between(good_row, row) : NAN;
+    return median_of(figures) * factor_between(good_row, row);
 }
 
 static double median_of_peaks(const BrResult *good, const GPtrArray *runs, const BrRow *row)
@@ -136,7 +136,7 @@ static double median_of_peaks(const BrResult *good, const GPtrArray *runs, const
         const BrPeak peak = br_peak_of(good, runs->pdata[i], row->quantity);
         const double figure = peak.row ? peak.value->value * factor_between(peak.row, row) : NAN;
         /* Two tools' peaks can lie further apart than a sound card and a slow one. */
-        if (!isnan(figure) && (row->revision > 0 || peak.row->revision == 0))
+        if (peak.row && !isnan(figure) && (row->revision > 0 || peak.row->revision == 0))
             g_array_append_val(figures, figure);
     }
     return median_of(figures);
@@ -155,7 +155,8 @@ static void apply_runs(const BrExaminee *examinee, const BrResult *good, const G
             (row->quantity && g_str_has_suffix(row->quantity, "-pageable")))
             continue;
         g_autofree char *key = br_row_pairing_key(row);
-        double expected = median_of_row(g_hash_table_lookup(by_key, key), runs, row);
+        const BrRow *good_row = g_hash_table_lookup(by_key, key);
+        double expected = good_row ? median_of_row(good_row, runs, row) : NAN;
         if (isnan(expected) && br_check_of_row(row) != BR_CHECK_EXPECT &&
             br_peak_of(examinee->result, examinee->identity, row->quantity).row == row)
             expected = median_of_peaks(good, runs, row);
@@ -186,8 +187,12 @@ void br_check_expectation(const BrExaminee *examinee, const BrExpectation *expec
         }
         for (guint row = 0; row < good->rows->len; row++) {
             const BrValue *floor = br_row_value(good->rows->pdata[row], identity);
-            if (floor)
+            if (floor && floor->value > 0)
                 apply_floor(examinee, good->rows->pdata[row], floor->value);
+            else if (floor)
+                br_check_say(&examinee->checks[BR_CHECK_EXPECT], unmatched,
+                             "the floor of %s is no number above 0",
+                             ((const BrRow *)good->rows->pdata[row])->description);
         }
     }
     apply_runs(examinee, good, runs);

@@ -69,24 +69,32 @@ static void judge_failure(const BrExaminee *examinee, const BrRow *row, const Br
                      "%s should have run to its end, but %s", row->test, reason);
 }
 
-void br_check_failures(const BrExaminee *examinee)
+/* With `in_part`, it takes the values that other trials have still given a figure. */
+static void judge_failures(const BrExaminee *examinee, gboolean in_part)
 {
     /* The rows of one test mostly fail for one reason. */
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < examinee->result->rows->len; i++) {
         const BrRow *row = examinee->result->rows->pdata[i];
         const BrValue *value = br_row_value(row, examinee->identity);
-        if (value && row->revision > 0 && br_value_has_flag(value, BR_FLAG_EARLIER_WRONG_ANSWER) &&
-            g_hash_table_add(said, g_strdup(row->test)))
+        if (!in_part && value && row->revision > 0 &&
+            br_value_has_flag(value, BR_FLAG_EARLIER_WRONG_ANSWER) && g_hash_table_add(said, g_strdup(row->test)))
             br_check_say(&examinee->checks[BR_CHECK_ARITHMETIC], *find_cause("wrong-result"),
                          "%s got a wrong answer before it was run again", row->test);
-        if (!value || value->status == BR_STATUS_UNSUPPORTED)
+        if (!value || value->status == BR_STATUS_UNSUPPORTED || in_part != (value->status == BR_STATUS_OK))
             continue;
-        const char *reason =
-            value->status != BR_STATUS_OK ? value->reason : br_json_get_text(value->details, "failure");
+        const char *reason = in_part ? br_json_get_text(value->details, "failure") : value->reason;
         if (reason && g_hash_table_add(said, g_strjoin("\n", row->test, reason, NULL)))
             judge_failure(examinee, row, value, reason);
     }
+}
+
+void br_check_failures(const BrExaminee *examinee)
+{
+    judge_failures(examinee, FALSE);
+    /* Once a device has hung or is busy, the later trials are not run. */
+    if (!examinee->checks[BR_CHECK_DEVICE].message && !br_examinee_sharing(examinee, NULL))
+        judge_failures(examinee, TRUE);
 }
 
 /* ---- What passed ---- */

@@ -141,6 +141,16 @@ def test_a_gpu_that_hangs_or_is_missing_fails_and_the_others_are_still_judged(be
     assert "GPU-1111 cuda burn" not in lines(benchrun, "trials")
 
 
+@pytest.mark.usefixtures("h100")
+def test_a_crash_in_one_trial_of_three_fails_but_a_visitor_does_not(benchrun):
+    during(benchrun, CARD, "fp32", '[ "$BENCHRUN_TRIAL" != 2 ] || exit 9')
+    assert troubles(benchrun.json("health", code=3)) == [{"speed": ("fail", "test-failed")}]
+    during(benchrun, CARD, "fp32", "")
+    nvml_changes(benchrun, processes=1)
+    perform(benchrun, CARD, burn_slowest_unit={"status": "failed", "reason": "lags", "details": {"cause": "slow-unit"}})
+    assert troubles(benchrun.json("health", code=4))[0]["device"] == ("unknown", "busy")
+
+
 def test_a_driver_that_hangs_while_it_lists_fails_its_gpus_and_the_cpu_does_not_stand_in(benchrun):
     install(benchrun, card(9, "Some CPU", "opencl", type="cpu"), on_bus=[1])
     listing = benchrun.folder / "devices-here"
@@ -298,14 +308,14 @@ def test_a_mistake_shows_before_anything_runs(benchrun, words, code, message):
 # ---- The real kernels ----
 
 
-def on_the_cpu(benchrun, code, defect=None):
+def on_the_cpu(benchrun, code, memory="", arithmetic=""):
     """The defects are in the kernels. Only the sizes are cut down, and the burn's launches made short."""
     benchrun.write(
         "kernels",
         f"""#!/bin/sh
 case "$BENCHRUN_KEYS" in
-burn*) set -- "$@" --variants 'WIDTH=16 TEAMS=1 FMAS=1 LOADS=1 groups=5 launch_us=100' {defect or ""};;
-memtest*) set -- "$@" --set mib=8 {defect or ""};;
+burn*) set -- "$@" --variants 'WIDTH=16 TEAMS=1 FMAS=1 LOADS=1 groups=5 launch_us=100' {arithmetic};;
+memtest*) set -- "$@" --set mib=8 {memory};;
 ?*) set -- "$@" --tiny;;
 esac
 exec {BUILD}/benchrun-kernels "$@"
@@ -329,11 +339,16 @@ def test_the_cpu_passes_on_memory_and_arithmetic(benchrun):
     [
         ("stuck-bit", "memory", r"bit 5 is stuck at 1; \d+ wrong reads of the word at 0x12344"),
         ("address-line", "memory", r"address line 12 is aliased.* from 0x\w+ to 0x\w+ in bits"),
-        ("wrong-result,launch=2001,unit=3", "arithmetic", "in launch 2001, group 3 got a wrong FP32 result"),
+        # The error ends the burn, long before its duration.
+        (
+            "wrong-result,launch=2001,unit=3 --set duration=120",
+            "arithmetic",
+            "in launch 2001, group 3 got a wrong FP32 result",
+        ),
         ("slow-unit,unit=4,percent=800", "arithmetic", "group 4 lags"),
     ],
 )
 def test_a_defect_in_the_kernels_is_named(benchrun, defect, check, words):
-    report = on_the_cpu(benchrun, 3, f"--defect {defect}" + " --set duration=600" * defect.startswith("wrong"))
+    report = on_the_cpu(benchrun, 3, **{check: f"--defect {defect}"})
     assert troubles(report) == [{check: ("fail", defect.partition(",")[0])}]
     assert re.search(words, checks(report["devices"][0])[check]["message"])
