@@ -58,6 +58,11 @@ def test_no_honest_share_of_a_limit_fails_and_each_of_those_cards_does_when_slow
     assert {device["id"]: device["verdict"] for device in devices} == dict.fromkeys(HONEST, verdict)
 
 
+@pytest.mark.parametrize(("speed", "code"), [(1, 0), (0.88, 3)])
+def test_an_h200_is_held_to_what_our_own_kernels_reach_on_it(benchrun, speed, code):
+    benchrun("health", of_card(benchrun, peak("memory-read", 4690 * speed), name="NVIDIA H200"), code=code)
+
+
 def test_a_card_at_two_fifths_of_its_speed_fails(benchrun):
     rows = peak("fp32", {"value": 26640, "limit": 66908}), peak("memory-read", {"value": 1278, "limit": 3352})
     (device,) = benchrun.json("health", of_card(benchrun, *rows), code=3)["devices"]
