@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support import ROOT, metric, result, sample
-from support.cards import H100, checks, troubles
+from support.health_rig import H100, checks, troubles
 
 FLOORS = re.search(r"```csv\n(.*?)```", (ROOT / "docs/health.md").read_text(), re.DOTALL)[1]
 UNITS = {"fp32": "GFLOPS", "fp64": "GFLOPS"}

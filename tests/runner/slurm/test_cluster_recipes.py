@@ -7,9 +7,9 @@ import shlex
 import pytest
 
 from support import BUILD
-from support.cards import card, files, install, perform
 from support.cluster import fake_slurm, lines, make_nodes
 from support.guides import run_script, scripts_of
+from support.health_rig import card, files, install, perform
 from support.runner import script, suite, wait_until
 from support.slurm_rig import NODES, PATH, slurm_cluster
 
