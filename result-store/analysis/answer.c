@@ -11,6 +11,8 @@ enum {
     WORD_LIKE_ID = 2,         /* an id this short, such as a, would be misread in a sentence */
 };
 
+static const double smallest_printed_lead = 0.001;
+
 static void append_id(GString *text, const BrIdentity *identity)
 {
     g_string_append_printf(text, strlen(identity->id) <= WORD_LIKE_ID ? "\"%s\"" : "%s", identity->id);
@@ -184,8 +186,12 @@ static char *decider_between(const BrComparison *comparison, const BrSide *one, 
     g_string_append(text, " over ");
     append_id(text, second);
     g_string_append_printf(text, ": without \"%s\", ", label);
-    append_id(text, least >= 1 ? first : second);
-    append_lead(text, MAX(least, 1 / least), least >= 1 ? second : first);
+    if (fabs(least - 1) < smallest_printed_lead) {
+        g_string_append(text, "the two are level");
+    } else {
+        append_id(text, least >= 1 ? first : second);
+        append_lead(text, MAX(least, 1 / least), least >= 1 ? second : first);
+    }
     if (comparison->rules.per)
         g_string_append_printf(text, " %s", comparison->rules.per);
     return g_string_free(g_string_append(text, ". "), FALSE);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "result-store/model/number.h"
+#include "result-store/model/unit.h"
 
 static void finding_free(gpointer data)
 {
@@ -122,7 +123,8 @@ char *br_finding_figure(double number, const char *unit)
         DIGITS = 4
     };
     char text[BR_NUMBER_SIZE];
-    return g_strconcat(br_number_rounded(number, DIGITS, text), *unit ? " " : "", unit, NULL);
+    return g_strconcat(br_number_rounded(number, DIGITS, text), *unit ? " " : "", br_unit_spelling(unit),
+                       NULL);
 }
 
 static char *present_failure(const BrValue *value)

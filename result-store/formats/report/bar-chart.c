@@ -10,7 +10,7 @@ enum {
     LEAST_ROW_HEIGHT = 27,
     TEXT_HEIGHT = 14,
     MAX_NAME_WIDTH = 270,
-    MAX_REMARK_WIDTH = 150,
+    MAX_REMARK_WIDTH = 170,
     GAP = 10,
 };
 
@@ -21,6 +21,7 @@ typedef struct {
     const BrAxis *axis;
     BrCanvas *canvas;
     double names, bars, figures, remarks;
+    guint least_lines; /* 2 if any text wraps, so that the bars stay evenly spaced */
     gboolean has_interval, has_limit;
 } BarColumns;
 
@@ -90,8 +91,8 @@ static void draw_identity(BarColumns *columns, guint index)
     g_autofree char *remark = remark_of(value);
     g_auto(GStrv) names = br_text_wrap(identity->id, columns->names / name_weight(columns, identity));
     g_auto(GStrv) remarks = br_text_wrap(remark, columns->remarks);
-    const double height =
-        LEAST_ROW_HEIGHT + TEXT_HEIGHT * (MAX(g_strv_length(names), g_strv_length(remarks)) - 1);
+    const guint lines = MAX(g_strv_length(names), g_strv_length(remarks));
+    const double height = fmax(LEAST_ROW_HEIGHT, TEXT_HEIGHT * MAX(lines, columns->least_lines) + GAP / 2.0);
     const double figures_end = columns->names + columns->bars + columns->figures + 2 * GAP;
     BrWord figure = value ? br_word_value(columns->row, value) : br_word("no result");
     char *figures[] = {figure.text, NULL};
@@ -121,6 +122,7 @@ static void measure_columns(BarColumns *columns, const GArray *order)
             columns->figures = fmax(columns->figures,
                                     br_text_width(br_word_value(columns->row, value).text) * BR_BOLD_WIDTH);
     }
+    columns->least_lines = columns->names > MAX_NAME_WIDTH || columns->remarks > MAX_REMARK_WIDTH ? 2 : 1;
     columns->names = fmin(columns->names, MAX_NAME_WIDTH);
     columns->remarks = fmin(columns->remarks, MAX_REMARK_WIDTH);
     columns->bars = columns->canvas->width - columns->names - columns->figures - columns->remarks -

@@ -9,7 +9,8 @@
 enum {
     HEIGHT = 280,
     SIZE_DIGITS = 3,
-    LABEL_GAP = 7,
+    LABEL_GAP = 5,
+    INK_STEP = 3,
     LABEL_SIZE = 11,
 };
 
@@ -17,14 +18,10 @@ static const double widest_linear_range = 40;
 static const double headroom = 1.08;
 
 typedef struct {
-    double left, right, baseline;
-} Label;
-
-typedef struct {
     const BrCharts *charts;
     const BrCurveRows *curve;
     BrPlot plot;
-    GArray *labels; /* of Label: those of the levels that are drawn so far */
+    GArray *ink; /* of BrPoint: places along all the lines, and along the labels that are drawn so far */
 } Chart;
 
 static gboolean is_drawn(const BrValue *value)
@@ -161,26 +158,61 @@ static double height_at(const Chart *chart, const BrIdentity *identity, double x
     return NAN;
 }
 
-/* Above the mark, on the side where the line is lower. The legend names what finds no room. */
+static void ink_stroke(const Chart *chart, BrPoint from, BrPoint to)
+{
+    const guint steps = (guint)(hypot(to.x - from.x, to.y - from.y) / INK_STEP) + 1;
+    for (guint i = 0; i <= steps; i++) {
+        const BrPoint place = {from.x + (to.x - from.x) * i / steps, from.y + (to.y - from.y) * i / steps};
+        g_array_append_val(chart->ink, place);
+    }
+}
+
+static void ink_line(const Chart *chart, const BrIdentity *identity)
+{
+    BrPoint before = {NAN, NAN};
+    for (guint i = 0; i < chart->curve->rows->len; i++) {
+        if (!is_on_plot(chart, i, identity))
+            continue;
+        const BrPoint place = place_of(chart, i, identity);
+        ink_stroke(chart, isnan(before.x) ? place : before, place);
+        before = place;
+    }
+}
+
+/* Whether a label of that width fits with its left end at `start`, which is level with its middle. */
+static gboolean has_room(const Chart *chart, BrPoint start, double width)
+{
+    const double reach = LABEL_SIZE / 2.0 + 2;
+    for (guint i = 0; i < chart->ink->len; i++) {
+        const BrPoint *ink = &g_array_index(chart->ink, BrPoint, i);
+        if (ink->x > start.x - 2 && ink->x < start.x + width + 2 && fabs(ink->y - start.y) < reach)
+            return FALSE;
+    }
+    return start.x > chart->plot.left && start.x + width < chart->plot.canvas->width &&
+           start.y + reach < chart->plot.bottom;
+}
+
+/* At the first corner of the mark that is free. The legend names the levels that find no room. */
 static void label_level(const Chart *chart, BrPoint mark, const char *name)
 {
-    const gboolean rises = ((const BrRow *)chart->curve->rows->pdata[0])->proportion == BR_PROPORTION_LIB;
     const double width = br_text_width(name) * BR_BOLD_WIDTH * LABEL_SIZE / BR_FONT_SIZE;
-    const double left = rises ? mark.x - width - 3 : mark.x + 3;
-    const Label label = {left, left + width, mark.y - LABEL_GAP};
-    for (guint i = 0; i < chart->labels->len; i++) {
-        const Label *other = &g_array_index(chart->labels, Label, i);
-        if (label.left < other->right + LABEL_GAP && other->left < label.right + LABEL_GAP &&
-            fabs(label.baseline - other->baseline) < BR_LINE_HEIGHT)
-            return;
-    }
-    if (label.left < chart->plot.left || label.right > chart->plot.canvas->width)
+    for (int corner = 0; corner < 4; corner++) {
+        const gboolean left = corner % 2 == 0, above = corner < 2;
+        const BrPoint start = {left ? mark.x - LABEL_GAP - width : mark.x + LABEL_GAP,
+                               mark.y + (above ? -LABEL_SIZE : LABEL_SIZE)};
+        if (!has_room(chart, start, width))
+            continue;
+        for (int edge = -1; edge <= 1; edge += 2) {
+            const double y = start.y + edge * LABEL_SIZE / 2.0;
+            ink_stroke(chart, (BrPoint){start.x, y}, (BrPoint){start.x + width, y});
+        }
+        br_emit_xml(chart->plot.canvas->out,
+                    "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\" font-size=\"%d\" font-weight=\"bold\" "
+                    "stroke=\"none\">%s</text>",
+                    left ? start.x + width : start.x, start.y + LABEL_SIZE / 3.0, left ? "end" : "start",
+                    LABEL_SIZE, name);
         return;
-    g_array_append_val(chart->labels, label);
-    br_emit_xml(chart->plot.canvas->out,
-                "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\" font-size=\"%d\" font-weight=\"bold\" "
-                "stroke=\"none\">%s</text>",
-                rises ? label.right : label.left, label.baseline, rises ? "end" : "start", LABEL_SIZE, name);
+    }
 }
 
 static gboolean draw_levels(const Chart *chart, const BrIdentity *identity)
@@ -279,9 +311,11 @@ void br_curve_chart_draw(const BrCharts *charts, const BrCurveRows *curve, BrCan
     const BrAxis x = x_axis(curve), y = y_axis(charts, curve);
     g_autofree char *x_title =
         g_strjoin(", ", point->x_name, *point->x_unit && !x.bytes ? point->x_unit : NULL, NULL);
-    g_autoptr(GArray) labels = g_array_new(FALSE, FALSE, sizeof(Label));
+    g_autoptr(GArray) ink = g_array_new(FALSE, FALSE, sizeof(BrPoint));
     draw_legend(charts, curve, canvas);
-    const Chart chart = {charts, curve, br_plot_start(canvas, HEIGHT, &x, &y, x_title), labels};
+    const Chart chart = {charts, curve, br_plot_start(canvas, HEIGHT, &x, &y, x_title), ink};
+    for (guint i = 0; i < charts->result->identities->len; i++)
+        ink_line(&chart, charts->result->identities->pdata[i]);
     gboolean has_levels = FALSE;
     /* What stands out goes on top. */
     for (int on_top = FALSE; on_top <= TRUE; on_top++) {

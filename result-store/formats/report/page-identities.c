@@ -86,6 +86,15 @@ static void write_by_trait(const BrPage *page, const GPtrArray *traits, gboolean
     g_string_append(page->out, "</tbody></table></div>\n");
 }
 
+/* Not merely one text that some identities leave out. */
+static gboolean has_two_texts(const BrTrait *trait)
+{
+    guint texts = 0;
+    for (guint i = 0; i < trait->variants->len; i++)
+        texts += ((const BrVariant *)trait->variants->pdata[i])->text != NULL;
+    return texts > 1;
+}
+
 void br_page_identities(const BrPage *page)
 {
     g_autoptr(GPtrArray) traits = br_traits_for_report(page->result);
@@ -94,7 +103,7 @@ void br_page_identities(const BrPage *page)
     g_autoptr(GPtrArray) shared = g_ptr_array_new();
     g_autoptr(GPtrArray) differing = g_ptr_array_new();
     for (guint i = 0; i < traits->len; i++)
-        g_ptr_array_add(br_trait_differs(traits->pdata[i]) ? differing : shared, traits->pdata[i]);
+        g_ptr_array_add(has_two_texts(traits->pdata[i]) ? differing : shared, traits->pdata[i]);
     const guint count = page->result->identities->len;
     br_page_section(page, "systems", "Systems");
     if (count <= MAX_COLUMNS)
@@ -104,7 +113,8 @@ void br_page_identities(const BrPage *page)
     else if (differing->len > 0)
         write_by_trait(page, differing, FALSE);
     if (count > 1 && shared->len > 0) {
-        br_emit_xml(page->out, "<details%s><summary>What all systems share</summary>",
+        br_emit_xml(page->out,
+                    "<details%s><summary>What the systems share, as far as they state it</summary>",
                     differing->len ? "" : " open");
         write_by_trait(page, shared, FALSE);
         g_string_append(page->out, "</details>\n");

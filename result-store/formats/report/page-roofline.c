@@ -10,6 +10,7 @@ enum {
     PLOT_WIDTH = 480,
     PLOT_HEIGHT = 220,
     DIGITS = 3,
+    NAME_STEP = 34,
 };
 
 static const double giga = 1e9;
@@ -31,11 +32,11 @@ static void draw_roof(const BrPlot *plot, double memory, double rate, const char
                 level, plot->right, colour, is_limit ? 1 : 2, is_limit ? "3 3" : "none");
 }
 
-/* A slope up to the highest rate, with its name at the foot unless a slower one's stands there. */
+/* A slope for each cache, up to the highest rate. Their names are staggered, since they may lie close. */
 static void draw_slopes(const BrPlot *plot, const BrRoofline *roofline, double top_rate)
 {
-    double taken = br_plot_y(plot, plot->x.min * roofline->memory.measured / giga);
-    for (guint i = BR_CACHE_LEVELS; i-- > 0;) {
+    guint drawn = 0;
+    for (guint i = 0; i < BR_CACHE_LEVELS; i++) {
         const BrRoof *cache = &roofline->caches[i];
         if (isnan(cache->measured))
             continue;
@@ -45,15 +46,12 @@ static void draw_slopes(const BrPlot *plot, const BrRoofline *roofline, double t
                     "stroke=\"" BR_COLOUR_NEUTRAL "\"/>",
                     plot->left, foot, br_plot_x(plot, top_rate / cache->measured),
                     br_plot_y(plot, top_rate / giga), plot->right);
-        if (taken - foot < BR_FONT_SIZE / 2.0)
-            continue;
         const double run = br_plot_x(plot, top_rate / cache->measured) - plot->left;
         const double angle = atan2(br_plot_y(plot, top_rate / giga) - foot, run) * 180 / G_PI;
         br_emit_xml(plot->canvas->out,
-                    "<text transform=\"translate(%.1f %.1f) rotate(%.1f)\" x=\"6\" y=\"-2\" "
-                    "font-size=\"10\">%s</text>",
-                    plot->left, foot, angle, cache->name);
-        taken = foot;
+                    "<text class=\"on-line\" transform=\"translate(%.1f %.1f) rotate(%.1f)\" x=\"%u\" "
+                    "y=\"3\">%s</text>",
+                    plot->left, foot, angle, NAME_STEP * ++drawn, cache->name);
     }
 }
 

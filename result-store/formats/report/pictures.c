@@ -91,7 +91,7 @@ static void start_chart(Album *album, const char *lead, const char *label, const
         br_canvas_heading(canvas, TITLE_SIZE, album->title);
         if (lead)
             br_canvas_line(canvas, lead);
-        canvas->height += lead ? 2 * GAP : GAP / 2;
+        canvas->height += lead ? 2 * GAP : GAP;
     }
     br_canvas_heading(canvas, HEADING_SIZE, label);
     g_string_append(canvas->out, "<g fill-opacity=\".68\">");

@@ -215,6 +215,7 @@ BrPlot br_lines_draw(BrCanvas *canvas, const GArray *lines, BrAxisKind x_kind, c
             br_axis_include(&y, g_array_index(points, BrPoint, j).y);
         }
     }
+    br_axis_include(&x, x_kind == BR_AXIS_LINEAR ? 0 : NAN);
     br_axis_pad(&y, least_span);
     const BrPlot plot = br_plot_start(canvas, PLOT_HEIGHT, &x, &y, x_title);
     for (guint i = 0; i < lines->len; i++)

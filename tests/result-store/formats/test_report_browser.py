@@ -70,7 +70,7 @@ def test_filter_and_sort(visit):
     page.find_element(CSS, "#differing").send_keys(" ")
     assert shown(page, "#results h3") == ["Delay", "Rate"]
     page.find_element(CSS, "#filter").send_keys("gflops\n")
-    assert shown(page, "#results h3") == ["Rate"] and shown(page, "#count") == ["1 of 4 charts"]
+    assert shown(page, "#results h3") == ["Rate"] and shown(page, "#count") == ["1 of 4"]
 
 
 @pytest.mark.parametrize("document", [measured, hierarchy])

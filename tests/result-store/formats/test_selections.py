@@ -70,6 +70,11 @@ def test_a_broad_lead_has_no_deciding_row(benchrun):
     assert "decides" not in answer(benchrun, *rows, metric("Odd", {"one": 1, "two": 5}))
 
 
+def test_without_the_only_row_that_differs_two_are_level(benchrun):
+    rows = [metric(f"Row {i}", {"one": 100, "two": 100 + 50 * (i == 1)}) for i in range(5)]
+    assert 'without "t - Row 1", the two are level.' in answer(benchrun, *rows)
+
+
 def test_a_row_may_decide_between_two_that_are_both_ahead_of_the_baseline(benchrun):
     rows = [metric(f"Row {i}", {"old": 1, "one": 10, "two": 11}) for i in range(5)]
     text = answer(benchrun, *rows, metric("Odd", {"old": 1, "one": 40, "two": 11}))

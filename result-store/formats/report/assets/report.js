@@ -56,7 +56,7 @@
       const differs = card.dataset.findings || card.querySelector("li:not([hidden]) :is(.better, .worse, .lost)");
       card.hidden = !words.every((word) => text.includes(word)) || (byId("differing").checked && !differs);
     }
-    byId("count").value = `${rows.filter((card) => !card.hidden).length} of ${rows.length} charts`;
+    byId("count").value = `${rows.filter((card) => !card.hidden).length} of ${rows.length}`;
   }
 
   // Moves `elements` into the order of their keys, the least first.
