@@ -214,6 +214,7 @@ gboolean br_view_load(BrView *view, char *const *sources, GError **error)
     if (given->title) {
         g_free(result->title);
         result->title = g_strdup(given->title);
+        json_object_del(result->details, BR_DETAIL_TITLE); /* which would win after an import */
     }
     if (!given->threshold)
         view->rules.threshold = br_usual_threshold(result, baseline);
