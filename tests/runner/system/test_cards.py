@@ -6,8 +6,8 @@ import pytest
 
 from support import cards
 from support.cards import ARC_A770, ARC_B580, GH200, MI100, MI300A_NODE, MIB, RTX_3090, RX_7900_XTX, V100, stand_in
-from support.kernels import call
-from support.runner import json_rows, only_value, printing, profile
+from support.kernels import PROGRAM, call
+from support.runner import json_rows, only_value, printing, profile, script
 
 
 def listed(folder, *chosen, env=None, **options):
@@ -204,3 +204,20 @@ def test_a_kernels_figure_says_that_its_limit_is_nominal(tmp_path):
     lines = {line["key"]: line for line in call("run", "--tiny", "fp32", "upload_pinned", env=env)[0]}
     assert lines["fp32"]["limit"] == 61440e9 and lines["fp32"]["details"]["nominal_limit"]
     assert "nominal_limit" not in lines["upload_pinned"]["details"]
+
+
+@pytest.mark.full
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("card", [RX_7900_XTX, ARC_A770], ids=["AMD", "Intel"])
+def test_the_suite_runs(benchrun, card):
+    """With --tiny, since PoCL takes many minutes to compile every variant that tuning would try."""
+    kernels = script(benchrun, "kernels", f'[ "$1" = run ] && set -- "$@" --tiny\nexec {PROGRAM} "$@"')
+    env = stand_in(benchrun.folder, card.runnable()) | {"BENCHRUN_KERNELS": str(kernels)}
+    rows = benchrun.json("run", "opencl-suite", "--quick", "--trials", 1, env=env, timeout=1200)["metrics"]
+    verified = {row["key"] for row in rows if row["values"]["a"]["verified"]}
+    assert not any("impossible" in row["values"]["a"]["flags"] for row in rows)
+    lacking = "half precision" if card is RX_7900_XTX else "precision"
+    assert all(lacking in row["values"]["a"]["reason"] for row in rows if row["key"] not in verified)
+    assert {"sgemm_n", "sort", "s3d", "bspeed_download"} <= verified and ("dgemm_n" in verified) == (
+        card is RX_7900_XTX
+    )
