@@ -17,6 +17,7 @@ units = [
   'runner/run/unit-session',
   'runner/run/unit-stopping',
   'runner/sensors/unit-sensors',
+  'runner/slurm/unit-slurm-output',
 ]
 foreach path : units
   test(fs.name(path), executable(fs.name(path), path + '.c', dependencies: [runner, cmocka]))
