@@ -262,6 +262,7 @@ static void a_second_attempt_leaves_a_cut_pair_half_and_has_the_rest_of_the_budg
     run_script(script, never_settles, 2, 20 * 400);
     const guint ahead = (guint)(script->order->str[10] - 'a');
     g_autoptr(BrSides) first = script->sides;
+    g_ptr_array_set_size(first->sessions, 0); /* as when its process has ended */
     script->sides = br_sides_reopen(first->result_path, script->result->identities->pdata[1], NULL);
     script->most_trials = 0;
     attempt(script);
