@@ -97,7 +97,7 @@ static void draw_identity(BarColumns *columns, guint index)
     BrWord figure = value ? br_word_value(columns->row, value) : br_word("no result");
     char *figures[] = {figure.text, NULL};
     draw_lines(canvas, columns->names, height, "end", name_weight(columns, identity) > 1 ? bold : "", names);
-    if (br_value_is_number(value)) {
+    if (value && br_value_is_number(value)) {
         draw_bar(columns, value, br_charts_bar_colour(columns->charts, index), height);
         draw_lines(canvas, figures_end, height, "end", bold, figures);
     } else {

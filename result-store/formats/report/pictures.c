@@ -128,6 +128,22 @@ static void draw_subject(Album *album, const BrSubject *subject)
         finish_picture(album, label);
 }
 
+/* Means of different rows do not rank the identities fairly, and their bars do not show that. */
+static void note_uneven_means(BrCanvas *canvas, const BrComparison *comparison, BrCategory category)
+{
+    guint least = G_MAXUINT, most = 0;
+    for (const BrSide *side = comparison->sides; side < comparison->sides + comparison->side_count; side++) {
+        const guint rows =
+            category == BR_CATEGORY_COUNT ? side->overall.rows : side->categories[category].rows;
+        least = rows > 0 ? MIN(least, rows) : least;
+        most = MAX(most, rows);
+    }
+    if (least < most)
+        br_canvas_note(
+            canvas,
+            br_word("Each mean covers the rows shared with the baseline: from %u to %u.", least, most).text);
+}
+
 /* BR_CATEGORY_COUNT stands for all rows. */
 static void draw_means(Album *album, const BrComparison *comparison, BrCategory category)
 {
@@ -140,6 +156,7 @@ static void draw_means(Album *album, const BrComparison *comparison, BrCategory 
                                                axis.kind == BR_AXIS_LOG ? ", logarithmic scale" : "");
     start_chart(album, answer, means->description, caption);
     br_bar_chart_draw(album->charts, means, &axis, &album->canvas);
+    note_uneven_means(&album->canvas, comparison, category);
     if (album->apart)
         finish_picture(album, means->description);
 }

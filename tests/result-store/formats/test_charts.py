@@ -106,6 +106,12 @@ def test_sort_and_highlight(draw, benchrun):
     )
 
 
+def test_the_overview_says_when_its_means_cover_different_rows(draw):
+    rows = [metric("All", {"a": 1, "b": 2, "c": 3}), metric("Some", {"a": 1, "b": 2})]
+    assert texts(draw(result(*rows), "--chart", "overview"))[-1].endswith("with the baseline: from 1 to 2.")
+    assert "Each mean" not in " ".join(texts(draw(result(rows[0]), "--chart", "overview")))
+
+
 LONG = ["W" * 70, "A graphics card with a very long name, in the machine numbered 1", "显卡" * 30, "x"]
 
 

@@ -169,6 +169,7 @@ def test_monitors_give_the_result(benchrun):
     profile(benchrun, "power", "true", {"SystemMonitor": {"Sensor": "sys.power", "Report": "ALL"}})
     result = benchrun.json("run", "power", env={"BENCHRUN_SYSFS": str(benchrun.folder / "sys")})
     assert (set(only_value(result)["series"]), result["metrics"][0]["unit"]) == ({12.5}, "Watts")
+    assert only_value(result)["details"]["interval_s"] > 0
 
 
 def test_a_failed_pass_fail_test_fails_the_run(benchrun):

@@ -79,6 +79,9 @@ def test_an_option_with_numbers_makes_a_curve_for_each_choice_of_the_others(benc
     assert places(benchrun.json("show", "r")) == [(None, None)] * 2
     assert places(benchrun.json("run", "t", "--save", "r")) == expected
     assert sorted(places(benchrun.json("show", "r"))) == sorted(expected)
+    benchrun("export", "r", "--split", "-o", "charts")
+    charts = {path.name: path.read_text().count('class="line"') for path in (benchrun.folder / "charts").iterdir()}
+    assert charts == {"t-mode-a.svg": 2, "t-mode-b.svg": 2}
 
 
 @pytest.mark.parametrize(

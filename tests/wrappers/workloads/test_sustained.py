@@ -21,6 +21,7 @@ def test_the_series_covers_the_duration_and_gives_the_change():
         series = line["series"]
         assert len(series) == line["details"]["checks"] == 4
         assert line["region"][1] - line["region"][0] > 1.9
+        assert 4 * line["details"]["interval_s"] > 1.9
         assert line["value"] == pytest.approx(statistics.mean(series))
         assert lines[f"{key}_kept"]["value"] == pytest.approx(100 * series[-1] / series[0])
 
