@@ -145,6 +145,7 @@ static void a_second_session_catches_up_and_repeats_nothing(void **state)
     g_autoptr(BrSession) first = open_session(script, "a");
     assert_true(br_session_step(first, 1, &error) && br_session_step(first, 1, &error));
     assert_false(br_session_close(first, FALSE, &error));
+    g_clear_pointer(&first, br_session_free);
     g_string_truncate(script->calls, 0);
     run_in_rounds(script);
     assert_string_equal(script->calls->str, "P0 P1 0.1 0.2 E0 1.3 E1 ");
