@@ -30,7 +30,7 @@ sources = [
   'system/capture.c', 'system/describe.c', 'system/device-choice.c', 'system/devices.c',
   'system/gpu-drivers.c', 'system/host.c', 'system/interrupt.c', 'system/keeper.c', 'system/lease.c', 'system/memory.c',
   'system/pci.c', 'system/presence.c', 'system/scratch.c', 'system/supervisor.c', 'system/variables.c',
-  'terminal/comparison-table.c', 'terminal/option.c', 'terminal/output.c', 'terminal/result-table.c',
+  'terminal/comparison-table.c', 'terminal/curve-lines.c', 'terminal/option.c', 'terminal/output.c', 'terminal/result-table.c',
   'terminal/shell.c', 'terminal/suggest.c', 'terminal/table.c', 'terminal/row-names.c', 'terminal/wrap.c',
   'terminal/comparison-folded.c', 'terminal/comparison-rows.c', 'terminal/spaces.c',
   'trial/conditions.c', 'trial/hooks.c', 'trial/json-lines.c', 'trial/monitor.c', 'trial/program.c',

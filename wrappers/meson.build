@@ -38,7 +38,7 @@ sources = [
   'measure/state.c', 'measure/cases.c', 'measure/commands.c', 'measure/corrupt.c', 'measure/cut.c',
   'measure/data.c', 'measure/fault.c', 'measure/instrument.c',
   'measure/load.c', 'measure/measure.c', 'measure/outputs.c',
-  'measure/programs.c', 'measure/report.c', 'measure/sizes.c', 'measure/source.c',
+  'measure/programs.c', 'measure/report.c', 'measure/roof.c', 'measure/sizes.c', 'measure/source.c',
   'measure/mismatch.c', 'measure/timer.c', 'measure/tune.c', 'measure/variants.c',
   'device/free-memory.c', 'measure/defect.c', 'measure/long-run.c',
   'workloads/common/all-memory.c', 'workloads/common/burn-data.c', 'workloads/common/lag.c',

@@ -167,6 +167,7 @@ static void scrub_value(G_GNUC_UNUSED gpointer identity, gpointer data, gpointer
     scrub_text(secrets, &value->reason);
     scrub_json(secrets, &value->details);
     scrub_json(secrets, &value->trial);
+    scrub_text(secrets, &value->roof);
 }
 
 static void scrub_row(const BrSecrets *secrets, BrRow *row)

@@ -78,6 +78,7 @@ static void move_best(BrRow *row, BrRow *target)
             continue;
         g_hash_table_iter_steal(&iterator);
         br_json_set_text(br_value_details(value), BR_DETAIL_MEASURED_AS, label);
+        br_json_set_text(br_value_details(value), BR_DETAIL_MEASURED_BY, row->test);
         br_row_set_value(target, identity, value);
     }
     g_hash_table_remove_all(row->values);

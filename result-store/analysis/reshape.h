@@ -9,6 +9,7 @@
 
 /* In a value's details: the label of the row that br_reshape_by_quantity() took it from. */
 #define BR_DETAIL_MEASURED_AS "measured_as"
+#define BR_DETAIL_MEASURED_BY "measured_by" /* the test of that row */
 
 /* Joins the rows of each quantity into one, in the unit of the first. An identity with several keeps its best
  * value that is not flagged impossible. Analogues and rows with no quantity stay as they are, and quick rows

@@ -114,7 +114,9 @@ BrWord br_word_margin(const BrValue *value)
 BrWord br_word_share(const BrValue *value)
 {
     const double percent = br_value_is_number(value) ? 100 * value->value / value->limit : NAN;
-    return isfinite(percent) ? br_word("%s%%", br_word_number(percent, 2).text) : br_word("%s", "");
+    return isfinite(percent) ? br_word("%s%% of %s%s", br_word_number(percent, 2).text,
+                                       value->roof ? value->roof : "limit", value->roof ? " roof" : "")
+                             : br_word("%s", "");
 }
 
 static BrWord interval_of(double low, double high)
@@ -411,6 +413,22 @@ GPtrArray *br_words_brief_remarks(const BrResult *result, guint most)
     return remarks;
 }
 
+/* Whether the row holds our kernels against SHOC's own. Its transfers, and its compiling and queueing times,
+ * have no kernel to speak of. */
+static gboolean sets_us_against_shoc(const BrRow *row, const GPtrArray *holders)
+{
+    gboolean ours = FALSE, theirs = FALSE;
+    for (guint i = 0; i < holders->len; i++) {
+        const char *test =
+            br_json_get_text(br_row_value(row, holders->pdata[i])->details, BR_DETAIL_MEASURED_BY);
+        ours |= g_strcmp0(test, "shoc-style") == 0;
+        theirs |= g_strcmp0(test, "shoc") == 0 || (test && g_str_has_suffix(test, "/shoc"));
+    }
+    static const char *const no_kernel[] = {"upload-pinned", "download-pinned", "compile-time", "queue-delay",
+                                            NULL};
+    return ours && theirs && row->quantity && !g_strv_contains(no_kernel, row->quantity);
+}
+
 GPtrArray *br_words_methods(const BrResult *result)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
@@ -425,6 +443,9 @@ GPtrArray *br_words_methods(const BrResult *result)
             if (method)
                 g_string_append_printf(line, "%s%s from \"%s\"", line->len ? "; " : "", identity->id, method);
         }
+        if (line->len > 0 && sets_us_against_shoc(row, holders))
+            g_string_append(
+                line, ". shoc-style has better kernels, not SHOC's own, so this ratio ranks no devices");
         if (line->len > 0)
             g_ptr_array_add(lines, g_strdup_printf("%s: %s", row->description, line->str));
     }

@@ -27,7 +27,7 @@ BrWord br_word_plain_value(const BrRow *row, const BrValue *value);
 /* Half the 95% interval of the mean, as "0.4%"; "" when there is none. */
 BrWord br_word_margin(const BrValue *value);
 
-/* The share of the hardware's limit, as "92%"; "" when that is unknown. */
+/* The share of the hardware's limit, as "92% of limit" or "76% of memory roof"; "" when that is unknown. */
 BrWord br_word_share(const BrValue *value);
 
 /* "0.920 to 0.960"; "" when there is none. */

@@ -12,6 +12,7 @@ static const BrDetail fields[] = {
     BR_DETAIL(BrValue, pooled, JSON_TRUE),
     BR_DETAIL(BrValue, trial, JSON_OBJECT),
     BR_DETAIL(BrValue, nominal_limit, JSON_TRUE),
+    BR_DETAIL(BrValue, roof, JSON_STRING),
     {0},
 };
 
@@ -61,6 +62,7 @@ void br_value_free(BrValue *value)
     g_strfreev(value->flags);
     json_decref(value->details);
     json_decref(value->trial);
+    g_free(value->roof);
     g_free(value);
 }
 

@@ -48,6 +48,7 @@ typedef struct {
     gboolean cached;        /* its data fitted a cache, so it says nothing of the memory */
     gboolean nominal_limit; /* see br_limit_headroom() */
     gboolean pooled;        /* its samples are whole runs, not trials */
+    char *roof;             /* of an algorithm: its limit is that of "memory" or "arithmetic"; or NULL */
     json_t *trial;          /* in a reading: figures of that one trial, such as "watts" */
     /* The size of the problem, where the rate depends on it: such as 1048576 and "atoms". Else 0 and NULL. */
     double problem_size;

@@ -8,6 +8,7 @@
 #include "result-store/formats/common/format.h"
 #include "result-store/model/number.h"
 #include "result-store/model/unit.h"
+#include "runner/terminal/curve-lines.h"
 #include "runner/terminal/output.h"
 #include "runner/terminal/row-names.h"
 #include "runner/terminal/table.h"
@@ -24,6 +25,7 @@ typedef struct {
     const BrResult *result;
     const BrIdentity *identity;
     GHashTable *names, *forms; /* see row-names.h; NULL unless the stream is a terminal */
+    const BrLongCurves *curves;
     FILE *stream;
 } Listing;
 
@@ -101,6 +103,12 @@ static void add_unit(BrTable *table, const Listing *listing, const BrRow *row)
         br_table_cell(table, BR_STYLE_DIM, "%s", proportion ? proportion : "");
 }
 
+static const char *roof_of(const BrValue *value)
+{
+    return value->roof && g_ascii_isalpha(*value->roof) && isfinite(value->value / value->limit) ? value->roof
+                                                                                                 : NULL;
+}
+
 static void add_value(BrTable *table, const Listing *listing, const BrRow *row, const BrValue *value)
 {
     if (value->kind == BR_VALUE_PASS_FAIL) {
@@ -114,7 +122,11 @@ static void add_value(BrTable *table, const Listing *listing, const BrRow *row, 
     add_unit(table, listing, row);
     add_percent(table, is_noisy(value) ? BR_STYLE_WARN : BR_STYLE_PLAIN, series ? NAN : summary.spread);
     br_table_cell(table, BR_STYLE_PLAIN, "%u", series ? 1 : summary.count);
-    if (has_nominal_limit(value))
+    const char *roof = roof_of(value);
+    if (roof && listing->names)
+        br_table_cell(table, BR_STYLE_PLAIN, "%c %s%.1f%%", g_ascii_toupper(*roof),
+                      has_nominal_limit(value) ? "*" : "", 100 * value->value / value->limit);
+    else if (has_nominal_limit(value))
         br_table_cell(table, BR_STYLE_PLAIN, "*%.1f%%", 100 * value->value / value->limit);
     else
         add_percent(table, BR_STYLE_PLAIN, value->value / value->limit);
@@ -124,6 +136,8 @@ static void add_value(BrTable *table, const Listing *listing, const BrRow *row, 
         br_table_cell(table, is_noisy(beside) ? BR_STYLE_WARN : BR_STYLE_PLAIN, "%s%s",
                       is_noisy(beside) ? "~" : "", figure_of(listing, row, beside).text);
     g_autofree char *flags = value->flags ? g_strjoinv(", ", value->flags) : NULL;
+    if (!flags && !series && roof && !listing->names)
+        br_table_tail(table, BR_STYLE_DIM, "%s roof", roof);
     if (!flags && !series)
         return;
     const BrStyle style = flags ? BR_STYLE_BAD : BR_STYLE_DIM;
@@ -168,8 +182,9 @@ static BrTable *new_table(const Listing *listing, gboolean forms)
 static void print_rows(const Listing *listing, const GPtrArray *rows)
 {
     gboolean forms = rows->len > 0 && form_beside(listing, rows->pdata[0]), noisy_forms = FALSE,
-             lower = FALSE, nominal = FALSE;
+             lower = FALSE, nominal = FALSE, roofs = FALSE;
     g_autoptr(BrTable) table = new_table(listing, forms);
+    g_autoptr(GHashTable) drawn = g_hash_table_new(NULL, NULL);
     const char *title = NULL;
     for (guint i = 0; i < rows->len; i++) {
         const BrRow *row = rows->pdata[i], *form = form_beside(listing, row);
@@ -180,18 +195,26 @@ static void print_rows(const Listing *listing, const GPtrArray *rows)
         }
         noisy_forms |= form && is_noisy(br_row_value(form, listing->identity));
         nominal |= has_nominal_limit(br_row_value(row, listing->identity));
+        roofs |= roof_of(br_row_value(row, listing->identity)) != NULL;
         lower |= row->proportion == BR_PROPORTION_LIB;
         if (g_strcmp0(title, br_row_title(row)) != 0) {
             title = br_row_title(row);
             br_table_line(table, BR_STYLE_BOLD, "%s", title);
         }
-        add_row(table, listing, row);
+        BrCurveRows *curve = g_hash_table_lookup(listing->curves->by_row, row);
+        if (!curve)
+            add_row(table, listing, row);
+        else if (g_hash_table_add(drawn, curve))
+            br_add_curve_lines(table, curve, listing->identity);
     }
     if (listing->names)
         br_table_line(table, BR_STYLE_DIM, "N: trials. Limit: share of the hardware's limit.%s",
                       lower ? " LIB: lower is better." : "");
     if (nominal)
         br_table_line(table, BR_STYLE_DIM, "*: of a nominal limit, which a consumer card may pass.");
+    if (listing->names && roofs)
+        br_table_line(table, BR_STYLE_DIM,
+                      "M, A: the limit is the algorithm's memory roof, or its arithmetic roof.");
     if (forms)
         br_table_line(table, BR_STYLE_DIM, "+PCIe: the value with its transfer timed too%s.",
                       noisy_forms ? br_word("; ~ marks a spread above %g%%", 100 * noisy_spread).text : "");
@@ -227,9 +250,11 @@ void br_print_result_table(const BrResult *result, gboolean describe, FILE *stre
     const gboolean terminal = br_output_columns(stream) > 0;
     g_autoptr(GHashTable) names = terminal ? br_short_row_names(result) : NULL;
     g_autoptr(GHashTable) forms = terminal ? br_pcie_forms(result) : NULL;
+    g_autoptr(BrLongCurves) curves = br_long_curves_new(result, stream);
     for (guint i = 0; i < result->identities->len; i++) {
         fputs(i > 0 ? "\n" : "", stream);
-        print_identity(&(Listing){result, result->identities->pdata[i], names, forms, stream}, describe);
+        print_identity(&(Listing){result, result->identities->pdata[i], names, forms, curves, stream},
+                       describe);
     }
 }
 

@@ -275,6 +275,10 @@ void br_detail_text(BrBench *bench, const char *name, const char *text);
  * marked as cached and not held to the memory's limit. */
 void br_detail_size(BrBench *bench, guint64 bytes);
 
+/* For an algorithm: a step that does `work` must move at least `bytes` to and from memory. The figures that
+ * follow are held to the lower of two roofs, the memory's and the limit that they are reported with. */
+void br_detail_traffic(BrBench *bench, double work, double bytes);
+
 /* Stores the best, mean and worst time of a step, for each trial. */
 void br_detail_times(BrBench *bench, const BrTiming *timing);
 

@@ -50,6 +50,7 @@ static void clear_case(BrBench *bench)
     json_object_clear(bench->details);
     json_array_clear(bench->points);
     bench->tasks = 0;
+    bench->work_per_byte = 0;
     bench->stopped_early = FALSE;
     bench->checks = 0;
     bench->host_timed = FALSE;

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "wrappers/measure/roof.h"
 #include "wrappers/measure/state.h"
 
 void br_detail_count(BrBench *bench, const char *name, guint64 count)
@@ -26,6 +27,12 @@ void br_detail_size(BrBench *bench, guint64 bytes)
         json_object_del(bench->details, "cached");
     else
         json_object_set_new(bench->details, "cached", json_true());
+}
+
+void br_detail_traffic(BrBench *bench, double work, double bytes)
+{
+    bench->work_per_byte = bytes > 0 ? work / bytes : 0;
+    br_detail_number(bench, "work_per_byte", bench->work_per_byte);
 }
 
 void br_detail_times(BrBench *bench, const BrTiming *timing)
@@ -111,6 +118,19 @@ static void print_line(BrBench *bench, const char *key, json_t *members)
     json_decref(members);
 }
 
+/* The limit of the next figure, or 0. An algorithm's details then name its roof. */
+static double settle_limit(BrBench *bench, BrLimit kind)
+{
+    const gboolean cached = json_object_get(bench->details, "cached") != NULL;
+    json_object_del(bench->details, "roof");
+    if (kind == BR_LIMIT_NONE || bench->work_per_byte == 0)
+        return kind == BR_LIMIT_MEMORY && cached ? 0 : br_info(bench)->limits[kind];
+    const BrLowerRoof roof = br_lower_roof(br_info(bench), kind, bench->work_per_byte, cached);
+    if (roof.name)
+        br_detail_text(bench, "roof", roof.name);
+    return roof.rate;
+}
+
 /* NULL when there is nothing to report. */
 static json_t *figure(BrBench *bench, double value, BrLimit kind)
 {
@@ -120,8 +140,7 @@ static json_t *figure(BrBench *bench, double value, BrLimit kind)
         return NULL;
     json_t *members = json_pack("{s:s, s:f, s:b, s:[f, f]}", "status", "ok", "value", value, "verified", TRUE,
                                 "region", bench->region_s[0], bench->region_s[1]);
-    const gboolean cached = kind == BR_LIMIT_MEMORY && json_object_get(bench->details, "cached");
-    const double limit = cached ? 0 : br_info(bench)->limits[kind];
+    const double limit = settle_limit(bench, kind);
     if (limit > 0)
         json_object_set_new(members, "limit", json_real(limit));
     const gboolean nominal = limit > 0 && kind != BR_LIMIT_BUS && br_info(bench)->nominal_limits;

@@ -108,6 +108,7 @@ struct BrBench {
     guint forced_variant;   /* under every_variant: the index to take */
     gboolean more_variants; /* and whether a task has one after it */
     gboolean host_timed;    /* in place of the device */
+    double work_per_byte;   /* see br_detail_traffic(); 0 without it */
     double own_seconds;
     double last_batch_s;
     double region_s[2]; /* the last task's timed repeats, on the monotonic clock */

@@ -179,13 +179,17 @@ static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
     br_detail_count(bench, "vertices", vertices);
 
     if (br_wants(bench, "bfs") || br_wants(bench, "bfs_pcie")) {
-        /* SHOC's count is nominal, so the memory's limit does not hold. */
+        /* SHOC's count is nominal, and more than the search must move. */
         BrTiming timing = measure(bench, &search, BR_CLOCK_DEVICE);
         timing.work = (double)(WORD * (4 * vertices + 1 + 2 * edges));
-        br_report_with_bus(bench, "bfs", timing, BR_LIMIT_NONE, input_bytes, search.levels->size);
+        br_detail_traffic(bench, timing.work, (double)input_bytes);
+        br_report_with_bus(bench, "bfs", timing, BR_LIMIT_MEMORY, input_bytes, search.levels->size);
     }
-    if (br_wants(bench, "bfs_teps"))
-        br_report(bench, "bfs_teps", br_rate(measure(bench, &search, BR_CLOCK_HOST)), BR_LIMIT_NONE);
+    if (br_wants(bench, "bfs_teps")) {
+        const BrTiming timing = measure(bench, &search, BR_CLOCK_HOST);
+        br_detail_traffic(bench, timing.work, (double)input_bytes);
+        br_report(bench, "bfs_teps", br_rate(timing), BR_LIMIT_MEMORY);
+    }
 }
 
 static const BrCase cases[] = {{"bfs bfs_pcie bfs_teps", run, NULL}, {0}};

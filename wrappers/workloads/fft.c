@@ -183,6 +183,7 @@ static void run(BrBench *bench, gconstpointer data)
     const BrTiming timing = br_measure(bench, &task, &batch);
     br_detail_size(bench, bytes);
     br_detail_count(bench, "transforms", batch.fft.transforms);
+    br_detail_traffic(bench, timing.work, 2.0 * (double)bytes);
     br_report_with_bus(bench, form->key, timing, br_real_limit(form->real_bytes), bytes, bytes);
 }
 

@@ -224,6 +224,7 @@ static void run(BrBench *bench, gconstpointer data)
     const BrLimit limit = single ? BR_LIMIT_FP32 : product.routine ? BR_LIMIT_TENSOR_FP64 : BR_LIMIT_FP64;
     br_detail_size(bench, bytes);
     br_detail_count(bench, "n", gemm->n);
+    br_detail_traffic(bench, timing.work, (double)(bytes + gemm->c->size));
     br_report_with_bus(bench, form->key, timing, limit, bytes, gemm->c->size);
 }
 

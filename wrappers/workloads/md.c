@@ -211,13 +211,15 @@ static void report(BrBench *bench, const Md *md, BrTiming timing)
     br_detail_size(bench, input_bytes + md->forces->size);
     br_detail_count(bench, "atoms", md->atoms.count);
     br_detail_count(bench, "close_pairs", md->list.close_pairs);
+    br_detail_traffic(bench, timing.work, (double)(input_bytes + md->forces->size));
     br_report_with_bus(bench, single ? "md_sp_flops" : "md_dp_flops", timing,
                        br_real_limit(md->atoms.real_bytes), input_bytes, md->forces->size);
 
-    /* SHOC's count has every gather, though caches serve them, so the memory's limit does not hold. */
+    /* SHOC's count has every gather, though caches serve them. */
     timing.work = (double)AXES * md->atoms.real_bytes * (1 + pair_count(md) + md->atoms.count) +
                   (double)md->list.list->size;
-    br_report_with_bus(bench, single ? "md_sp_bw" : "md_dp_bw", timing, BR_LIMIT_NONE, input_bytes,
+    br_detail_traffic(bench, timing.work, (double)(input_bytes + md->forces->size));
+    br_report_with_bus(bench, single ? "md_sp_bw" : "md_dp_bw", timing, BR_LIMIT_MEMORY, input_bytes,
                        md->forces->size);
 }
 

@@ -86,6 +86,7 @@ static void run(BrBench *bench, gconstpointer data)
     };
     const BrTiming timing = br_measure(bench, &task, &reduction);
     br_detail_size(bench, bytes);
+    br_detail_traffic(bench, timing.work, (double)bytes);
     if (br_ok(bench))
         br_report_with_bus(bench, kind->key, timing, BR_LIMIT_MEMORY, bytes, reduction.sums->size);
 }

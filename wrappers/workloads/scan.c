@@ -103,6 +103,7 @@ static void run(BrBench *bench, gconstpointer data)
     };
     const BrTiming timing = br_measure(bench, &task, &scan);
     br_detail_size(bench, 2 * bytes);
+    br_detail_traffic(bench, timing.work, 2.0 * (double)bytes);
     br_report_with_bus(bench, kind->key, timing, BR_LIMIT_MEMORY, bytes, bytes);
 }
 

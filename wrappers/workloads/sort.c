@@ -131,7 +131,9 @@ static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
     const BrTiming timing = br_measure(bench, &task, &sort);
     br_detail_size(bench, 2 * bytes);
     br_detail_count(bench, "keys", bytes / sizeof(guint32));
-    br_report_with_bus(bench, "sort", timing, BR_LIMIT_NONE, bytes, bytes);
+    /* Each pass reads and writes the keys. */
+    br_detail_traffic(bench, timing.work, 2.0 * (double)(bytes * br_divide_up(KEY_BITS, DIGIT_BITS)));
+    br_report_with_bus(bench, "sort", timing, BR_LIMIT_MEMORY, bytes, bytes);
 }
 
 static const BrCase cases[] = {{"sort sort_pcie", run, NULL}, {0}};

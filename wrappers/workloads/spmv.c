@@ -150,6 +150,7 @@ static void measure_form(BrBench *bench, Spmv *spmv, const SpmvCase *form, const
                                 matrix->index->size + spmv->problem.x->size;
     br_detail_size(bench, input_bytes + spmv->problem.y->size);
     br_detail_count(bench, "entries", matrix->entries);
+    br_detail_traffic(bench, timing.work, (double)(input_bytes + spmv->problem.y->size));
     br_report_with_bus(bench, key, timing, br_real_limit(matrix->real_bytes), input_bytes,
                        spmv->problem.y->size);
 }

@@ -214,6 +214,7 @@ static void run(BrBench *bench, gconstpointer data)
     br_detail_size(bench, 2 * bytes);
     br_detail_count(bench, "side", side);
     br_detail_count(bench, "sweeps", stencil.sweeps);
+    br_detail_traffic(bench, timing.work, 2.0 * (double)bytes * stencil.sweeps);
     br_report(bench, br_key(bench), br_rate(timing), br_real_limit(precision->real_bytes));
 }
 

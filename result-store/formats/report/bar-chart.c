@@ -61,7 +61,7 @@ static char *remark_of(const BrValue *value)
     if (flags)
         g_string_append_printf(text, "%s%s", text->len ? ", " : "", flags);
     else if (*br_word_share(value).text)
-        g_string_append_printf(text, "%s%s of limit", text->len ? ", " : "", br_word_share(value).text);
+        g_string_append_printf(text, "%s%s", text->len ? ", " : "", br_word_share(value).text);
     return g_string_free(text, FALSE);
 }
 

@@ -50,8 +50,7 @@ static void write_verdict(const BrPage *page, const BrSide *side, guint row, con
         br_emit_xml(page->out, "<span class=\"verdict\">%s <span class=\"%s\">%s</span></span>",
                     br_word_ratio(contrast->ratio).text, verdict, verdict);
     else
-        br_emit_xml(page->out, "<span class=\"verdict\">%s%s</span>", share.text,
-                    *share.text ? " of limit" : "");
+        br_emit_xml(page->out, "<span class=\"verdict\">%s</span>", share.text);
 }
 
 static void write_bars(const BrPage *page, const BrRow *row, guint row_index, const BrAxis *axis)

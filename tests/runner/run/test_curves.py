@@ -120,3 +120,33 @@ def test_a_curve_counts_once_in_the_mean_and_keeps_its_points_by_quantity(benchr
 def test_a_malformed_point_in_a_file_is_refused(benchrun):
     benchrun.write("r.json", json.dumps(result(metric("m", {"a": 1}, curve="c", x={"name": "Size"}))))
     assert 'in "x"' in benchrun("show", "r.json", code=1).stderr
+
+
+def long_curve(benchrun, **changes):
+    """Forty points, at which `b` equals `a` but for `changes`."""
+    rows = [
+        metric(
+            f"Wait - Size: {size} KiB",
+            {"a": [size] * 5, "b": changes.get(f"at_{size}", [size] * 5)},
+            curve="wait",
+            x={"name": "Size", "value": size << 10, "unit": "B"},
+        )
+        for size in range(1, 41)
+    ]
+    return benchrun.write("r.json", json.dumps(result(*rows)))
+
+
+def test_a_long_curve_takes_a_few_lines_and_hides_no_failure(benchrun):
+    failed = {"status": "failed", "reason": "it crashed"}
+    shown = benchrun(
+        "show", long_curve(benchrun, at_7=failed, at_8=failed, at_9={"samples": [9], "flags": ["throttled"]})
+    ).stdout
+    assert len(shown.splitlines()) < 20
+    assert "Wait, in GB/s, against Size: 40 points" in shown and " at 1 KiB, " in shown and " at 40 KiB\n" in shown
+    assert "2 points: failed: it crashed" in shown and "1 point: throttled" in shown
+
+
+def test_a_comparison_shows_where_a_long_curve_differs_most(benchrun):
+    path = long_curve(benchrun, at_5=[4] * 5, at_6=[2] * 5, at_20=[30] * 5, at_22={"status": "failed", "reason": "r"})
+    table = benchrun("compare", path).stdout.partition("Failed and flagged")[0]
+    assert [size for size in range(1, 41) if f"Size: {size} KiB" in table] == [1, 6, 14, 20, 22, 27, 40]
