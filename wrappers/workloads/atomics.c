@@ -46,7 +46,8 @@ static double prepare(BrBench *bench, gpointer state)
 {
     Atomics *atomics = state;
     const guint items = br_parameter(bench, "GROUP", 1);
-    const guint64 groups = br_filling_groups(bench, items) * br_parameter(bench, "fills", 1);
+    const guint64 groups = br_filling_groups(bench, items) *
+                           (br_scale(bench) == BR_SCALE_TINY ? 1 : br_parameter(bench, "fills", 1));
     atomics->kernel = br_kernel(bench, atomics->target->kernel);
     atomics->grid = BR_GRID(groups, items);
     atomics->words = br_buffer(bench, (atomics->target->contended ? 1 : groups * items) * sizeof(guint32));
@@ -90,7 +91,7 @@ static void run(BrBench *bench, gconstpointer data)
 }
 
 static const BrCase cases[] = {
-    {"atomic_add", run, &(Target){"add_in_global", FALSE, "GROUP=256 fills=1,4,16"}},
+    {"atomic_add", run, &(Target){"add_in_global", FALSE, "GROUP=256 fills=16,4,1"}},
     {"atomic_add_contended", run, &(Target){"add_in_global", TRUE, "GROUP=256"}},
     {"atomic_add_local", run, &(Target){"add_in_local", FALSE, "GROUP=256"}},
     {0},

@@ -1,7 +1,7 @@
 /* Reads a working set over and over; common/reread.c has the method. In each turn, each TEAM of neighbouring
  * items reads one tile, in vectors of WIDTH words.
  *
- * PAST_L1: with HAS_CACHE_CHOICE, loads that L1 cannot serve (1), or that leave nothing in it (2). */
+ * PAST_L1: with HAS_CACHE_CHOICE, loads that L1 cannot serve. */
 #include "group-sum.cl"
 
 typedef VECTOR(uint, WIDTH) Vector;
@@ -11,16 +11,10 @@ typedef VECTOR(uint, WIDTH) Vector;
 
 #if HAS_CACHE_CHOICE && PAST_L1
 
-#if PAST_L1 == 1
-#define READ "ld.global.cg"
-#else
-#define READ "ld.global.nc.L1::no_allocate"
-#endif
-
 FUNCTION Vector load(__global const Vector *address)
 {
     Vector v;
-    asm volatile(READ ".v4.u32 {%0, %1, %2, %3}, [%4];"
+    asm volatile("ld.global.cg.v4.u32 {%0, %1, %2, %3}, [%4];"
                  : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
                  : "l"(address));
     return v;

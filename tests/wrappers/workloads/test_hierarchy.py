@@ -11,6 +11,7 @@ from support.runner import values
 pytestmark = pytest.mark.unsanitized
 
 
+@pytest.mark.full
 def test_a_quick_run_has_the_whole_range_of_each_curve(benchrun):
     keys = "key=latency,bandwidth,upload,download,memory_latency,l2_far_size,atomic_add"
     result = benchrun.json("run", "hierarchy", "--quick", "--trials", 1, "--device", cpu_device(), "--option", keys)

@@ -138,6 +138,36 @@ UNIT_TEST(a_point_for_each_doubling_shows_the_wide_levels)
     assert_false(plateaus[BR_TIER_L3].found);
 }
 
+/* As measured through CUDA. The GPU has 256 KiB of L1 and local memory for each unit, and 60 MiB of L2. */
+UNIT_TEST(an_h200_has_both_halves_of_its_l2)
+{
+    static const double ns[] = {16.2,  16.2,  16.3,  16.3,  16.3,  16.3,  16.3,  16.3,  16.4,  16.4,  16.4,
+                                16.5,  16.5,  16.6,  16.7,  16.7,  16.9,  17.0,  35.1,  81.0,  142.1, 141.8,
+                                142.0, 142.2, 142.2, 141.9, 142.2, 142.0, 142.2, 142.1, 142.0, 142.1, 142.0,
+                                142.0, 141.9, 142.0, 142.0, 141.9, 141.9, 141.9, 141.8, 141.9, 141.9, 141.9,
+                                141.9, 142.1, 151.0, 213.8, 265.9, 265.7, 267.3, 335.2, 345.8, 345.6, 345.7,
+                                346.1, 346.2, 345.8, 344.9, 345.6, 345.8, 346.9, 347.8, 346.9};
+    BrSweep sweep = {0};
+    for (guint64 bytes = 4096; sweep.count < G_N_ELEMENTS(ns); sweep.count++) {
+        sweep.bytes[sweep.count] = (double)bytes;
+        sweep.figures[sweep.count] = ns[sweep.count];
+        bytes += MAX((guint64)1 << (g_bit_storage(bytes) - 3), 4096);
+    }
+    assert_true(finds(&(Machine){.levels = {{BR_TIER_L1, 256 * KIB, 16.2, 0},
+                                            {BR_TIER_L2, 30 * MIB, 142, 0},
+                                            {BR_TIER_L2_FAR, 60 * MIB, 258, 0},
+                                            {BR_TIER_MEMORY, .ns = 336}}},
+                      &sweep));
+}
+
+UNIT_TEST(a_far_half_of_two_working_sets_is_found)
+{
+    Machine narrow = h100;
+    narrow.levels[BR_TIER_L2_FAR].bytes = 45 * MIB;
+    const BrSweep sweep = sweep_of(&narrow, FINE, 512 * MIB);
+    assert_true(finds(&narrow, &sweep));
+}
+
 UNIT_TEST(a_busy_machine_gives_no_level)
 {
     for (guint32 seed = 0; seed < CURVES; seed++) {
@@ -178,6 +208,8 @@ int main(void)
         cmocka_unit_test(scattered_curves_give_their_levels_and_no_other),
         cmocka_unit_test(spikes_seldom_mislead),
         cmocka_unit_test(a_point_for_each_doubling_shows_the_wide_levels),
+        cmocka_unit_test(an_h200_has_both_halves_of_its_l2),
+        cmocka_unit_test(a_far_half_of_two_working_sets_is_found),
         cmocka_unit_test(a_busy_machine_gives_no_level),
         cmocka_unit_test(a_curve_that_still_rises_at_its_end_has_no_memory),
         cmocka_unit_test(a_levels_bandwidth_leaves_out_what_the_level_before_it_serves),

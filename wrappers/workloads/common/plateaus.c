@@ -7,8 +7,9 @@
 /* Slopes on logarithmic axes: the end of a cache is steeper than the first, and a plateau as a whole is
  * gentler than the second. */
 static const double steep_slope = 0.45, level_slope = 0.3;
-/* The least ratio of a plateau's largest working set to its smallest. */
-static const double least_span = 1.3;
+/* The least ratio of a plateau's largest working set to its smallest, and the same for the far half of L2,
+ * which begins well after the near half's end. */
+static const double least_span = 1.3, least_span_of_half = 1.19;
 /* The least ratio of a level's latency to that of the one before it; the end of a TLB's reach mostly costs
  * less. The far half of a cache may be nearly as slow as what lies behind it. */
 static const double least_step = 1.4, least_step_after_half = 1.15;
@@ -76,11 +77,12 @@ static guint find_flat_runs(const BrSweep *raw, const BrSweep *sweep, BrPlateau 
     for (guint first = 0, last = 0; first < sweep->count; first = ++last) {
         while (last + 1 < sweep->count && slope(sweep, last, last + 1) < steep_slope)
             last++;
-        if (sweep->bytes[last] < least_span * sweep->bytes[first] ||
+        const BrPlateau run = new_run(sweep, first, last);
+        const gboolean half = count == BR_TIER_L2_FAR && is_second_half(&runs[BR_TIER_L2], &run);
+        if (sweep->bytes[last] < (half ? least_span_of_half : least_span) * sweep->bytes[first] ||
             slope(sweep, first, last) > level_slope ||
             outliers(raw, sweep, first, last) > most_outliers_in_run)
             continue;
-        const BrPlateau run = new_run(sweep, first, last);
         const gboolean after_half = count > 1 && is_second_half(&runs[count - 2], &runs[count - 1]);
         if (count > 0 &&
             run.latency < (after_half ? least_step_after_half : least_step) * runs[count - 1].latency)

@@ -36,7 +36,7 @@ static double prepare(BrBench *bench, gpointer state)
     Rereading *reading = state;
     const BrDeviceInfo *info = br_info(bench);
     const guint items = br_parameter(bench, "GROUP", 1), teams = items / br_parameter(bench, "TEAM", 1);
-    if (items > info->max_group_items || (br_parameter(bench, "PAST_L1", 0) > 1 && info->nvidia_arch < 80))
+    if (items > info->max_group_items)
         return 0;
     const double wanted =
         br_is_untimed(bench) ? 2 : reading->likely_rate * launch_s / TILE_BYTES / (double)reading->tiles;
@@ -84,9 +84,9 @@ static void check(BrBench *bench, gpointer state)
 
 double br_measure_rereading(BrBench *bench, const BrBuffer *buffer, guint64 bytes, double likely_rate)
 {
-    /* No GPU has an L1 as large as this, and hardly one a last cache as small. */
-    const guint64 most_undealt = br_by_scale(bench, 16 * BR_KIB, BR_MIB, BR_MIB);
-    Rereading reading = {buffer, bytes / TILE_BYTES, bytes > most_undealt, .likely_rate = likely_rate};
+    /* The L1 of an NVIDIA GPU is smaller. Any other cache serves a dealt set too, if the set fits. */
+    const guint64 least_dealt = br_by_scale(bench, 16 * BR_KIB, 256 * BR_KIB, 256 * BR_KIB);
+    Rereading reading = {buffer, bytes / TILE_BYTES, bytes >= least_dealt, .likely_rate = likely_rate};
     const BrTask task = {
         .gpu_variants =
             reading.dealt ? "GROUP=256 TEAM=32 WIDTH=4 PAST_L1=1,2 turns=1,4"
