@@ -9,6 +9,7 @@
 enum {
     MOST_LISTED = 10, /* points of a curve that still get a line each */
     SAMPLES = 8,
+    SAMPLES_PER_LINE = 4,
     COMPARED_SAMPLES = 4,
     MOST_BARS = 72,
     DIGITS = 4
@@ -74,10 +75,13 @@ static void add_figures(BrTable *table, const GPtrArray *rows, const BrIdentity 
     for (guint i = 0; i < count; i++) {
         const BrRow *row = sample_of(rows, i, count);
         g_autofree char *x = br_point_x_text(row->point->x, row->point->x_unit);
-        g_string_append_printf(samples, "%s%s at %s", i > 0 ? ", " : "",
+        g_string_append_printf(samples, "%s%s at %s", samples->len > 0 ? ", " : "",
                                br_word_number(br_row_value(row, identity)->value, DIGITS).text, x);
+        if ((i + 1) % SAMPLES_PER_LINE == 0 || i + 1 == count) {
+            br_table_line(table, BR_STYLE_PLAIN, "    %s", samples->str);
+            g_string_truncate(samples, 0);
+        }
     }
-    br_table_line(table, BR_STYLE_PLAIN, "    %s", samples->str);
 }
 
 static void count_remark(json_t *counts, const char *remark)
