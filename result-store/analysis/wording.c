@@ -290,11 +290,36 @@ static void add_side_caveats(GPtrArray *notes, const BrComparison *comparison, c
         g_ptr_array_add(notes, sizes_note(comparison, side));
 }
 
+/* Whether the row holds our kernels against SHOC's own. Its transfers, and its compiling and queueing times,
+ * have no kernel to speak of. */
+static gboolean sets_us_against_shoc(const BrRow *row, const GPtrArray *holders)
+{
+    gboolean ours = FALSE, theirs = FALSE;
+    for (guint i = 0; i < holders->len; i++) {
+        const char *test =
+            br_json_get_text(br_row_value(row, holders->pdata[i])->details, BR_DETAIL_MEASURED_BY);
+        ours |= g_strcmp0(test, "shoc-style") == 0;
+        theirs |= g_strcmp0(test, "shoc") == 0 || (test && g_str_has_suffix(test, "/shoc"));
+    }
+    static const char *const no_kernel[] = {"upload-pinned", "download-pinned", "compile-time", "queue-delay",
+                                            NULL};
+    return ours && theirs && row->quantity && !g_strv_contains(no_kernel, row->quantity);
+}
+
 static void add_method_caveat(GPtrArray *notes, const BrComparison *comparison)
 {
     if (is_by_quantity(comparison->result))
         g_ptr_array_add(notes, g_strdup("Rows are paired by quantity. The methods differ, so a ratio "
                                         "compares the tools as well as the systems."));
+    guint against_shoc = 0;
+    for (guint i = 0; i < comparison->result->rows->len; i++) {
+        const BrRow *row = comparison->result->rows->pdata[i];
+        against_shoc += sets_us_against_shoc(row, br_index_identities(comparison->index, row));
+    }
+    if (against_shoc > 0)
+        g_ptr_array_add(notes, g_strdup_printf("In %s, shoc-style has better kernels than SHOC, not the same "
+                                               "ones, so the ratio ranks no devices.",
+                                               br_word_count(against_shoc, "row").text));
 }
 
 GPtrArray *br_words_caveats(const BrComparison *comparison)
@@ -413,22 +438,6 @@ GPtrArray *br_words_brief_remarks(const BrResult *result, guint most)
     return remarks;
 }
 
-/* Whether the row holds our kernels against SHOC's own. Its transfers, and its compiling and queueing times,
- * have no kernel to speak of. */
-static gboolean sets_us_against_shoc(const BrRow *row, const GPtrArray *holders)
-{
-    gboolean ours = FALSE, theirs = FALSE;
-    for (guint i = 0; i < holders->len; i++) {
-        const char *test =
-            br_json_get_text(br_row_value(row, holders->pdata[i])->details, BR_DETAIL_MEASURED_BY);
-        ours |= g_strcmp0(test, "shoc-style") == 0;
-        theirs |= g_strcmp0(test, "shoc") == 0 || (test && g_str_has_suffix(test, "/shoc"));
-    }
-    static const char *const no_kernel[] = {"upload-pinned", "download-pinned", "compile-time", "queue-delay",
-                                            NULL};
-    return ours && theirs && row->quantity && !g_strv_contains(no_kernel, row->quantity);
-}
-
 GPtrArray *br_words_methods(const BrResult *result)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
@@ -444,8 +453,7 @@ GPtrArray *br_words_methods(const BrResult *result)
                 g_string_append_printf(line, "%s%s from \"%s\"", line->len ? "; " : "", identity->id, method);
         }
         if (line->len > 0 && sets_us_against_shoc(row, holders))
-            g_string_append(
-                line, ". shoc-style has better kernels, not SHOC's own, so this ratio ranks no devices");
+            g_string_append(line, " (ours is a better kernel, not SHOC's own)");
         if (line->len > 0)
             g_ptr_array_add(lines, g_strdup_printf("%s: %s", row->description, line->str));
     }

@@ -8,6 +8,7 @@
 #include "result-store/analysis/wording.h"
 #include "result-store/model/printable.h"
 #include "runner/terminal/comparison-rows.h"
+#include "runner/terminal/curve-lines.h"
 #include "runner/terminal/output.h"
 
 enum {
@@ -300,12 +301,28 @@ static void print_notes(const BrComparison *comparison, const guint *counts, gbo
     br_table_print(table, stream);
 }
 
+/* Takes most points of long curves out of the tables of rows that differ, and returns how many. */
+static guint fold_curves(const BrComparison *comparison, BrNews *news, FILE *stream)
+{
+    g_autoptr(GHashTable) hidden = br_hidden_points(comparison, stream);
+    guint folded = 0;
+    for (guint row = 0; row < comparison->result->rows->len; row++) {
+        if (news[row] <= BR_NEWS_APART &&
+            g_hash_table_contains(hidden, comparison->result->rows->pdata[row])) {
+            news[row] = BR_NEWS_NONE;
+            folded++;
+        }
+    }
+    return folded;
+}
+
 void br_print_folded_comparison(const BrComparison *comparison, FILE *stream)
 {
     g_autofree BrNews *news = br_rows_news(comparison);
     guint counts[BR_NEWS_COUNT] = {0};
     for (guint row = 0; row < comparison->result->rows->len; row++)
         counts[news[row]]++;
+    const guint folded_points = fold_curves(comparison, news, stream);
 
     br_print_answer(comparison, stream);
     fputc('\n', stream);
@@ -318,9 +335,12 @@ void br_print_folded_comparison(const BrComparison *comparison, FILE *stream)
         shown += br_print_rows_with_news(comparison, news, BR_NEWS_OPEN, "Not judged", stream);
 
     g_autoptr(BrTable) doubts = br_table_new("");
+    if (folded_points > 0)
+        br_table_line(doubts, BR_STYLE_PLAIN, "Not shown: %s of long curves, which differ or lie apart too.",
+                      br_word_count(folded_points, "more point").text);
     if (counted)
         add_open(doubts, comparison, news, counts[BR_NEWS_OPEN]);
-    if (add_findings(doubts, comparison) || counted)
+    if (add_findings(doubts, comparison) || counted || folded_points > 0)
         print_section(doubts, stream);
     print_notes(comparison, counts, shown > 0 && comparison->side_count > 1, stream);
     if (shown > SCREEN_ROWS)

@@ -154,9 +154,10 @@ GHashTable *br_hidden_points(const BrComparison *comparison, FILE *stream)
         for (guint j = 0; j < COMPARED_SAMPLES; j++)
             g_hash_table_remove(hidden, sample_of(rows, j, COMPARED_SAMPLES));
     }
-    for (guint i = 0; g_hash_table_size(hidden) > 0 && i < comparison->side_count; i++) {
-        reveal_extremes(hidden, curves, comparison, &comparison->sides[i], BR_VERDICT_WORSE);
-        reveal_extremes(hidden, curves, comparison, &comparison->sides[i], BR_VERDICT_BETTER);
-    }
+    static const BrVerdict verdicts[] = {BR_VERDICT_WORSE, BR_VERDICT_BETTER, BR_VERDICT_LOST,
+                                         BR_VERDICT_UNTESTED};
+    for (guint i = 0; g_hash_table_size(hidden) > 0 && i < comparison->side_count; i++)
+        for (gsize j = 0; j < G_N_ELEMENTS(verdicts); j++)
+            reveal_extremes(hidden, curves, comparison, &comparison->sides[i], verdicts[j]);
     return hidden;
 }

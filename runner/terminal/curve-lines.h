@@ -19,6 +19,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BrLongCurves, br_long_curves_free)
 /* Adds one identity's curve: its shape, a few of its points, and whatever failed or is flagged. */
 void br_add_curve_lines(BrTable *table, const BrCurveRows *curve, const BrIdentity *identity);
 
-/* The set of the points (BrRow) that a comparison leaves out. It keeps a few of each long curve, and those at
- * which a side has lost the most and gained the most. */
+/* The set of the points (BrRow) that a folded comparison may leave out. It keeps a few of each long curve,
+ * and those at which a side has each verdict most strongly. */
 GHashTable *br_hidden_points(const BrComparison *comparison, FILE *stream);

@@ -6,6 +6,7 @@ import pytest
 
 from support import metric, result
 from support.runner import json_rows, menu, printing, profile, values
+from support.terminal import on_terminal
 
 
 def point(x, value, key="wait", **members):
@@ -148,5 +149,7 @@ def test_a_long_curve_takes_a_few_lines_and_hides_no_failure(benchrun):
 
 def test_a_comparison_shows_where_a_long_curve_differs_most(benchrun):
     path = long_curve(benchrun, at_5=[4] * 5, at_6=[2] * 5, at_20=[30] * 5, at_22={"status": "failed", "reason": "r"})
-    table = benchrun("compare", path).stdout.partition("Failed and flagged")[0]
-    assert [size for size in range(1, 41) if f"Size: {size} KiB" in table] == [1, 6, 14, 20, 22, 27, 40]
+    shown = on_terminal(benchrun, "compare", path)
+    assert [size for size in range(1, 41) if f"Size: {size} KiB" in shown] == [6, 20, 22]
+    assert "Not shown: 1 more point " in shown
+    assert "Size: 5 KiB" in on_terminal(benchrun, "compare", path, "--all")

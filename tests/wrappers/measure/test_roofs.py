@@ -6,6 +6,7 @@ import pytest
 
 from support import metric, result
 from support.kernels import on_cpu
+from support.terminal import on_terminal
 
 H100_GB_S = 3352.32
 # Work for each byte that must be moved, and the best trial of an H100 at full size, in billions a second.
@@ -52,4 +53,5 @@ def test_the_roof_is_named_beside_the_share(benchrun):
 def test_our_kernels_are_not_taken_for_shocs(benchrun, quantity, other, said):
     ours = metric("Ours", {"a": 100}, test="shoc-style", quantity=quantity)
     benchrun.write("r.json", json.dumps(result(ours, metric("Theirs", {"b": 3}, test=other, quantity=quantity))))
-    assert ("better kernels" in benchrun("compare", "r.json", "--by-quantity").stdout) == said
+    assert ("ours is a better kernel" in benchrun("compare", "r.json", "--by-quantity").stdout) == said
+    assert ("better kernels than SHOC" in on_terminal(benchrun, "compare", "r.json", "--by-quantity")) == said
