@@ -118,17 +118,17 @@ static void print_line(BrBench *bench, const char *key, json_t *members)
     json_decref(members);
 }
 
-/* The limit of the next figure, or 0. An algorithm's details then name its roof. */
-static double settle_limit(BrBench *bench, BrLimit kind)
+/* What bounds the next figure. An algorithm's details then name it. */
+static BrLowerRoof settle_roof(BrBench *bench, BrLimit kind)
 {
     const gboolean cached = json_object_get(bench->details, "cached") != NULL;
     json_object_del(bench->details, "roof");
     if (kind == BR_LIMIT_NONE || bench->work_per_byte == 0)
-        return kind == BR_LIMIT_MEMORY && cached ? 0 : br_info(bench)->limits[kind];
+        return (BrLowerRoof){kind == BR_LIMIT_MEMORY && cached ? 0 : br_info(bench)->limits[kind], kind};
     const BrLowerRoof roof = br_lower_roof(br_info(bench), kind, bench->work_per_byte, cached);
-    if (roof.name)
-        br_detail_text(bench, "roof", roof.name);
-    return roof.rate;
+    if (roof.limit != BR_LIMIT_NONE)
+        br_detail_text(bench, "roof", roof.limit == BR_LIMIT_MEMORY ? "memory" : "arithmetic");
+    return roof;
 }
 
 /* NULL when there is nothing to report. */
@@ -140,13 +140,14 @@ static json_t *figure(BrBench *bench, double value, BrLimit kind)
         return NULL;
     json_t *members = json_pack("{s:s, s:f, s:b, s:[f, f]}", "status", "ok", "value", value, "verified", TRUE,
                                 "region", bench->region_s[0], bench->region_s[1]);
-    const double limit = settle_limit(bench, kind);
+    const BrLowerRoof roof = settle_roof(bench, kind);
+    const double limit = roof.rate;
     if (limit > 0)
         json_object_set_new(members, "limit", json_real(limit));
     const gboolean nominal = limit > 0 && kind != BR_LIMIT_BUS && br_info(bench)->nominal_limits;
     if (nominal)
         json_object_set_new(members, "details", json_pack("{s:b}", "nominal_limit", TRUE));
-    const gboolean impossible = limit > 0 && value > br_limit_headroom(kind, nominal) * limit;
+    const gboolean impossible = limit > 0 && value > br_limit_headroom(roof.limit, nominal) * limit;
     if (impossible || bench->host_timed)
         json_object_set_new(
             members, "flags",

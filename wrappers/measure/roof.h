@@ -5,8 +5,8 @@
 #include "wrappers/device/info.h"
 
 typedef struct {
-    double rate;      /* 0 when it is unknown */
-    const char *name; /* "arithmetic" or "memory"; NULL when it is unknown */
+    double rate;   /* 0 when it is unknown */
+    BrLimit limit; /* the one that it comes from; BR_LIMIT_NONE when it is unknown */
 } BrLowerRoof;
 
 /* `arithmetic` is BR_LIMIT_MEMORY for work that is not counted in operations. Data that is `cached` need not
