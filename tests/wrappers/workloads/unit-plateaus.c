@@ -148,10 +148,11 @@ UNIT_TEST(an_h200_has_both_halves_of_its_l2)
                                 141.9, 142.1, 151.0, 213.8, 265.9, 265.7, 267.3, 335.2, 345.8, 345.6, 345.7,
                                 346.1, 346.2, 345.8, 344.9, 345.6, 345.8, 346.9, 347.8, 346.9};
     BrSweep sweep = {0};
-    for (guint64 bytes = 4096; sweep.count < G_N_ELEMENTS(ns); sweep.count++) {
+    for (guint64 bytes = 4096, step = 4096; sweep.count < G_N_ELEMENTS(ns); sweep.count++) {
         sweep.bytes[sweep.count] = (double)bytes;
         sweep.figures[sweep.count] = ns[sweep.count];
-        bytes += MAX((guint64)1 << (g_bit_storage(bytes) - 3), 4096);
+        step *= bytes == 8 * step ? 2 : 1;
+        bytes += step;
     }
     assert_true(finds(&(Machine){.levels = {{BR_TIER_L1, 256 * KIB, 16.2, 0},
                                             {BR_TIER_L2, 30 * MIB, 142, 0},
