@@ -23,6 +23,7 @@ NO_QUEUE_TIMES = ["launch_latency", "queue_delay"]
 NEEDS_TIMING = ["burn_slowest_unit", "l[1-4]_*", "memory_latency", "memory_bandwidth"]  # --tiny and --fault omit them
 UNSUPPORTED = {
     "pocl": ["fp16", "tensor_*", *NEEDS_TIMING],
+    "rusticl": ["fp16", "fp64", "*_dp", "*_dp_*", "dgemm_*", *NEEDS_TIMING, *NO_QUEUE_TIMES],
     "oclgrind": ["fp16", "tensor_*", *NEEDS_TIMING, *NO_QUEUE_TIMES],
     "fake-cuda-90": ["tensor_*_gemm", *NO_QUEUE_TIMES],
     "fake-cuda-75": ["tensor_*_gemm", "tensor_fp64", "tensor_tf32", "tensor_bf16", "tensor_fp8", *NO_QUEUE_TIMES],

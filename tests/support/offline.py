@@ -2,6 +2,7 @@
 
 import os
 import re
+import tempfile
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -46,7 +47,8 @@ def record(card, keys, folder):
     }
     env["LD_PRELOAD"] = f"{FAKES / 'libopencl-recorder.so'}:{env['LD_PRELOAD']}"
     variants, launches, programs, case_is_over = [], set(), {}, False
-    for line in call("run", "--tiny", "--every-variant", *keys, env=env)[0]:
+    settings = [] if "cl_khr_fp64" in card.extensions else ["--set", "precision=single"]
+    for line in call("run", "--tiny", "--every-variant", *settings, *keys, env=env)[0]:
         if "program" in line:
             if line["program"] not in programs:
                 programs[line["program"]] = Program(Path(line["program"]).read_text(), line["options"])
@@ -88,7 +90,10 @@ def compile_all(compiler, programs, folder):
     for program in programs:
         batches[program.options].append(program)
     path = folder / "joined.cl"
-    for options, batch in batches.items():
+    size = compiler.most_programs
+    for options, batch in [
+        (key, each[at : at + size]) for key, each in batches.items() for at in range(0, len(each), size)
+    ]:
         path.write_text(joined(batch, [set()] * len(batch)))
         preprocessed = run(CLANG, *compiler.clang_options, *options.split(), "-E", "-P", path)
         names = map(file_scope_names, preprocessed.split("PROGRAM_STARTS")[1:])
@@ -100,6 +105,8 @@ def compile_all(compiler, programs, folder):
 
 
 class Amd:
+    most_programs = 1000
+
     def __init__(self, target):
         toolchains.require(CLANG)
         self.clang_options = ["-target", "amdgcn-amd-amdhsa", f"-mcpu={target}", "-O3"]
@@ -118,6 +125,7 @@ class Amd:
 
 
 class Intel:
+    most_programs = 4  # in a large source, it leaves arrays in memory that it would otherwise keep in registers
     # Only to learn the programs' names: ocloc gets them as they were written.
     clang_options = ["-target", "spir64", "-Dcl_intel_required_subgroup_size"]
 
@@ -143,7 +151,7 @@ class Intel:
         if self.disassembles:
             (folder / "libiga64.so").unlink(missing_ok=True)
             (folder / "libiga64.so").symlink_to(self.disassembler)
-            dump = folder / f"dump{options}"
+            dump = Path(tempfile.mkdtemp(dir=folder))
             self.ocloc(folder, "disasm", "-file", "built", "-dump", dump)
             return {
                 file.name.removesuffix("_KernelHeap.asm"): Kernel(0, file.read_text())

@@ -167,7 +167,8 @@ static void run(BrBench *bench, gconstpointer data)
     s3d.rates = br_buffer(bench, s3d.inputs[MASSES]->size);
 
     const BrTask task = {
-        .gpu_variants = "WIDTH=1 GROUP=128",
+        /* Mesa takes minutes to build the straight-line form. */
+        .gpu_variants = br_info(bench)->through_mesa ? "WIDTH=1 GROUP=128 TABLES=1" : "WIDTH=1 GROUP=128",
         .cpu_variants = single ? "WIDTH=16 GROUP=1" : "WIDTH=8 GROUP=1",
         .prepare = prepare,
         .step = step,

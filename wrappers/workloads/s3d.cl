@@ -2,7 +2,8 @@
  *
  * common/mechanism.h describes the mechanism. SPECIES_ROWS(ROW) and REACTION_ROWS(ROW) call ROW with the
  * members of each Species and Reaction. A GPU gets straight-line code from them, so that every array is in
- * registers. A CPU, which can index its stack, gets tables and a far shorter build. */
+ * registers. A CPU, which can index its stack, gets tables and a far shorter build, as does a variant with
+ * TABLES. */
 #include "unrolled.cl"
 
 typedef VECTOR(REAL, WIDTH) Real;
@@ -121,7 +122,7 @@ FUNCTION void add_reaction(Point *p, Partners *partners, Reaction r)
 }
 
 // clang-format off
-#if CPU
+#if CPU || TABLES
 #define SPECIES_ROW(n, w, e, g0, g1, g2, g3, g4) {n, w, e, g0, g1, g2, g3, g4},
 #define REACTION_ROW(n, a, b, c, d, k0, k1, k2, l0, l1, l2, f) {n, a, b, c, d, k0, k1, k2, l0, l1, l2, f},
 TABLE Species species[] = {SPECIES_ROWS(SPECIES_ROW)};
