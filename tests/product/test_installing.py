@@ -1,4 +1,4 @@
-"""Each way to install runs the main job, away from the checkout and as an ordinary user."""
+"""Each way to install runs the main job, health and ab, away from the checkout and as an ordinary user."""
 
 import csv
 import json
@@ -18,9 +18,9 @@ from support import BUILD, ROOT
 QUICK_FLAGS = "-O0 -g0"
 
 
-def call(*words, **options):
+def call(*words, codes=(0,), **options):
     done = subprocess.run(list(map(str, words)), capture_output=True, text=True, stdin=subprocess.DEVNULL, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode in codes, done.stdout + done.stderr
     return done.stdout
 
 
@@ -39,31 +39,39 @@ def need_git():
 class User:
     """Whoever runs the tests, or `nobody` in place of root, with an empty home and a bare environment."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, kernels):
         self.folder = folder
         self.home = folder / "home"
         self.home.mkdir()
-        self.env = {"HOME": str(self.home), "PATH": "/usr/bin:/bin"}
+        self.env = {"HOME": str(self.home), "PATH": "/usr/bin:/bin", "POCL_CACHE_DIR": kernels}
+        self.env["BENCHRUN_PRESENCE_FILE"] = str(folder)  # tests that run side by side must not see each other
         self.account = {}
         if os.geteuid() == 0:
             nobody = pwd.getpwnam("nobody")
             self.account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
             self.give(self.home)
+            self.give(kernels)
 
     def give(self, path):
         if self.account:
             call("chown", "-R", "{user}:{group}".format(**self.account), path)
 
-    def __call__(self, *words, **env):
-        return call(*words, cwd=self.home, env=self.env | env, **self.account)
+    def __call__(self, *words, codes=(0,), **env):
+        return call(*words, codes=codes, cwd=self.home, env=self.env | env, **self.account)
+
+
+@pytest.fixture(scope="module")
+def compiled_kernels():
+    with tempfile.TemporaryDirectory(prefix="benchrun-") as folder:
+        yield folder
 
 
 @pytest.fixture
-def user():
+def user(compiled_kernels):
     # pytest's own folders are closed to other users.
     with tempfile.TemporaryDirectory(prefix="benchrun-") as folder:
         os.chmod(folder, 0o755)
-        yield User(Path(folder).resolve())
+        yield User(Path(folder).resolve(), compiled_kernels)
 
 
 def run_main_job(user, program, tree):
@@ -79,6 +87,14 @@ def run_main_job(user, program, tree):
         rows = [row for row in csv.reader(file) if row[1:2] == ["HIB"]]
     assert len(rows) == 3 and all(float(cell) > 0 for row in rows for cell in row[2:])
     assert (user.home / ".local/share/benchrun/results/result-a/a").stat().st_uid != 0
+
+    health = user(program, "health", "--level", "quick", "--duration", "2", "--device", "cpu", "--format", "json")
+    checks = {check["name"]: check["verdict"] for check in json.loads(health)["devices"][0]["checks"]}
+    assert checks["memory"] == checks["arithmetic"] == "pass"
+    # The budget is too short for a verdict on a noisy machine, and no noise reaches this threshold.
+    words = ["cl-mem-style", "--quick", "--device", "cpu", "--budget", "3", "--threshold", "90", "--format", "json"]
+    answer = json.loads(user(program, "ab", *words, "--side", "a", "--side", "b", codes=(0, 4)))
+    assert [row["values"]["b"]["value"] > 0 for row in answer["metrics"]] == [True] * 3
 
 
 def modes_below(folder):
