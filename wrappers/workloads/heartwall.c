@@ -213,6 +213,7 @@ static double correlation(const Geometry *size, const double *template, const gu
 static void check_score(BrBench *bench, const Tracker *tracker, guint index)
 {
     const Geometry *size = &tracker->size;
+    g_assert(size->points > 0);
     const guint offset = index % (OFFSETS * OFFSETS), search = index / (OFFSETS * OFFSETS);
     const guint point = search % size->points, earlier = search / size->points;
     double template[MOST_SIDE * MOST_SIDE] = {0};
