@@ -1,4 +1,4 @@
-/* Fetching the files that a profile needs. docs/downloads.md describes the cache and the limits. */
+/* Fetching the files that a profile needs. docs/profiles.md describes the cache and the mirrors. */
 #pragma once
 
 #include <glib.h>

@@ -1,4 +1,4 @@
-"""Input at and past the limits of docs/limits.md, with 512 MB of memory."""
+"""Input at and past the caps of docs/store.md, with 512 MB of memory."""
 
 import json
 import os

@@ -49,7 +49,7 @@ def rows_that_spill(variants, kernels):
 
 def documented_spills(target):
     """The keys in the target's row of the manual's table."""
-    (row,) = re.findall(rf"^\| {target} \|.*", (ROOT / "docs" / "compilers.md").read_text(), re.M | re.I)
+    (row,) = re.findall(rf"^\| {target} \|.*", (ROOT / "docs" / "hardware.md").read_text(), re.M | re.I)
     return set(re.findall(r"`(\w+)`", row.split("|")[-2]))
 
 
