@@ -41,7 +41,6 @@ BrSparseMatrix br_sparse_matrix(BrBench *bench, guint rows, guint64 nonzeros, gu
     const guint64 room = (guint64)rows * padded(matrix.longest);
     matrix.columns = br_buffer(bench, room * sizeof(guint32));
     matrix.values = br_buffer(bench, room * real_bytes);
-    matrix.device_lengths = br_buffer_from(bench, matrix.lengths, rows * sizeof(guint32));
     return matrix;
 }
 
@@ -70,6 +69,7 @@ void br_sparse_lay_out(BrBench *bench, BrSparseMatrix *matrix, BrSparseLayout la
     matrix->entries = starts[matrix->rows];
 
     const gboolean column_major = layout == BR_SPARSE_ELLPACK_R;
+    matrix->device_lengths = br_buffer_from(bench, matrix->lengths, matrix->rows * sizeof(guint32));
     matrix->index = column_major ? matrix->device_lengths : br_buffer_from(bench, starts, starts_bytes);
     br_launch(bench, matrix_kernel(bench, matrix, "sparse_fill"), by_rows(matrix), BR_BUFFER(matrix->values),
               BR_BUFFER(matrix->columns), BR_BUFFER(matrix->index), BR_BUFFER(matrix->device_lengths),
