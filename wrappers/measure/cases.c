@@ -68,6 +68,7 @@ static void run_case(BrBench *bench)
             break;
         fprintf(stderr, "%s: %s; trying half the size\n", bench->current->keys, bench->error->message);
         clear_case(bench);
+        br_release_spare(bench);
     }
     br_report_remaining(bench);
 }
@@ -143,4 +144,5 @@ void br_bench_run(BrBench *bench, const BrWorkload *workload)
             clear_case(bench);
         }
     }
+    br_release_spare(bench);
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     BrBuffer buffer;
-    BrOpenDevice *device;
+    BrBench *bench;
 } OwnedBuffer;
 
 typedef struct {
@@ -31,20 +31,38 @@ void br_release_since(BrBench *bench, guint keep)
     g_array_set_size(bench->deferred, keep);
 }
 
+void br_release_spare(BrBench *bench)
+{
+    if (bench->spare_pinned.size > 0)
+        bench->device->backend->release(bench->device, &bench->spare_pinned);
+    bench->spare_pinned = (BrBuffer){0};
+}
+
+/* Pinning memory takes longer than measuring a transfer from it. */
 static void release_buffer(gpointer data)
 {
     OwnedBuffer *owned = data;
-    owned->device->backend->release(owned->device, &owned->buffer);
+    BrBench *bench = owned->bench;
+    if (owned->buffer.kind == BR_MEMORY_PINNED && br_ok(bench)) {
+        br_release_spare(bench);
+        bench->spare_pinned = owned->buffer;
+    } else {
+        bench->device->backend->release(bench->device, &owned->buffer);
+    }
     g_free(owned);
 }
 
 static BrBuffer *new_buffer(BrBench *bench, BrMemoryKind kind, guint64 bytes)
 {
     OwnedBuffer *owned = g_new(OwnedBuffer, 1);
-    *owned = (OwnedBuffer){.buffer = {.kind = kind, .size = bytes}, .device = bench->device};
+    *owned = (OwnedBuffer){.buffer = {.kind = kind, .size = bytes}, .bench = bench};
     br_defer(bench, release_buffer, owned);
-    if (br_ok(bench) && kind != BR_MEMORY_IMAGE)
+    if (br_ok(bench) && kind == BR_MEMORY_PINNED && bytes == bench->spare_pinned.size) {
+        owned->buffer = bench->spare_pinned;
+        bench->spare_pinned = (BrBuffer){0};
+    } else if (br_ok(bench) && kind != BR_MEMORY_IMAGE) {
         bench->device->backend->allocate(bench->device, &owned->buffer, &bench->error);
+    }
     return &owned->buffer;
 }
 

@@ -17,7 +17,7 @@ typedef struct {
 static const Schedule schedules[] = {
     [BR_SCALE_TINY] = {0, 0, 1, 1},
     [BR_SCALE_QUICK] = {0.004, 0.03, 1, 3},
-    [BR_SCALE_FULL] = {0.010, 0.10, 3, 5},
+    [BR_SCALE_FULL] = {0.005, 0.10, 3, 5},
 };
 
 static const Schedule brief_schedule = {0.001, 0.010, 3, 10};
@@ -81,8 +81,8 @@ static GArray *time_repeats(BrBench *bench, const BrTask *task, gpointer state)
     bench->evidence = (BrTimerEvidence){0};
     if (!br_is_untimed(bench)) {
         steps = br_find_batch(bench, task, state, schedule_of(bench, task)->batch_s);
-        /* Only where the repeats are too few must the search help to vouch for the timer. */
-        if (schedule_of(bench, task)->least_repeats > 2)
+        /* The search vouches for the timer only if it timed whole batches, or the repeats are too few. */
+        if (schedule_of(bench, task)->least_repeats > 2 && bench->last_batch.steps != steps)
             bench->evidence = (BrTimerEvidence){0};
         br_warm_up(bench, task, state, steps, repeats);
     }

@@ -110,7 +110,12 @@ struct BrBench {
     gboolean host_timed;    /* in place of the device */
     double work_per_byte;   /* see br_detail_traffic(); 0 without it */
     double own_seconds;
-    double last_batch_s;
+    struct {
+        guint steps;
+        double start_s, seconds;
+    } last_batch;
+    /* Freed by a case, and kept for the workload's next. Its size is 0 if there is none. */
+    BrBuffer spare_pinned;
     double region_s[2]; /* the last task's timed repeats, on the monotonic clock */
     gboolean stopped_early;
     json_t *details;
@@ -127,6 +132,7 @@ void br_bench_run(BrBench *bench, const BrWorkload *workload);
 
 /* Frees what was allocated since `deferred` had `keep` entries. */
 void br_release_since(BrBench *bench, guint keep);
+void br_release_spare(BrBench *bench);
 
 /* Reports the bench's error for the wanted keys that the case has not reported. */
 void br_report_remaining(BrBench *bench);

@@ -155,12 +155,14 @@ double br_time_batch(BrBench *bench, const BrTask *task, gpointer state, guint s
     double (*time)(BrBench *, const BrTask *, gpointer, guint) =
         task->clock == BR_CLOCK_DEVICE && !bench->timer_is_wrong ? time_on_device : time_on_host;
     bench->host_timed |= task->clock == BR_CLOCK_DEVICE && bench->timer_is_wrong;
+    bench->last_batch.start_s = br_now_s();
     double seconds = task->reset ? 0 : time(bench, task, state, steps);
     for (guint i = 0; task->reset && i < steps && br_ok(bench); i++) {
         task->reset(bench, state);
         seconds += time(bench, task, state, 1);
     }
-    bench->last_batch_s = seconds;
+    bench->last_batch.steps = steps;
+    bench->last_batch.seconds = seconds;
     return seconds / steps;
 }
 
@@ -192,9 +194,11 @@ void br_warm_up(BrBench *bench, const BrTask *task, gpointer state, guint steps,
     const double cold_s = br_scale(bench) == BR_SCALE_FULL ? 0.15 : 0.03, longest_s = 1, settled = 0.995;
     const double start_s = br_now_s();
     const double least_s = bench->warm ? 0 : cold_s;
+    /* The search for the batch may have ended with a whole one. */
+    double best_s = bench->last_batch.steps == steps ? bench->last_batch.seconds / steps : INFINITY;
+    double best_start_s = bench->last_batch.start_s;
     /* A batch that outlasts any clock's rise needs no other to show that. */
-    for (double best_s = INFINITY, best_start_s = 0; br_ok(bench) && bench->last_batch_s < cold_s;) {
-        const double batch_start_s = br_now_s();
+    while (br_ok(bench) && bench->last_batch.seconds < cold_s) {
         const double step_s = br_time_batch(bench, task, state, steps);
         const double elapsed_s = br_now_s() - start_s;
         if (repeats && bench->warm && step_s > best_s * settled) {
@@ -204,7 +208,7 @@ void br_warm_up(BrBench *bench, const BrTask *task, gpointer state, guint steps,
         if (elapsed_s > longest_s || (step_s > best_s * settled && elapsed_s > least_s))
             break;
         best_s = fmin(best_s, step_s);
-        best_start_s = batch_start_s;
+        best_start_s = bench->last_batch.start_s;
     }
     bench->warm = TRUE;
 }
