@@ -6,14 +6,10 @@
 #include "result-store/model/error.h"
 
 static const BrDetail fields[] = {
-    BR_DETAIL(BrValue, min, JSON_REAL),
-    BR_DETAIL(BrValue, max, JSON_REAL),
-    BR_DETAIL(BrValue, cached, JSON_TRUE),
-    BR_DETAIL(BrValue, pooled, JSON_TRUE),
-    BR_DETAIL(BrValue, trial, JSON_OBJECT),
-    BR_DETAIL(BrValue, nominal_limit, JSON_TRUE),
-    BR_DETAIL(BrValue, roof, JSON_STRING),
-    {0},
+    BR_DETAIL(BrValue, min, JSON_REAL),     BR_DETAIL(BrValue, max, JSON_REAL),
+    BR_DETAIL(BrValue, cached, JSON_TRUE),  BR_DETAIL(BrValue, pooled, JSON_TRUE),
+    BR_DETAIL(BrValue, trial, JSON_OBJECT), BR_DETAIL(BrValue, nominal_limit, JSON_TRUE),
+    BR_DETAIL(BrValue, roof, JSON_STRING),  {0},
 };
 
 static const char *const status_names[] = {"ok", "failed", "unsupported", "timeout"};

@@ -144,7 +144,7 @@ class Intel:
         run(self.root / "usr/bin/ocloc", command, "-device", self.target, *words, cwd=folder, env=env)
 
     def compile(self, path, options):
-        """Of its two formats, this ocloc can disassemble only the older, and only the newer describes kernels in text."""
+        """This ocloc can disassemble only its older format, and only the newer describes kernels in text."""
         folder = path.parent
         words = ["-file", path, "-options", options, "-output", "built", "-output_no_suffix"]
         self.ocloc(folder, "compile", *words, *["--format", "zebin"] * (not self.disassembles))

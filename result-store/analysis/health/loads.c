@@ -78,7 +78,8 @@ static void judge_failures(const BrExaminee *examinee, gboolean in_part)
         const BrRow *row = examinee->result->rows->pdata[i];
         const BrValue *value = br_row_value(row, examinee->identity);
         if (!in_part && value && row->revision > 0 &&
-            br_value_has_flag(value, BR_FLAG_EARLIER_WRONG_ANSWER) && g_hash_table_add(said, g_strdup(row->test)))
+            br_value_has_flag(value, BR_FLAG_EARLIER_WRONG_ANSWER) &&
+            g_hash_table_add(said, g_strdup(row->test)))
             br_check_say(&examinee->checks[BR_CHECK_ARITHMETIC], *find_cause("wrong-result"),
                          "%s got a wrong answer before it was run again", row->test);
         if (!value || value->status == BR_STATUS_UNSUPPORTED || in_part != (value->status == BR_STATUS_OK))

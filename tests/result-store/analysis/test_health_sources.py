@@ -147,7 +147,8 @@ def test_a_floor_that_is_no_number_is_named(benchrun):
 
 def test_floors_by_model_take_the_place_of_the_models_figures_and_a_time_has_a_ceiling(benchrun):
     text = "identity,device,test,description,unit,value,quantity\n"
-    text += f"capped,{H100},t,FP32,GFLOPS,50000,fp32\ncapped,{H100},render,Scene,s,10,\nother,Acme,t,FP32,GFLOPS,99000,fp32\n"
+    text += f"capped,{H100},t,FP32,GFLOPS,50000,fp32\ncapped,{H100},render,Scene,s,10,\n"
+    text += "other,Acme,t,FP32,GFLOPS,99000,fp32\n"
     floors = benchrun.write("floors.csv", text)
     for milliseconds, code in [(9900, 0), (10100, 3)]:
         scene = metric("Scene", {"n0": milliseconds}, "ms", "LIB", test="render")

@@ -1,4 +1,4 @@
-"""outliers and history on results with a known story. tests/result-store/analysis/unit-findings-rates.c measures their error rates."""
+"""outliers and history on results with a known story. unit-findings-rates.c measures their error rates."""
 
 import datetime
 import json
