@@ -26,7 +26,8 @@ each_workload = pytest.mark.parametrize("workload", WORKLOADS)
 def sabotages(workload):
     """Ways to make a workload skip counted work, from sabotage/WORKLOAD.json. Each names the keys that must then fail
     and gives either a "fault" of fakes/opencl-faults.c, or a "find" and "replace" for its kernel source (or "file").
-    With "gpu", the GPU's variants are used. "needs" says why only a real GPU can run it."""
+    With "gpu", the GPU's variants are used, and with "quick", sizes that hold rare inputs. "needs" says why only a
+    real GPU can run it."""
     return json.loads((Path(__file__).parent / "sabotage" / f"{workload}.json").read_text())
 
 
@@ -61,7 +62,8 @@ def sabotaged_runs(workload, scratch):
             assert sabotage["find"] in source, sabotage
             (folder / name).write_text(source.replace(sabotage["find"], sabotage["replace"]))
         variants = ["--gpu-variants"] if sabotage.get("gpu") else []
-        yield sabotage, ["--tiny", "--kernels", folder, *variants, *sabotage["keys"].split()]
+        scale = "--quick" if sabotage.get("quick") else "--tiny"
+        yield sabotage, [scale, "--kernels", folder, *variants, *sabotage["keys"].split()]
 
 
 @pytest.mark.full
