@@ -16,7 +16,8 @@ CACHE = Path(os.environ.get("BENCHRUN_TEST_CACHE", BUILD / "test-cache"))
 
 SANITIZER_EXIT = 99
 SANITIZER_OPTIONS = {
-    "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:verify_asan_link_order=0",  # some tests preload a library
+    # Some tests preload a library. GCC 12 misreads where a loaded library's thread-local data ends, and may crash.
+    "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:verify_asan_link_order=0:intercept_tls_get_addr=0",
     "LSAN_OPTIONS": f"suppressions={ROOT / 'tests' / 'support' / 'leaks.supp'}:print_suppressions=0",
     "UBSAN_OPTIONS": f"halt_on_error=1:print_stacktrace=1:exitcode={SANITIZER_EXIT}",
     "G_SLICE": "always-malloc",
