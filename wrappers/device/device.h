@@ -19,7 +19,7 @@ typedef struct {
     BrMemoryKind kind;
     guint64 size;
     gpointer handle;  /* for kernels and vendor libraries: a cl_mem, a device pointer or a texture object */
-    gpointer storage; /* pinned: the host's address. An image: the backend's */
+    gpointer storage; /* pinned: the host's address. An image: the backend's. Else memory to use, or NULL */
 } BrBuffer;
 
 typedef struct {

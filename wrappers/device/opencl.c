@@ -168,7 +168,7 @@ static cl_command_queue use_queue(BrOpenDevice *base)
 
 static void release(BrOpenDevice *base, BrBuffer *buffer)
 {
-    if (buffer->storage) {
+    if (buffer->storage && buffer->kind == BR_MEMORY_PINNED) {
         clEnqueueUnmapMemObject(base->queues[0], buffer->handle, buffer->storage, 0, NULL, NULL);
         clFinish(base->queues[0]);
     }
@@ -180,9 +180,9 @@ static gboolean allocate(BrOpenDevice *base, BrBuffer *buffer, GError **error)
 {
     const gboolean pinned = buffer->kind == BR_MEMORY_PINNED;
     cl_int status = CL_SUCCESS;
-    buffer->handle =
-        clCreateBuffer(((OpenclDevice *)base)->context,
-                       CL_MEM_READ_WRITE | (pinned ? CL_MEM_ALLOC_HOST_PTR : 0), buffer->size, NULL, &status);
+    const cl_mem_flags place = pinned ? CL_MEM_ALLOC_HOST_PTR : buffer->storage ? CL_MEM_USE_HOST_PTR : 0;
+    buffer->handle = clCreateBuffer(((OpenclDevice *)base)->context, CL_MEM_READ_WRITE | place, buffer->size,
+                                    buffer->storage, &status);
     if (status == CL_SUCCESS && pinned)
         buffer->storage =
             clEnqueueMapBuffer(base->queues[0], buffer->handle, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0,

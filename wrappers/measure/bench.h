@@ -100,6 +100,9 @@ static inline guint64 br_divide_up(guint64 count, guint64 part)
 /* Never NULL. Its content is undefined. */
 BrBuffer *br_buffer(BrBench *bench, guint64 bytes);
 BrBuffer *br_buffer_from(BrBench *bench, gconstpointer host, guint64 bytes);
+/* A GPU's driver chooses them itself. On a CPU, small pages would crowd some sets of a cache before it is
+ * full. */
+BrBuffer *br_buffer_in_huge_pages(BrBench *bench, guint64 bytes);
 BrBuffer *br_image(BrBench *bench, const BrBuffer *texels, guint width, guint height);
 
 /* Zeroed pageable memory, and pinned memory. NULL only when !br_ok(). */

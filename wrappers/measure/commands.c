@@ -52,10 +52,10 @@ static void release_buffer(gpointer data)
     g_free(owned);
 }
 
-static BrBuffer *new_buffer(BrBench *bench, BrMemoryKind kind, guint64 bytes)
+static BrBuffer *new_buffer(BrBench *bench, BrMemoryKind kind, guint64 bytes, gpointer storage)
 {
     OwnedBuffer *owned = g_new(OwnedBuffer, 1);
-    *owned = (OwnedBuffer){.buffer = {.kind = kind, .size = bytes}, .bench = bench};
+    *owned = (OwnedBuffer){.buffer = {.kind = kind, .size = bytes, .storage = storage}, .bench = bench};
     br_defer(bench, release_buffer, owned);
     if (br_ok(bench) && kind == BR_MEMORY_PINNED && bytes == bench->spare_pinned.size) {
         owned->buffer = bench->spare_pinned;
@@ -68,7 +68,14 @@ static BrBuffer *new_buffer(BrBench *bench, BrMemoryKind kind, guint64 bytes)
 
 BrBuffer *br_buffer(BrBench *bench, guint64 bytes)
 {
-    return new_buffer(bench, BR_MEMORY_DEVICE, bytes);
+    return new_buffer(bench, BR_MEMORY_DEVICE, bytes, NULL);
+}
+
+BrBuffer *br_buffer_in_huge_pages(BrBench *bench, guint64 bytes)
+{
+    const guint64 page = 2 * BR_MIB;
+    guint8 *memory = br_on_cpu(bench) ? br_pageable(bench, bytes + page) : NULL;
+    return new_buffer(bench, BR_MEMORY_DEVICE, bytes, memory ? memory + -(guintptr)memory % page : NULL);
 }
 
 BrBuffer *br_buffer_from(BrBench *bench, gconstpointer host, guint64 bytes)
@@ -80,7 +87,7 @@ BrBuffer *br_buffer_from(BrBench *bench, gconstpointer host, guint64 bytes)
 
 BrBuffer *br_image(BrBench *bench, const BrBuffer *texels, guint width, guint height)
 {
-    BrBuffer *image = new_buffer(bench, BR_MEMORY_IMAGE, texels->size);
+    BrBuffer *image = new_buffer(bench, BR_MEMORY_IMAGE, texels->size, NULL);
     if (br_ok(bench))
         bench->device->backend->make_image(bench->device, image, texels, width, height, &bench->error);
     return image;
@@ -88,7 +95,7 @@ BrBuffer *br_image(BrBench *bench, const BrBuffer *texels, guint width, guint he
 
 gpointer br_pinned(BrBench *bench, guint64 bytes)
 {
-    return new_buffer(bench, BR_MEMORY_PINNED, bytes)->storage;
+    return new_buffer(bench, BR_MEMORY_PINNED, bytes, NULL)->storage;
 }
 
 static void unmap(gpointer data)

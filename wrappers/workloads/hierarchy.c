@@ -109,7 +109,7 @@ static void report_bandwidths(BrBench *bench, const BrPlateau *plateaus, const B
 static void run(BrBench *bench, G_GNUC_UNUSED gconstpointer data)
 {
     const gboolean tier_bandwidths = wants_of_any_tier(bench, "bandwidth");
-    const BrBuffer *buffer = br_buffer(bench, largest_bytes(bench));
+    const BrBuffer *buffer = br_buffer_in_huge_pages(bench, largest_bytes(bench));
     BrSweep latencies = working_sets(bench, buffer->size), bandwidths = latencies;
     BrPlateau plateaus[BR_TIERS] = {0};
     gboolean noisy = FALSE;
