@@ -213,6 +213,7 @@ typedef enum {
  * A variant with DOT_PRODUCT, DUAL_ISSUE, SATURATING or SUBGROUP is left out on a device that does not offer
  * that, so the list needs one with none of them. */
 typedef struct {
+    const char *name;         /* tells apart the tasks of one case that have the same variants */
     const char *gpu_variants; /* NULL when there is nothing to choose */
     const char *cpu_variants; /* NULL for the same. Keep these few: each is a slow build */
     gboolean first_suitable;  /* take the first variant that suits, for a task whose aim is not speed */

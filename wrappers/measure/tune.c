@@ -93,14 +93,14 @@ static const char *find_fastest(BrBench *bench, const BrTask *task, gpointer sta
     return fastest;
 }
 
-static char *cache_key(BrBench *bench, const GPtrArray *variants)
+static char *cache_key(BrBench *bench, const BrTask *task, const GPtrArray *variants)
 {
     const BrDeviceInfo *info = br_info(bench);
     g_autofree char *program = br_program_text(bench);
     GString *key = g_string_new(program);
-    g_string_append_printf(key, "%s\n%s\n%s\n%s\n%u %d %u %u %u\n%s\n", BR_VERSION, info->api, info->name,
+    g_string_append_printf(key, "%s\n%s\n%s\n%s\n%u %d %u %u\n%s\n%s\n", BR_VERSION, info->api, info->name,
                            info->driver, info->compute_units, br_scale(bench), br_size_class(bench),
-                           bench->back_offs, bench->tasks, bench->current->keys);
+                           bench->back_offs, bench->current->keys, task->name ? task->name : "");
     for (guint i = 0; i < variants->len; i++)
         g_string_append_printf(key, "%s\n", (const char *)variants->pdata[i]);
     g_string_append_printf(key, "%s\n%s%" G_GUINT64_FORMAT "\n", info->library ? info->library : "",
@@ -116,7 +116,7 @@ static char *cache_key(BrBench *bench, const GPtrArray *variants)
 static const char *choose(BrBench *bench, const BrTask *task, gpointer state, const GPtrArray *variants)
 {
     const char *retune = bench->request->retune;
-    g_autofree char *key = cache_key(bench, variants);
+    g_autofree char *key = cache_key(bench, task, variants);
     g_autoptr(GBytes) cached = bench->request->verbose ? NULL : br_cache_get(CACHE_KIND, key);
     g_auto(GStrv) lines = g_strsplit(cached ? g_bytes_get_data(cached, NULL) : "", "\n", 2);
     guint index = 0;

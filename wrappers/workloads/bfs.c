@@ -147,6 +147,7 @@ static guint choose_vertices(BrBench *bench)
 static BrTiming measure(BrBench *bench, GraphSearch *search, BrClock clock)
 {
     const BrTask task = {
+        .name = clock == BR_CLOCK_HOST ? "asking" : "repeating",
         .gpu_variants = "GROUP=256 RUN=1",
         .cpu_variants = "GROUP=1 RUN=256",
         .warps = 16 | 32 | 64,

@@ -134,6 +134,7 @@ static void measure_form(BrBench *bench, Spmv *spmv, const SpmvCase *form, const
     spmv->method = form->method;
     g_autofree char *cpu_variants = g_strdup_printf("GROUP=2 RUN=%d", CPU_RUN);
     const BrTask task = {
+        .name = form->name,
         .gpu_variants = spmv->routine ? NULL : "GROUP=128 DEPTH=6 ONCE=0,1 | GROUP=128 DEPTH=2 ONCE=0",
         .cpu_variants = spmv->routine ? NULL : cpu_variants,
         .warps = form->method == VECTOR ? 16 | 32 | 64 : 0,

@@ -2,6 +2,7 @@
 
 import pytest
 
+from support import CACHE
 from support.kernels import SOURCES, call, cpu, cpu_device, is_wrong_answer, on_cpu
 
 
@@ -38,6 +39,25 @@ def with_spoiled_variant(folder, spoiled, scale):
     (folder / "compute.cl").write_text(source)
     variants = "GROUP=1 STEPS=4 CHAINS=1 WIDTH=1 | GROUP=16 STEPS=4 CHAINS=12 WIDTH=8"
     return on_cpu(scale, "--kernels", folder, "--variants", variants, "fp32")[0]
+
+
+@pytest.mark.full
+def test_a_row_that_runs_alone_keeps_its_own_variant(tmp_path):
+    """As in the later rounds of `ab`. The forms of SpMV share a case and a list of variants."""
+    env = {"XDG_CACHE_HOME": str(tmp_path), "POCL_CACHE_DIR": str(CACHE / "pocl/kcache")}
+
+    def shapes(*keys):
+        variants = "GROUP=2 RUN=128,64"
+        lines = call("run", "--device", cpu_device(), "--quick", "--variants", variants, *keys, env=env)[0]
+        return [line["details"]["shape"] for line in lines]
+
+    keys, planted = ["spmv_csr_scalar_sp", "spmv_csr_vector_sp"], ["GROUP=2 RUN=128", "GROUP=2 RUN=64"]
+    shapes(*keys)
+    for entry, shape in zip((tmp_path / "benchrun/shapes").iterdir(), planted, strict=True):
+        entry.write_text(shape)
+    together = shapes(*keys)
+    assert sorted(together) == planted
+    assert shapes(keys[0]) + shapes(keys[1]) == together
 
 
 @pytest.mark.full

@@ -87,7 +87,9 @@ double br_measure_rereading(BrBench *bench, const BrBuffer *buffer, guint64 byte
     /* The L1 of an NVIDIA GPU is smaller. Any other cache serves a dealt set too, if the set fits. */
     const guint64 least_dealt = br_by_scale(bench, 16 * BR_KIB, 256 * BR_KIB, 256 * BR_KIB);
     Rereading reading = {buffer, bytes / TILE_BYTES, bytes >= least_dealt, .likely_rate = likely_rate};
+    g_autofree char *name = g_strdup_printf("%" G_GUINT64_FORMAT, bytes);
     const BrTask task = {
+        .name = name,
         .gpu_variants =
             reading.dealt ? "GROUP=256 TEAM=32 WIDTH=4 PAST_L1=1,2 turns=1,4"
                           : "GROUP=1024,256 TEAM=32 WIDTH=4 PAST_L1=0 | GROUP=1024 TEAM=32 WIDTH=1 PAST_L1=0",
