@@ -39,7 +39,7 @@ sources = [
   'measure/data.c', 'measure/fault.c', 'measure/instrument.c',
   'measure/load.c', 'measure/measure.c', 'measure/outputs.c',
   'measure/programs.c', 'measure/report.c', 'measure/roof.c', 'measure/sizes.c', 'measure/source.c',
-  'measure/mismatch.c', 'measure/timer.c', 'measure/tune.c', 'measure/variants.c',
+  'measure/mismatch.c', 'measure/threads.c', 'measure/timer.c', 'measure/tune.c', 'measure/variants.c',
   'device/free-memory.c', 'measure/defect.c', 'measure/long-run.c',
   'workloads/common/all-memory.c', 'workloads/common/burn-data.c', 'workloads/common/lag.c',
   'workloads/common/memory-errors.c',

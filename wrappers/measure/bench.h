@@ -218,6 +218,7 @@ typedef struct {
     const char *cpu_variants; /* NULL for the same. Keep these few: each is a slow build */
     gboolean first_suitable;  /* take the first variant that suits, for a task whose aim is not speed */
     gboolean brief;           /* one of the many points of a curve, which gets short and few repeats */
+    gboolean serial;          /* it times a delay, so a CPU's threads stay where the system puts them */
     BrClock clock;
 
     /* For kernels that use warp.cl: the values of WARP that they are written for, out of 16 | 32 | 64. Each

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "wrappers/measure/fault.h"
+#include "wrappers/measure/threads.h"
 #include "wrappers/measure/timer.h"
 #include "wrappers/measure/tune.h"
 #include "wrappers/measure/variants.h"
@@ -102,6 +103,8 @@ static GArray *time_repeats(BrBench *bench, const BrTask *task, gpointer state)
 BrTiming br_measure(BrBench *bench, const BrTask *task, gpointer state)
 {
     g_assert(task->check && task->poison);
+    if (!task->serial)
+        br_spread_threads(bench);
     const double work = br_tune(bench, task, state);
     g_autoptr(GArray) repeats = time_repeats(bench, task, state);
     const BrTiming timing = summarize(repeats, work);

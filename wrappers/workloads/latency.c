@@ -76,8 +76,12 @@ static void run(BrBench *bench, gconstpointer data)
     br_define(bench, "GROUP=%u", items);
     Latency latency = {.grid = BR_GRID(br_by_scale(bench, 2, groups, groups), items)};
     latency.counts = br_buffer(bench, latency.grid.groups[0] * sizeof(guint32));
-    const BrTask task = {
-        .clock = delay->clock, .prepare = prepare, .step = delay->step, .poison = poison, .check = check};
+    const BrTask task = {.serial = TRUE,
+                         .clock = delay->clock,
+                         .prepare = prepare,
+                         .step = delay->step,
+                         .poison = poison,
+                         .check = check};
     const BrTiming timing = br_measure(bench, &task, &latency);
     if (delay->clock == BR_CLOCK_OWN && !br_confirm_timer(bench, step_round_trip, &latency))
         br_kernels_fail(br_error(bench), BR_KERNELS_FAILED,

@@ -1,9 +1,14 @@
 """How benchrun-kernels sizes, tunes and copes with a driver's refusals."""
 
+import os
+import subprocess
+import time
+from pathlib import Path
+
 import pytest
 
 from support import CACHE
-from support.kernels import SOURCES, call, cpu, cpu_device, is_wrong_answer, on_cpu
+from support.kernels import PROGRAM, SOURCES, call, cpu, cpu_device, is_wrong_answer, on_cpu
 
 
 def test_size_backs_off_when_memory_runs_out():
@@ -19,6 +24,26 @@ def test_a_failed_build_gives_the_compilers_reason():
 def test_a_memory_rate_outgrows_the_cache():
     (line,) = on_cpu("memory_read")
     assert line["details"]["size_bytes"] >= 8 * cpu()["cache_bytes"] and "cached" not in line["details"]
+
+
+@pytest.mark.unsanitized
+def test_each_core_gets_one_of_the_drivers_threads():
+    cores = os.sched_getaffinity(0)
+    if cpu()["compute_units"] < len(cores):
+        pytest.skip("the device is only a part of the processor")
+    words = ["run", "--device", cpu_device(), "--quick", "--set", "duration=60", "sustained_arithmetic"]
+    env = os.environ | {"XDG_CACHE_HOME": str(CACHE)}
+    with subprocess.Popen([PROGRAM, *words], env=env, stdout=subprocess.DEVNULL) as process:
+        try:
+            held = set()
+            while held != cores:
+                assert process.poll() is None, held
+                time.sleep(0.05)
+                masks = [os.sched_getaffinity(int(task.name)) for task in Path(f"/proc/{process.pid}/task").iterdir()]
+                held = {core for mask in masks if len(mask) == 1 for core in mask}
+            assert os.sched_getaffinity(process.pid) == cores
+        finally:
+            process.kill()
 
 
 def test_the_fastest_variant_wins_and_is_remembered(tmp_path):

@@ -97,7 +97,8 @@ double br_measure_chase(BrBench *bench, const BrBuffer *buffer, guint64 bytes, d
                    .seed = br_seed(bench),
                    .turns = br_is_untimed(bench) ? 5 : (guint32)CLAMP(turns, 16, 1e6),
                    .chasers = br_on_cpu(bench) ? 1 : 2};
-    const BrTask task = {.brief = TRUE, .prepare = prepare, .step = step, .poison = poison, .check = check};
+    const BrTask task = {
+        .brief = TRUE, .serial = TRUE, .prepare = prepare, .step = step, .poison = poison, .check = check};
     const BrTiming timing = br_measure(bench, &task, &chase);
     /* A disturbance can only slow a chase. */
     return br_ok(bench) ? timing.best_s / timing.work : likely_s;
