@@ -215,7 +215,11 @@ def test_the_suite_runs(benchrun, card):
     env = stand_in(benchrun.folder, card.runnable()) | {"BENCHRUN_KERNELS": str(kernels)}
     rows = benchrun.json("run", "opencl-suite", "--quick", "--trials", 1, env=env, timeout=1200)["metrics"]
     verified = {row["key"] for row in rows if row["values"]["a"]["verified"]}
-    assert not any("impossible" in row["values"]["a"]["flags"] for row in rows)
+    # A stand-in's transfers are copies in the processor's cache, which can really outrun the card's link.
+    got = {row["key"]: row["values"]["a"] for row in rows}
+    link = got["bspeed_download"]["limit"]
+    assert link == pytest.approx(31.5, abs=0.1)
+    assert all(value["limit"] == link < value["value"] for value in got.values() if "impossible" in value["flags"])
     lacking = "half precision" if card is RX_7900_XTX else "precision"
     assert all(lacking in row["values"]["a"]["reason"] for row in rows if row["key"] not in verified)
     assert {"sgemm_n", "sort", "s3d", "bspeed_download"} <= verified and ("dgemm_n" in verified) == (
