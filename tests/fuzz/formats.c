@@ -25,6 +25,12 @@ static gboolean is_lossless(const BrFormat *format)
     return g_str_equal(format->name, "json") || g_str_equal(format->name, "xml");
 }
 
+/* These only hand the SVG to librsvg, which would take nearly all of the time. */
+static gboolean is_rendered(const BrFormat *format)
+{
+    return g_str_equal(format->name, "png") || g_str_equal(format->name, "pdf");
+}
+
 static void write_as(const BrFormat *format, const BrResult *result)
 {
     g_autoptr(GString) out = g_string_new(NULL);
@@ -46,7 +52,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (!result || result->identities->len == 0) /* no command accepts it */
         return 0;
     for (const BrFormat *const *format = br_formats; *format; format++)
-        if ((*format)->write)
+        if ((*format)->write && !is_rendered(*format))
             write_as(*format, result);
     return 0;
 }
