@@ -161,7 +161,7 @@ static BrResult *read_json(const BrInput *input, GError **error)
         BrResult *part = read_document(&place, &cause);
         const char *next = part ? find_document(place.at) : NULL;
         if (!part || !br_result_join(&all, part, &cause) || (!next && !check_rest(&place, &cause))) {
-            if (start == opening && !find_document(opening + 1))
+            if (start == opening && (!*opening || !find_document(opening + 1)))
                 br_json_prefer_syntax_error(input->text, &cause);
             g_propagate_error(error, cause);
             return NULL;

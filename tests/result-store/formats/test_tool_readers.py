@@ -544,6 +544,11 @@ def test_an_empty_file_is_refused_when_its_format_is_given(benchrun, name):
     assert "it holds no result of" in stderr
 
 
+@pytest.mark.parametrize("name", ["json", "xml", "csv", "csv-long", "csv-trials", "text", "pts-console"])
+def test_an_empty_file_is_no_stored_result_either(benchrun, name):
+    assert "empty: " in benchrun("import", benchrun.write("empty", ""), "--from", name, "--save", "r", code=1).stderr
+
+
 @pytest.mark.parametrize("name", ["shoc-results.csv", "shoc-devices.csv"])
 @pytest.mark.parametrize("retype", [str.upper, lambda header: header.replace(",", " ,", 5).replace(",s", ", s", 1)])
 def test_shoc_csv_with_a_retyped_header(read, read_text, name, retype):
